@@ -1,0 +1,3 @@
+pkg_check_modules(TEST_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL cmocka jansson)
+
+add_subdirectory(support)
