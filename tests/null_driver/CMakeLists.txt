@@ -1,0 +1,17 @@
+add_library(null_driver MODULE commands.c device.c entry.c environment.c instance.c objects.c
+                               queue.c shaders.c work.c)
+target_link_libraries(null_driver PRIVATE vulkan_headers Threads::Threads)
+# Ignoring its arguments is what this driver is for.
+target_compile_options(null_driver PRIVATE -Wno-unused-parameter)
+
+set(manifest ${CMAKE_CURRENT_BINARY_DIR}/null_driver.json)
+file(GENERATE OUTPUT ${manifest} CONTENT [[{
+  "file_format_version": "1.0.0",
+  "ICD": { "library_path": "$<TARGET_FILE:null_driver>", "api_version": "1.3.0" }
+}
+]])
+
+# Programs that link this find the manifest in NULL_DRIVER_MANIFEST.
+add_library(uses_null_driver INTERFACE)
+target_compile_definitions(uses_null_driver INTERFACE NULL_DRIVER_MANIFEST="${manifest}")
+add_dependencies(uses_null_driver null_driver)

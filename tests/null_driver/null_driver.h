@@ -1,0 +1,59 @@
+/* tests/null_driver/null_driver.h: what a test or benchmark may know about the null driver.
+ *
+ * The driver draws nothing. It executes only timestamps, query copies and buffer fills, at once,
+ * inside the submit. Its GPU clock ticks with CLOCK_MONOTONIC, and each command moves its queue's
+ * time on by a fixed cost, so the timestamps of a busy queue lie in the host's future.
+ *
+ * Misuse that a real driver would punish is reported on stderr, after NULL_DRIVER_COMPLAINT.
+ *
+ * These variables are read once, when the driver is loaded:
+ *
+ *   NULL_DRIVER_TRACE=FILE        append a line for each call of interest; commands appear when
+ *                                 they execute, with those of secondary buffers in place
+ *   NULL_DRIVER_HIDE=NAMES        extensions not to offer
+ *   NULL_DRIVER_STEADY=1          no jitter: durations are exactly the costs below
+ *   NULL_DRIVER_PERIOD=NS         timestampPeriod (1)
+ *   NULL_DRIVER_BITS=N            timestampValidBits (64)
+ *   NULL_DRIVER_WRAP_MS=MS        the GPU clock passes zero this long after loading
+ *   NULL_DRIVER_HANG_AFTER=N      the GPU finishes N submits and never another
+ *   NULL_DRIVER_FAIL=FUNCTION     that function always runs out of memory
+ *   NULL_DRIVER_SHARE_HANDLES=1   live objects with equal contents have the same handle
+ */
+#pragma once
+#include <vulkan/vulkan_core.h>
+
+#define NULL_DRIVER_DEVICE_NAME "Null GPU"
+#define NULL_DRIVER_COMPLAINT "null driver: "
+
+/* Costs, in ticks. */
+enum {
+    NULL_TICKS_PER_SEGMENT = 20000, /* beginning or resuming a render pass */
+    NULL_TICKS_PER_VERTEX = 100,    /* vkCmdDraw and vkCmdDrawIndexed */
+    NULL_TICKS_PER_COMMAND = 4000,  /* any other draw, dispatch, trace or transfer */
+};
+
+enum null_family {
+    NULL_FAMILY_GRAPHICS, /* can be protected */
+    NULL_FAMILY_COMPUTE,
+    NULL_FAMILY_TRANSFER, /* has timestamps, but cannot reset or copy queries */
+    NULL_FAMILY_UNTIMED,  /* graphics and compute, with timestampValidBits 0 */
+    NULL_FAMILY_COUNT
+};
+enum { NULL_QUEUES_PER_FAMILY = 4, NULL_SWAPCHAIN_IMAGES = 3, NULL_KEY_BYTES = 16 };
+
+/* An extension that no header knows, with one structure and two functions. */
+#define NULL_PRIVATE_EXTENSION "VK_NULL_private"
+#define NULL_STRUCTURE_TYPE_PROBE ((VkStructureType)1999999000)
+
+/* In any chain, this is traced as "probe FUNCTION VALUE". */
+struct null_probe {
+    VkStructureType sType;
+    const void *pNext;
+    uint32_t value;
+    VkResult result; /* on the first batch of a submit: fail with this, and execute nothing */
+};
+
+typedef void(VKAPI_PTR *PFN_vkCmdPrivateNULL)(VkCommandBuffer buffer, uint32_t value);
+/* Returns value + 1. */
+typedef uint32_t(VKAPI_PTR *PFN_vkGetPhysicalDevicePrivateNULL)(VkPhysicalDevice gpu,
+                                                                uint32_t value);
