@@ -2,3 +2,4 @@ pkg_check_modules(TEST_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL cmocka jansson)
 
 add_subdirectory(support)
 add_subdirectory(null_driver)
+add_subdirectory(bench)

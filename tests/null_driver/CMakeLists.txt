@@ -15,3 +15,5 @@ file(GENERATE OUTPUT ${manifest} CONTENT [[{
 add_library(uses_null_driver INTERFACE)
 target_compile_definitions(uses_null_driver INTERFACE NULL_DRIVER_MANIFEST="${manifest}")
 add_dependencies(uses_null_driver null_driver)
+
+add_subdirectory(client)

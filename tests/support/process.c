@@ -104,7 +104,7 @@ void process_wait(struct process *process)
     bool in_time = ends_in_time(process);
     kill(-process->pid, SIGKILL);
     int status;
-    require(waitpid(process->pid, &status, 0) == process->pid);
+    require(wait4(process->pid, &status, 0, &process->usage) == process->pid);
     process->status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
     process->out = take_output(process->out_file);
     process->err = take_output(process->err_file);

@@ -2,6 +2,7 @@
 #pragma once
 #include "tests/support/test.h"
 
+#include <sys/resource.h>
 #include <sys/types.h>
 
 /* A list of strings that grows. It owns copies, and `items` always ends with NULL. */
@@ -27,6 +28,7 @@ struct process {
     pid_t pid;
     int status;      /* the exit status, or 128 plus the signal that ended it */
     char *out, *err; /* standard output and error */
+    struct rusage usage;
 
     int out_file, err_file, time_limit_s;
 };
