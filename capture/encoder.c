@@ -1,0 +1,365 @@
+#include "capture/encoder.h"
+
+#include "capture/hash.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    /* Small, so that a cut-off file loses little; large enough to hide the block's header. */
+    BLOCK_TARGET_SIZE = 512,
+    EXECUTIONS_TARGET_SIZE = 64 << 10,
+    MAX_NUMBER_SIZE = 10,
+    SLOT_BITS = 16,
+};
+
+static inline void put_number(struct cap_encoder *encoder, cap_bytes *bytes, uint64_t number)
+{
+    if (!CAP_RESERVE(bytes, MAX_NUMBER_SIZE)) {
+        encoder->failed = true;
+        return;
+    }
+    uint8_t *next = bytes->items + bytes->count;
+    for (; number >= 0x80; number >>= 7)
+        *next++ = (uint8_t)(number | 0x80);
+    *next++ = (uint8_t)number;
+    bytes->count = (uint32_t)(next - bytes->items);
+}
+
+static inline void put_delta(struct cap_encoder *encoder, cap_bytes *bytes, int64_t delta)
+{
+    put_number(encoder, bytes, (uint64_t)delta << 1 ^ (delta < 0 ? UINT64_MAX : 0));
+}
+
+static void put_bytes(struct cap_encoder *encoder, cap_bytes *bytes, const void *data, size_t size)
+{
+    encoder->failed |= !CAP_EXTEND(bytes, data, size);
+}
+
+static void add_number(struct cap_encoder *encoder, uint64_t number)
+{
+    put_number(encoder, &encoder->record, number);
+}
+
+static void add_text(struct cap_encoder *encoder, const char *text)
+{
+    size_t size = text ? strlen(text) : 0;
+    add_number(encoder, size);
+    put_bytes(encoder, &encoder->record, text, size);
+}
+
+static void add_host_time(struct cap_encoder *encoder, uint64_t host_ns)
+{
+    put_delta(encoder, &encoder->record, (int64_t)(host_ns - encoder->host_ns));
+    encoder->host_ns = host_ns;
+}
+
+static void store_u32(uint8_t *bytes, uint32_t value)
+{
+    for (int i = 0; i < 4; i++)
+        bytes[i] = (uint8_t)(value >> 8 * i);
+}
+
+static void close_block(struct cap_encoder *encoder)
+{
+    if (!encoder->block_open)
+        return;
+    encoder->block_open = false;
+    uint32_t size = encoder->output.count - encoder->block - CAP_BLOCK_HEADER_SIZE;
+    encoder->failed |= size > CAP_MAX_BLOCK_SIZE;
+    if (encoder->failed) {
+        encoder->output.count = encoder->block;
+        return;
+    }
+    uint8_t *header = encoder->output.items + encoder->block;
+    store_u32(header, size);
+    store_u32(header + 4, (uint32_t)XXH3_64bits(header + CAP_BLOCK_HEADER_SIZE, size));
+}
+
+/* Writes `encoder->record`, and then `tail` if given, as one record. */
+static void write_record(struct cap_encoder *encoder, enum cap_record type, cap_bytes *tail)
+{
+    cap_bytes *output = &encoder->output;
+    if (!encoder->failed) {
+        if (!encoder->block_open) {
+            encoder->block = output->count;
+            encoder->block_open = true;
+            put_bytes(encoder, output, (uint8_t[CAP_BLOCK_HEADER_SIZE]){0}, CAP_BLOCK_HEADER_SIZE);
+        }
+        put_number(encoder, output, type);
+        put_number(encoder, output, encoder->record.count + (tail ? tail->count : 0));
+        put_bytes(encoder, output, encoder->record.items, encoder->record.count);
+        if (tail)
+            put_bytes(encoder, output, tail->items, tail->count);
+        if (output->count - encoder->block >= BLOCK_TARGET_SIZE)
+            close_block(encoder);
+    }
+    encoder->record.count = 0;
+    if (tail)
+        tail->count = 0;
+}
+
+void cap_encoder_init(struct cap_encoder *encoder, const struct cap_process *process)
+{
+    uint8_t header[CAP_FILE_HEADER_SIZE] = CAP_MAGIC;
+    store_u32(header + CAP_MAGIC_SIZE, CAP_FORMAT_VERSION);
+    put_bytes(encoder, &encoder->output, header, sizeof(header));
+
+    add_text(encoder, process->run);
+    add_text(encoder, process->name);
+    add_number(encoder, process->pid);
+    add_number(encoder, process->api);
+    add_number(encoder, process->started_ns);
+    add_number(encoder, process->first_frame);
+    write_record(encoder, CAP_RECORD_PROCESS, NULL);
+    close_block(encoder);
+}
+
+void cap_encoder_finish(struct cap_encoder *encoder)
+{
+    free(encoder->output.items);
+    free(encoder->executions.items);
+    free(encoder->record.items);
+}
+
+void cap_encoder_take(struct cap_encoder *encoder, cap_bytes *bytes)
+{
+    close_block(encoder);
+    cap_bytes full = encoder->output;
+    encoder->output = *bytes;
+    encoder->output.count = 0;
+    *bytes = full;
+}
+
+void cap_encode_device(struct cap_encoder *encoder, const struct cap_device *device)
+{
+    add_text(encoder, device->name);
+    add_number(encoder, device->vendor_id);
+    add_number(encoder, device->device_id);
+    add_number(encoder, device->driver_version);
+    add_number(encoder, device->clock);
+    write_record(encoder, CAP_RECORD_DEVICE, NULL);
+}
+
+void cap_encode_text(struct cap_encoder *encoder, enum cap_record type, const char *text)
+{
+    add_text(encoder, text);
+    write_record(encoder, type, NULL);
+}
+
+static void add_shader(struct cap_encoder *encoder, const struct cap_shader *shader)
+{
+    add_number(encoder, shader->hash);
+    add_number(encoder, shader->stage);
+    add_number(encoder, shader->origin);
+}
+
+void cap_encode_shader(struct cap_encoder *encoder, const struct cap_shader *shader)
+{
+    add_shader(encoder, shader);
+    write_record(encoder, CAP_RECORD_SHADER, NULL);
+}
+
+void cap_encode_program(struct cap_encoder *encoder, const struct cap_shader *shaders,
+                        uint32_t count)
+{
+    add_number(encoder, count);
+    for (uint32_t i = 0; i < count; i++)
+        add_shader(encoder, &shaders[i]);
+    write_record(encoder, CAP_RECORD_PROGRAM, NULL);
+}
+
+/* Finds the slot of the definition with this hash. If there is none, takes a slot, starts a
+ * definition record for it and returns false. */
+static inline bool find_slot(struct cap_encoder *encoder, enum cap_definition_kind kind,
+                             uint64_t hash, uint32_t *slot)
+{
+    const uint64_t slot_mask = (1 << SLOT_BITS) - 1;
+    hash = cap_hash_mix(hash, kind);
+    size_t index = hash % CAP_COUNT(encoder->slots);
+    for (; encoder->slots[index]; index = (index + 1) % CAP_COUNT(encoder->slots))
+        if (((encoder->slots[index] ^ hash) & ~slot_mask) == 0) {
+            *slot = (uint32_t)(encoder->slots[index] & slot_mask) - 1;
+            return true;
+        }
+    *slot = encoder->slots_used++;
+    encoder->slots[index] = (hash & ~slot_mask) | encoder->slots_used;
+    add_number(encoder, *slot);
+    add_number(encoder, kind);
+    return false;
+}
+
+static void add_attachment(struct cap_encoder *encoder, const struct cap_target *target,
+                           const struct cap_attachment *attachment)
+{
+    const struct cap_format *format = attachment->format;
+    add_text(encoder, cap_target_text(target, attachment->name));
+    add_text(encoder, format->name);
+    add_text(encoder, format->brief);
+    const uint64_t numbers[] = {
+        format->bytes,
+        format->stencil_bytes,
+        format->aspects,
+        format->block[0],
+        format->block[1],
+        format->block[2],
+        attachment->image,
+        attachment->pixels,
+        attachment->width,
+        attachment->height,
+        attachment->area.x,
+        attachment->area.y,
+        attachment->area.width,
+        attachment->area.height,
+        attachment->base_layer,
+        attachment->layers,
+        attachment->view_mask,
+        attachment->level,
+        attachment->samples,
+        attachment->chip_samples,
+        attachment->use,
+        attachment->memory,
+        attachment->load,
+        attachment->store,
+        attachment->stencil_load,
+        attachment->stencil_store,
+    };
+    for (size_t i = 0; i < CAP_COUNT(numbers); i++)
+        add_number(encoder, numbers[i]);
+}
+
+static uint32_t target_slot(struct cap_encoder *encoder, const struct cap_target *target)
+{
+    /* The key covers the operation and size only to 30 bits, so they are hashed again. */
+    uint64_t hash =
+        XXH3_64bits(target->attachments, target->attachment_count * sizeof(*target->attachments));
+    hash = cap_hash_mix(hash, (uint64_t)target->key << 32 | target->name << 8 | target->operation);
+    hash = cap_hash_mix(hash, (uint64_t)target->width << 32 | target->height);
+    if (target->text_size)
+        hash = cap_hash_mix(hash, XXH3_64bits(target->text, target->text_size));
+
+    uint32_t slot;
+    if (find_slot(encoder, CAP_DEFINES_TARGET, hash, &slot))
+        return slot;
+    add_number(encoder, target->attachment_count);
+    add_number(encoder, target->operation);
+    add_number(encoder, target->key);
+    add_number(encoder, target->width);
+    add_number(encoder, target->height);
+    add_text(encoder, cap_target_text(target, target->name));
+    for (uint32_t i = 0; i < target->attachment_count; i++)
+        add_attachment(encoder, target, &target->attachments[i]);
+    write_record(encoder, CAP_RECORD_DEFINITION, NULL);
+    return slot;
+}
+
+static uint32_t work_slot(struct cap_encoder *encoder, const struct cap_tally *tallies,
+                          uint32_t count)
+{
+    uint32_t slot;
+    if (find_slot(encoder, CAP_DEFINES_WORK, XXH3_64bits(tallies, count * sizeof(*tallies)), &slot))
+        return slot;
+    add_number(encoder, count);
+    for (uint32_t i = 0; i < count; i++) {
+        add_number(encoder, tallies[i].program);
+        add_number(encoder, tallies[i].draws);
+        add_number(encoder, tallies[i].items);
+        add_number(encoder, tallies[i].uncounted);
+    }
+    write_record(encoder, CAP_RECORD_DEFINITION, NULL);
+    return slot;
+}
+
+static uint32_t label_slot(struct cap_encoder *encoder, const char *outer, const char *inner)
+{
+    uint64_t hash = cap_hash_mix(0, outer ? XXH3_64bits(outer, strlen(outer)) : 0);
+    hash = cap_hash_mix(hash, inner ? XXH3_64bits(inner, strlen(inner)) : 0);
+    uint32_t slot;
+    if (find_slot(encoder, CAP_DEFINES_LABEL, hash, &slot))
+        return slot;
+    add_text(encoder, outer);
+    add_text(encoder, inner);
+    write_record(encoder, CAP_RECORD_DEFINITION, NULL);
+    return slot;
+}
+
+static void put_execution(struct cap_encoder *encoder, const struct cap_recording *recording,
+                          const struct cap_pass *pass)
+{
+    cap_bytes *bytes = &encoder->executions;
+    if (pass->flags & CAP_PASS_SEGMENT) {
+        put_number(encoder, bytes, CAP_EXECUTION_SEGMENT);
+    } else {
+        bool covered = pass->draws > 0 && pass->inner_draws == pass->draws;
+        const char *outer = cap_recording_label(recording, pass->outer_label);
+        const char *inner = covered ? cap_recording_label(recording, pass->inner_label) : NULL;
+        struct cap_target target = cap_recording_target(recording, pass);
+        const struct cap_tally *tallies =
+            pass->tallies.count ? recording->tallies.items + pass->tallies.first : NULL;
+
+        put_number(encoder, bytes, pass->timing | (outer || inner ? CAP_EXECUTION_LABELLED : 0));
+        put_number(encoder, bytes, target_slot(encoder, &target));
+        put_number(encoder, bytes, work_slot(encoder, tallies, pass->tallies.count));
+        if (outer || inner)
+            put_number(encoder, bytes, label_slot(encoder, outer, inner));
+        encoder->execution_count++;
+    }
+    put_delta(encoder, bytes, (int32_t)(pass->serial - encoder->serial));
+    encoder->serial = pass->serial;
+}
+
+static void write_executions(struct cap_encoder *encoder, const struct cap_submit *submit,
+                             bool last)
+{
+    add_number(encoder, (uint64_t)submit->device << 1 | last);
+    add_number(encoder, submit->queue);
+    add_host_time(encoder, submit->host_ns);
+    write_record(encoder, CAP_RECORD_EXECUTIONS, &encoder->executions);
+}
+
+void cap_encode_submit(struct cap_encoder *encoder, const struct cap_submit *submit,
+                       const struct cap_recording *recording)
+{
+    const uint32_t slots_per_execution = 3;
+    for (uint32_t i = 0; i < recording->passes.count; i++) {
+        /* Slots are reused only after the executions that name them are written. */
+        bool slots_full = encoder->slots_used + slots_per_execution > CAP_SLOTS;
+        if (slots_full || encoder->executions.count >= EXECUTIONS_TARGET_SIZE)
+            write_executions(encoder, submit, false);
+        if (slots_full) {
+            memset(encoder->slots, 0, sizeof(encoder->slots));
+            encoder->slots_used = 0;
+        }
+        put_execution(encoder, recording, &recording->passes.items[i]);
+    }
+    write_executions(encoder, submit, true);
+}
+
+void cap_encode_times(struct cap_encoder *encoder, uint64_t first_execution,
+                      const struct cap_time *times, uint32_t count)
+{
+    put_delta(encoder, &encoder->record, (int64_t)(first_execution - encoder->timed_until));
+    encoder->timed_until = first_execution + count;
+    for (uint32_t i = 0; i < count; i++) {
+        if (times[i].start_ns == 0) {
+            add_number(encoder, 0);
+            continue;
+        }
+        add_number(encoder, times[i].end_ns - times[i].start_ns + 1);
+        put_delta(encoder, &encoder->record, (int64_t)(times[i].start_ns - encoder->gpu_ns));
+        encoder->gpu_ns = times[i].end_ns;
+    }
+    write_record(encoder, CAP_RECORD_TIMES, NULL);
+}
+
+void cap_encode_frame(struct cap_encoder *encoder, enum cap_frame_cause cause, uint64_t host_ns)
+{
+    add_number(encoder, cause);
+    add_host_time(encoder, host_ns);
+    write_record(encoder, CAP_RECORD_FRAME, NULL);
+}
+
+void cap_encode_mark(struct cap_encoder *encoder, enum cap_record type)
+{
+    write_record(encoder, type, NULL);
+}

@@ -1,0 +1,66 @@
+/* The constants of the capture format, which docs/format.md specifies. */
+#pragma once
+#include "capture/pass.h"
+#include "capture/settings.h"
+
+#define CAP_MAGIC "\x89TMC\r\n\x1a\n"
+#define CAP_FILE_SUFFIX ".tmc"
+
+enum {
+    CAP_FORMAT_VERSION = 1,
+    CAP_MAGIC_SIZE = 8,
+    CAP_FILE_HEADER_SIZE = CAP_MAGIC_SIZE + 4,
+    CAP_BLOCK_HEADER_SIZE = 8,
+    CAP_MAX_BLOCK_SIZE = 64 << 20,
+    CAP_SLOTS = 1 << 15,
+};
+
+enum cap_record {
+    CAP_RECORD_PROCESS = 1,
+    CAP_RECORD_DEVICE,
+    CAP_RECORD_UNKNOWN_EXTENSION,
+    CAP_RECORD_GAP,
+    CAP_RECORD_SHADER,
+    CAP_RECORD_PROGRAM,
+    CAP_RECORD_DEFINITION,
+    CAP_RECORD_EXECUTIONS,
+    CAP_RECORD_TIMES,
+    CAP_RECORD_FRAME,
+    CAP_RECORD_END,    /* nothing is missing up to here */
+    CAP_RECORD_REOPEN, /* the app has started again after an end */
+};
+
+enum cap_definition_kind { CAP_DEFINES_TARGET, CAP_DEFINES_WORK, CAP_DEFINES_LABEL };
+
+/* An execution's first byte. The low four bits are its enum cap_timing. */
+enum { CAP_EXECUTION_TIMING = 0x0f, CAP_EXECUTION_LABELLED = 0x10, CAP_EXECUTION_SEGMENT = 0x20 };
+
+enum cap_frame_cause { CAP_FRAME_PRESENT, CAP_FRAME_BOUNDARY, CAP_FRAME_SUBMIT, CAP_FRAME_CAUSES };
+
+enum cap_clock { CAP_CLOCK_NONE, CAP_CLOCK_ESTIMATED, CAP_CLOCK_CALIBRATED, CAP_CLOCK_COUNT };
+
+struct cap_process {
+    char run[CAP_RUN_ID_SIZE];
+    char name[CAP_MAX_NAME + 1];
+    uint32_t pid;
+    enum cap_api api;
+    uint64_t started_ns; /* since 1970 */
+    uint64_t first_frame;
+};
+
+struct cap_device {
+    const char *name;
+    uint32_t vendor_id, device_id, driver_version;
+    enum cap_clock clock;
+};
+
+struct cap_submit {
+    uint32_t device; /* counted from 0, in the order of the device records */
+    uint32_t queue;  /* tells a device's queues apart */
+    uint64_t host_ns;
+};
+
+/* On CLOCK_MONOTONIC. A start of 0 means that the time is unknown. */
+struct cap_time {
+    uint64_t start_ns, end_ns;
+};

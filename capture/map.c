@@ -1,0 +1,96 @@
+#include "capture/map.h"
+
+#include <stdlib.h>
+
+enum { FIRST_SIZE = 64, LARGEST_SIZE = 1 << 24 /* all that cap_map_home() can address */ };
+
+void cap_map_init(struct cap_map *map)
+{
+    *map = (struct cap_map){0};
+    pthread_mutex_init(&map->lock, NULL);
+}
+
+void cap_map_finish(struct cap_map *map, void (*release)(void *))
+{
+    struct cap_map_table *table = map->table;
+    for (uint32_t i = 0; release && table && i <= table->mask; i++)
+        if (table->slots[i].key != 0)
+            release(table->slots[i].value);
+    while (table) {
+        struct cap_map_table *outgrown = table->outgrown;
+        free(table);
+        table = outgrown;
+    }
+    pthread_mutex_destroy(&map->lock);
+}
+
+static void place(struct cap_map_table *table, uint64_t key, void *value, uint32_t additions)
+{
+    uint32_t home = cap_map_home(key), step = 0;
+    while (table->slots[(home + step) & table->mask].key != 0)
+        step++;
+    if (step > table->reach)
+        table->reach = step;
+
+    uint32_t index = (home + step) & table->mask;
+    table->additions[index] = additions;
+    table->slots[index].value = value;
+    atomic_store_explicit(&table->slots[index].key, key, memory_order_release);
+}
+
+static bool make_room(struct cap_map *map)
+{
+    struct cap_map_table *old = map->table;
+    uint32_t old_size = old ? old->mask + 1 : 0;
+    if (map->count < old_size / 2)
+        return true;
+
+    size_t size = old ? 2 * (size_t)old_size : FIRST_SIZE;
+    if (size > LARGEST_SIZE)
+        return false;
+    struct cap_map_table *table =
+        calloc(1, sizeof(*table) + size * (sizeof(table->slots[0]) + sizeof(uint32_t)));
+    if (!table)
+        return false;
+    table->mask = (uint32_t)size - 1;
+    table->additions = (uint32_t *)&table->slots[size];
+    table->outgrown = old;
+    for (uint32_t i = 0; i < old_size; i++)
+        if (old->slots[i].key != 0)
+            place(table, old->slots[i].key, old->slots[i].value, old->additions[i]);
+    atomic_store_explicit(&map->table, table, memory_order_release);
+    return true;
+}
+
+enum cap_map_result cap_map_add(struct cap_map *map, uint64_t key, void *value)
+{
+    enum cap_map_result result = CAP_MAP_NO_MEMORY;
+    pthread_mutex_lock(&map->lock);
+    struct cap_map_table *table = map->table;
+    struct cap_map_slot *slot = cap_map_find(table, key);
+    if (slot) {
+        table->additions[slot - table->slots]++;
+        result = CAP_MAP_KNOWN;
+    } else if (key != 0 && make_room(map)) {
+        place(map->table, key, value, 1);
+        map->count++;
+        result = CAP_MAP_ADDED;
+    }
+    pthread_mutex_unlock(&map->lock);
+    return result;
+}
+
+void *cap_map_remove(struct cap_map *map, uint64_t key)
+{
+    void *value = NULL;
+    pthread_mutex_lock(&map->lock);
+    struct cap_map_table *table = map->table;
+    struct cap_map_slot *slot = cap_map_find(table, key);
+    if (slot && --table->additions[slot - table->slots] == 0) {
+        value = slot->value;
+        atomic_store_explicit(&slot->key, 0, memory_order_release);
+        map->count--;
+    }
+    pthread_mutex_unlock(&map->lock);
+    return value;
+}

@@ -1,0 +1,73 @@
+/* A map from non-zero 64-bit keys (handles, hashes) to pointers. Lookups take no lock and never
+ * retry; changes take a mutex. A key must not be removed while another thread looks it up, which
+ * the graphics APIs guarantee for their handles. */
+#pragma once
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct cap_map_slot {
+    _Atomic uint64_t key; /* 0 if free */
+    void *value;
+};
+
+/* Entries never move within a table, so a lookup cannot stop at a free slot; `reach` bounds it. */
+struct cap_map_table {
+    uint32_t mask;
+    _Atomic uint32_t reach;         /* the longest probe that any entry needed */
+    uint32_t *additions;            /* for each slot: how often its key is in the map */
+    struct cap_map_table *outgrown; /* kept, because a reader may still be in it */
+    struct cap_map_slot slots[];
+};
+
+struct cap_map {
+    _Atomic(struct cap_map_table *) table;
+    uint32_t count;
+    pthread_mutex_t lock;
+};
+
+#define CAP_MAP_INIT                      \
+    {                                     \
+        .lock = PTHREAD_MUTEX_INITIALIZER \
+    }
+
+enum cap_map_result { CAP_MAP_ADDED, CAP_MAP_KNOWN, CAP_MAP_NO_MEMORY };
+
+void cap_map_init(struct cap_map *map);
+
+/* Calls `release`, if given, on every value. */
+void cap_map_finish(struct cap_map *map, void (*release)(void *));
+
+/* Two live objects may share a handle. A known key keeps its first value, and then takes as many
+ * removals as it had additions. The map owns `value` only after CAP_MAP_ADDED. */
+enum cap_map_result cap_map_add(struct cap_map *map, uint64_t key, void *value);
+
+/* Returns the value at its last removal, and NULL otherwise. */
+void *cap_map_remove(struct cap_map *map, uint64_t key);
+
+static inline uint32_t cap_map_home(uint64_t key)
+{
+    return (uint32_t)((key * UINT64_C(0x9e3779b97f4a7c15)) >> 40);
+}
+
+static inline struct cap_map_slot *cap_map_find(struct cap_map_table *table, uint64_t key)
+{
+    if (!table || key == 0)
+        return NULL;
+    for (uint32_t home = cap_map_home(key), step = 0;; step++) {
+        struct cap_map_slot *slot = &table->slots[(home + step) & table->mask];
+        if (atomic_load_explicit(&slot->key, memory_order_acquire) == key)
+            return slot;
+        if (step >= atomic_load_explicit(&table->reach, memory_order_relaxed))
+            return NULL;
+    }
+}
+
+static inline void *cap_map_get(struct cap_map *map, uint64_t key)
+{
+    struct cap_map_slot *slot =
+        cap_map_find(atomic_load_explicit(&map->table, memory_order_acquire), key);
+    return slot ? slot->value : NULL;
+}

@@ -1,0 +1,65 @@
+/* Reads a capture file from start to end, in memory that does not grow with its length. Any input
+ * is safe: reading stops at the first damage. Not thread-safe. */
+#pragma once
+#include "capture/format.h"
+#include "capture/shader.h"
+
+struct cap_reader;
+
+/* A target, a pass's work or a label, which many executions share. */
+struct cap_definition {
+    enum cap_definition_kind kind;
+    uint32_t references;
+    union {
+        struct cap_target target;
+        struct {
+            uint32_t count;
+            const struct cap_tally *tallies; /* a program may have several */
+        } work;
+        struct {
+            const char *outer, *inner; /* either may be NULL */
+        } label;
+    };
+    void *derived; /* for the reader's user: starts as NULL, and is given to free() */
+};
+
+/* A definition is valid during the call that passes it, or while it is held. */
+struct cap_definition *cap_definition_hold(struct cap_definition *definition);
+void cap_definition_release(struct cap_definition *definition); /* accepts NULL */
+
+struct cap_execution {
+    uint64_t number;
+    uint32_t serial;
+    enum cap_timing timing;
+    const struct cap_submit *submit;
+    struct cap_definition *target, *work, *label; /* `label` may be NULL */
+};
+
+/* Any function may be NULL. Pointers are valid only during the call. Numbers of devices and
+ * programs have been checked against the records before them. */
+struct cap_visitor {
+    void (*device)(void *context, const struct cap_device *device);
+    void (*unknown_extension)(void *context, const char *name);
+    void (*gap)(void *context, const char *what);
+    void (*shader)(void *context, const struct cap_shader *shader);
+    void (*program)(void *context, const struct cap_shader *shaders, uint32_t count);
+    void (*execution)(void *context, const struct cap_execution *execution);
+    void (*segment)(void *context, uint32_t serial); /* another serial of the last execution */
+    void (*submit_end)(void *context);
+    void (*time)(void *context, uint64_t execution, struct cap_time time);
+    void (*frame)(void *context, enum cap_frame_cause cause, uint64_t host_ns);
+};
+
+enum { CAP_PROBLEM_SIZE = 160 };
+
+/* Reads as far as the process record. On failure returns NULL and says why in `problem`. */
+struct cap_reader *cap_reader_open(const char *path, char problem[CAP_PROBLEM_SIZE]);
+void cap_reader_close(struct cap_reader *reader);
+
+const struct cap_process *cap_reader_process(const struct cap_reader *reader);
+
+/* Visits one record. False when there are no more. */
+bool cap_reader_step(struct cap_reader *reader, const struct cap_visitor *visitor, void *context);
+
+/* After the last step: why the file does not end cleanly, or NULL if it does. */
+const char *cap_reader_problem(const struct cap_reader *reader);

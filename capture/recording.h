@@ -1,0 +1,96 @@
+/* A list of passes under construction: one command buffer, or all that one submit runs.
+ * Zero is empty. Not thread-safe. If memory runs out, `failed` is set and sticks, passes are
+ * dropped, and every call stays safe. */
+#pragma once
+#include "capture/array.h"
+#include "capture/label_stack.h"
+#include "capture/pass.h"
+
+enum cap_pass_flag {
+    CAP_PASS_SUSPENDS = 1, /* a later segment will resume it */
+    CAP_PASS_RESUMES = 2,
+    CAP_PASS_INSIDE = 4,  /* draws for whichever pass is open where this list is appended */
+    CAP_PASS_SEGMENT = 8, /* joined to the pass that it resumes; only its serial remains */
+};
+
+struct cap_range {
+    uint32_t first, count;
+};
+
+struct cap_pass {
+    uint8_t operation, flags, timing; /* enum cap_operation, cap_pass_flag, cap_timing */
+    uint32_t key, serial;
+    uint32_t width, height, name; /* as in struct cap_target */
+    struct cap_range attachments, names, tallies;
+    uint32_t outer_label, inner_label; /* 1 + an offset in `label_text`, or 0 */
+    uint32_t outer_pops; /* without an outer label: where it is in an earlier list's stack */
+    uint32_t draws, inner_draws; /* all draws, and those under the inner label */
+    uint32_t timers[2];          /* the front end's, for start and end; 0 for none */
+};
+
+struct cap_recording {
+    struct cap_tally pending; /* work since cap_recording_tally(); front ends add to it directly */
+    CAP_ARRAY(struct cap_pass) passes;
+    CAP_ARRAY(struct cap_attachment) attachments;
+    CAP_ARRAY(struct cap_tally) tallies;
+    cap_chars names, label_text;
+    struct cap_label_stack labels;
+    uint32_t current;     /* the last pass that is not a segment */
+    uint32_t inner_depth; /* of the open pass's inner label, while that is open; else 0 */
+    bool open, failed;
+    uint16_t recent_tallies[64]; /* by program: a guess at its tally in the current pass */
+};
+
+/* Forgets the passes; the open labels stay. */
+void cap_recording_clear(struct cap_recording *recording);
+void cap_recording_finish(struct cap_recording *recording);
+
+/* Starts a pass, ending any that is open. Then add its attachments and call
+ * cap_recording_identify(). The pointer is valid until the next begin or append; NULL on failure.
+ */
+struct cap_pass *cap_recording_begin(struct cap_recording *recording, enum cap_operation operation,
+                                     unsigned flags);
+
+/* A zeroed attachment of the open pass, valid until the next is added; NULL on failure. */
+struct cap_attachment *cap_recording_attach(struct cap_recording *recording);
+
+/* Copies a name for the open pass. The result goes in a `name` field. */
+uint32_t cap_recording_name(struct cap_recording *recording, const char *name);
+
+/* Gives the open pass its key, serial and label. */
+void cap_recording_identify(struct cap_recording *recording);
+
+/* Credits the pending work to `program`. Call before the program changes, and before the pass ends.
+ */
+void cap_recording_tally(struct cap_recording *recording, uint32_t program);
+
+void cap_recording_end(struct cap_recording *recording);
+
+void cap_recording_push_label(struct cap_recording *recording, const char *text,
+                              const float color[4], uint32_t flavor);
+void cap_recording_pop_label(struct cap_recording *recording);
+
+/* Adds what `later` runs: joins its draws and resumed segments to the passes that they continue,
+ * and gives its unlabelled passes the labels that are open here. */
+void cap_recording_append(struct cap_recording *recording, const struct cap_recording *later);
+
+/* Gives `label` to every pass that has no outer label. */
+void cap_recording_label_rest(struct cap_recording *recording, const char *label);
+
+/* The open pass, or NULL. */
+static inline struct cap_pass *cap_recording_open_pass(const struct cap_recording *recording)
+{
+    return recording->open ? &recording->passes.items[recording->current] : NULL;
+}
+
+/* The pass that a resuming segment would continue, or NULL. */
+struct cap_pass *cap_recording_suspended_pass(const struct cap_recording *recording);
+
+/* Valid until the recording changes. */
+struct cap_target cap_recording_target(const struct cap_recording *recording,
+                                       const struct cap_pass *pass);
+
+static inline const char *cap_recording_label(const struct cap_recording *recording, uint32_t label)
+{
+    return label ? recording->label_text.items + label - 1 : NULL;
+}

@@ -1,0 +1,221 @@
+#include "capture/stream_state.h"
+
+#include "capture/hash.h"
+#include "capture/platform.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    EAGER_WRITE_BYTES = 1 << 20,
+    /* Far more than a working disk ever leaves us holding. */
+    MAX_UNWRITTEN_BYTES = 256 << 20,
+};
+
+const struct cap_settings *cap_stream_settings(const struct cap_stream *stream)
+{
+    return &stream->settings;
+}
+
+bool cap_stream_is_live(const struct cap_stream *stream)
+{
+    return !stream->stopped && stream->frame <= stream->settings.last_frame;
+}
+
+bool cap_stream_wants_submit(const struct cap_stream *stream)
+{
+    return cap_stream_is_live(stream) && stream->frame >= stream->settings.first_frame;
+}
+
+static bool begin_records(struct cap_stream *stream)
+{
+    if (stream->stopped)
+        return false;
+    pthread_mutex_lock(&stream->lock);
+    return true;
+}
+
+/* `from_app` is false where the stream's own thread may be the caller. */
+static void end_records(struct cap_stream *stream, bool from_app)
+{
+    size_t unwritten = stream->encoder.output.count + stream->dump_bytes;
+    bool failed = stream->encoder.failed;
+    stream->ended = stream->ended && stream->encoder.output.count == 0;
+    pthread_mutex_unlock(&stream->lock);
+
+    if (failed)
+        cap_stream_stop(stream, "out of memory");
+    else if (unwritten > MAX_UNWRITTEN_BYTES)
+        cap_stream_stop(stream, "the disk is not keeping up");
+    else if (stream->exiting && from_app)
+        cap_ticker_drain(&stream->ticker);
+    else if (unwritten > EAGER_WRITE_BYTES)
+        cap_ticker_wake(&stream->ticker);
+}
+
+static uint64_t known_key(enum cap_record type, uint64_t hash)
+{
+    return cap_hash_mix(hash, type) | 1;
+}
+
+/* With the lock held. True if `key` is new, and so needs its record. */
+static bool remember(struct cap_stream *stream, uint64_t key, uint32_t number)
+{
+    if (cap_map_get(&stream->known, key))
+        return false;
+    uint32_t *value = malloc(sizeof(*value));
+    if (value) {
+        *value = number;
+        if (cap_map_add(&stream->known, key, value) == CAP_MAP_ADDED)
+            return true;
+    }
+    free(value);
+    stream->encoder.failed = true;
+    return false;
+}
+
+static uint32_t recall(struct cap_stream *stream, uint64_t key)
+{
+    const uint32_t *number = cap_map_get(&stream->known, key);
+    return number ? *number : 0;
+}
+
+uint32_t cap_stream_device(struct cap_stream *stream, const struct cap_device *device)
+{
+    uint64_t hash = XXH3_64bits(device->name, strlen(device->name));
+    hash = cap_hash_mix(hash, (uint64_t)device->vendor_id << 32 | device->device_id);
+    hash = cap_hash_mix(hash, (uint64_t)device->driver_version << 32 | device->clock);
+    uint64_t key = known_key(CAP_RECORD_DEVICE, hash);
+    if (!begin_records(stream))
+        return 0;
+    if (remember(stream, key, stream->devices)) {
+        cap_encode_device(&stream->encoder, device);
+        stream->devices++;
+    }
+    end_records(stream, true);
+    return recall(stream, key);
+}
+
+static bool record_text_once(struct cap_stream *stream, enum cap_record type, const char *text)
+{
+    uint64_t key = known_key(type, XXH3_64bits(text, strlen(text)));
+    if (!cap_stream_is_live(stream) || cap_map_get(&stream->known, key) || !begin_records(stream))
+        return false;
+    bool is_new = remember(stream, key, 0);
+    if (is_new)
+        cap_encode_text(&stream->encoder, type, text);
+    end_records(stream, false);
+    return is_new;
+}
+
+void cap_stream_unknown_extension(struct cap_stream *stream, const char *name)
+{
+    record_text_once(stream, CAP_RECORD_UNKNOWN_EXTENSION, name);
+}
+
+void cap_stream_gap(struct cap_stream *stream, const char *what)
+{
+    if (record_text_once(stream, CAP_RECORD_GAP, what))
+        cap_warn("the capture is incomplete: %s", what);
+}
+
+void cap_stream_out_of_memory(struct cap_stream *stream)
+{
+    cap_stream_gap(stream, "memory ran out");
+}
+
+void cap_stream_shader(struct cap_stream *stream, const struct cap_shader *shader, const void *code,
+                       size_t size)
+{
+    uint64_t key = known_key(CAP_RECORD_SHADER, cap_shader_key(shader));
+    if (!cap_stream_is_live(stream) || cap_map_get(&stream->known, key))
+        return;
+
+    struct cap_shader_dump *dump = code ? malloc(sizeof(*dump) + size) : NULL;
+    if (dump) {
+        *dump = (struct cap_shader_dump){.shader = *shader, .size = size};
+        memcpy(dump->code, code, size);
+    } else if (code) {
+        cap_stream_out_of_memory(stream);
+    }
+
+    if (begin_records(stream)) {
+        if (remember(stream, key, 0)) {
+            cap_encode_shader(&stream->encoder, shader);
+            if (dump) {
+                *stream->dumps_end = dump;
+                stream->dumps_end = &dump->next;
+                stream->dump_bytes += size;
+                dump = NULL;
+            }
+        }
+        end_records(stream, true);
+    }
+    free(dump);
+}
+
+uint32_t cap_stream_program(struct cap_stream *stream, const struct cap_shader *shaders,
+                            uint32_t count)
+{
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < count; i++)
+        hash = cap_hash_mix(hash, cap_shader_key(&shaders[i]));
+    uint64_t key = known_key(CAP_RECORD_PROGRAM, hash);
+    uint32_t program = recall(stream, key);
+    if (program || count == 0 || !cap_stream_is_live(stream) || !begin_records(stream))
+        return program;
+
+    if (remember(stream, key, stream->programs + 1)) {
+        cap_encode_program(&stream->encoder, shaders, count);
+        stream->programs++;
+    }
+    end_records(stream, true);
+    return recall(stream, key);
+}
+
+static void end_frame(struct cap_stream *stream, enum cap_frame_cause cause, uint64_t host_ns)
+{
+    if (cap_stream_wants_submit(stream))
+        cap_encode_frame(&stream->encoder, cause, host_ns);
+    stream->frame++;
+}
+
+uint64_t cap_stream_submit(struct cap_stream *stream, const struct cap_submit *submit,
+                           const struct cap_recording *recording)
+{
+    uint64_t first_execution = CAP_UNKNOWN;
+    if (recording->failed && cap_stream_wants_submit(stream))
+        cap_stream_gap(stream, "memory ran out, or a pass had more than 255 attachments");
+    if (recording->passes.count == 0 || !begin_records(stream))
+        return first_execution;
+
+    if (cap_stream_wants_submit(stream)) {
+        first_execution = stream->encoder.execution_count;
+        cap_encode_submit(&stream->encoder, submit, recording);
+    }
+    stream->at_boundary = false;
+    if (stream->settings.frame_on_submit)
+        end_frame(stream, CAP_FRAME_SUBMIT, submit->host_ns);
+    end_records(stream, true);
+    return first_execution;
+}
+
+void cap_stream_times(struct cap_stream *stream, uint64_t first_execution,
+                      const struct cap_time *times, uint32_t count)
+{
+    if (!begin_records(stream))
+        return;
+    cap_encode_times(&stream->encoder, first_execution, times, count);
+    end_records(stream, false);
+}
+
+void cap_stream_frame(struct cap_stream *stream, enum cap_frame_cause cause)
+{
+    if (stream->settings.frame_on_submit || !begin_records(stream))
+        return;
+    /* An app that marks a frame's end and then presents it has made one frame. */
+    if (!(cause == CAP_FRAME_PRESENT && stream->at_boundary))
+        end_frame(stream, cause, cap_monotonic_ns());
+    stream->at_boundary = cause == CAP_FRAME_BOUNDARY;
+    end_records(stream, true);
+}

@@ -1,0 +1,237 @@
+#include "capture/stream_state.h"
+
+#include "capture/files.h"
+#include "capture/platform.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Streams live as long as the process: the libraries are linked so that they are never unloaded. */
+static pthread_mutex_t life_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct cap_stream *streams[CAP_API_COUNT];
+static struct cap_stream *inherited_streams; /* kept: objects from before a fork point to them */
+static struct cap_settings settings; /* read once, so that forked children share the run ID */
+static pthread_once_t process_once = PTHREAD_ONCE_INIT;
+
+void cap_stream_stop(struct cap_stream *stream, const char *why)
+{
+    if (!atomic_exchange(&stream->stopped, true))
+        cap_warn("cannot record to %s: %s; the app runs on", stream->settings.output, why);
+}
+
+void cap_stream_add_poller(struct cap_stream *stream, struct cap_poller *poller)
+{
+    pthread_mutex_lock(&stream->pollers_lock);
+    poller->next = stream->pollers;
+    stream->pollers = poller;
+    pthread_mutex_unlock(&stream->pollers_lock);
+}
+
+void cap_stream_remove_poller(struct cap_stream *stream, struct cap_poller *poller)
+{
+    pthread_mutex_lock(&stream->pollers_lock);
+    for (struct cap_poller **link = &stream->pollers; *link; link = &(*link)->next)
+        if (*link == poller) {
+            *link = poller->next;
+            break;
+        }
+    pthread_mutex_unlock(&stream->pollers_lock);
+}
+
+/* Once the process is exiting, the driver may have unmapped the memory that pollers read. */
+static void run_pollers(struct cap_stream *stream, bool then_exit)
+{
+    pthread_mutex_lock(&stream->pollers_lock);
+    for (struct cap_poller *poller = stream->pollers; poller && !stream->exiting;
+         poller = poller->next)
+        poller->poll(poller->context);
+    if (then_exit)
+        stream->exiting = true;
+    pthread_mutex_unlock(&stream->pollers_lock);
+}
+
+static struct cap_shader_dump *take_dump(struct cap_stream *stream)
+{
+    pthread_mutex_lock(&stream->lock);
+    struct cap_shader_dump *dump = stream->dumps;
+    if (dump) {
+        stream->dumps = dump->next;
+        stream->dump_bytes -= dump->size;
+        if (!stream->dumps)
+            stream->dumps_end = &stream->dumps;
+    }
+    pthread_mutex_unlock(&stream->lock);
+    return dump;
+}
+
+/* Stops after a while, so that a flood of shaders does not hold the records back. */
+static int write_shaders(struct cap_stream *stream)
+{
+    const uint64_t turn_ns = 40000000;
+    int error = 0;
+    for (uint64_t until = cap_monotonic_ns() + turn_ns; !error && cap_monotonic_ns() < until;) {
+        struct cap_shader_dump *dump = take_dump(stream);
+        if (!dump)
+            break;
+        error =
+            cap_files_write_shader(stream->settings.output, &dump->shader, dump->code, dump->size);
+        free(dump);
+    }
+    return error;
+}
+
+static int write_records(struct cap_stream *stream, bool *shaders_left)
+{
+    pthread_mutex_lock(&stream->lock);
+    *shaders_left = stream->dumps != NULL;
+    bool over =
+        stream->users == 0 || stream->exiting || stream->frame > stream->settings.last_frame;
+    if (over && !stream->ended && !stream->stopped && !*shaders_left) {
+        cap_encode_mark(&stream->encoder, CAP_RECORD_END);
+        stream->ended = true;
+    }
+    cap_encoder_take(&stream->encoder, &stream->writing);
+    pthread_mutex_unlock(&stream->lock);
+
+    if (stream->writing.count == 0)
+        return 0;
+    return cap_files_append(stream->path, stream->writing.items, stream->writing.count);
+}
+
+static bool tick(void *context)
+{
+    struct cap_stream *stream = context;
+    if (stream->stopped)
+        return false;
+    run_pollers(stream, false);
+
+    bool shaders_left = false;
+    int error = stream->path[0]
+                    ? 0
+                    : cap_files_create(stream->settings.output, &stream->process, stream->path);
+    if (!error) {
+        /* A shader that cannot be written still leaves the records that can. */
+        int shader_error = write_shaders(stream);
+        if (shader_error)
+            cap_stream_stop(stream, strerror(shader_error));
+        error = write_records(stream, &shaders_left);
+    }
+    if (error)
+        cap_stream_stop(stream, strerror(error));
+    return shaders_left;
+}
+
+static void at_exit(void)
+{
+    pthread_mutex_lock(&life_lock);
+    for (size_t i = 0; i < CAP_COUNT(streams); i++)
+        if (streams[i]) {
+            run_pollers(streams[i], true);
+            cap_ticker_drain(&streams[i]->ticker);
+        }
+    pthread_mutex_unlock(&life_lock);
+}
+
+/* A child must not inherit a lock that our thread holds, since the thread is not inherited. */
+static void before_fork(void)
+{
+    pthread_mutex_lock(&life_lock);
+    for (size_t i = 0; i < CAP_COUNT(streams); i++)
+        if (streams[i])
+            pthread_mutex_lock(&streams[i]->pollers_lock);
+}
+
+static void after_fork(void)
+{
+    for (size_t i = 0; i < CAP_COUNT(streams); i++)
+        if (streams[i])
+            pthread_mutex_unlock(&streams[i]->pollers_lock);
+    pthread_mutex_unlock(&life_lock);
+}
+
+static void after_fork_in_child(void)
+{
+    after_fork();
+    for (size_t i = 0; i < CAP_COUNT(streams); i++)
+        if (streams[i]) {
+            streams[i]->stopped = true;
+            streams[i]->inherited = true;
+            streams[i]->next_inherited = inherited_streams;
+            inherited_streams = streams[i];
+            streams[i] = NULL;
+        }
+}
+
+static void prepare_process(void)
+{
+    cap_settings_init(&settings);
+    cap_settings_load(&settings);
+    pthread_atfork(before_fork, after_fork, after_fork_in_child);
+    /* Registered after the driver's handlers, so it runs before them. */
+    atexit(at_exit);
+}
+
+static struct cap_stream *create_stream(enum cap_api api)
+{
+    struct cap_stream *stream = calloc(1, sizeof(*stream));
+    if (!stream)
+        return NULL;
+    stream->settings = settings;
+    stream->process = (struct cap_process){
+        .pid = (uint32_t)getpid(),
+        .api = api,
+        .started_ns = cap_realtime_ns(),
+        .first_frame = settings.first_frame,
+    };
+    memcpy(stream->process.run, settings.run, sizeof(settings.run));
+    snprintf(stream->process.name, sizeof(stream->process.name), "%s", cap_process_name());
+    stream->dumps_end = &stream->dumps;
+    pthread_mutex_init(&stream->pollers_lock, NULL);
+    pthread_mutex_init(&stream->lock, NULL);
+    cap_map_init(&stream->known);
+    cap_ticker_init(&stream->ticker, tick, stream);
+    cap_encoder_init(&stream->encoder, &stream->process);
+    return stream;
+}
+
+/* Without a record after the last end record, a process that is killed now would look complete. */
+static void reopen(struct cap_stream *stream)
+{
+    pthread_mutex_lock(&stream->lock);
+    if (stream->ended && cap_stream_is_live(stream)) {
+        cap_encode_mark(&stream->encoder, CAP_RECORD_REOPEN);
+        stream->ended = false;
+    }
+    pthread_mutex_unlock(&stream->lock);
+    if (!cap_ticker_start(&stream->ticker))
+        cap_stream_stop(stream, "no thread could be started");
+}
+
+struct cap_stream *cap_stream_open(enum cap_api api)
+{
+    pthread_once(&process_once, prepare_process);
+    pthread_mutex_lock(&life_lock);
+    if (!streams[api])
+        streams[api] = create_stream(api);
+    struct cap_stream *stream = streams[api];
+    if (stream && stream->users++ == 0)
+        reopen(stream);
+    pthread_mutex_unlock(&life_lock);
+    if (!stream)
+        cap_warn("cannot record: out of memory; the app runs on");
+    return stream;
+}
+
+void cap_stream_close(struct cap_stream *stream)
+{
+    if (stream->inherited)
+        return;
+    pthread_mutex_lock(&life_lock);
+    if (--stream->users == 0)
+        cap_ticker_stop(&stream->ticker);
+    else if (stream->exiting)
+        cap_ticker_drain(&stream->ticker);
+    pthread_mutex_unlock(&life_lock);
+}

@@ -1,0 +1,45 @@
+/* The inside of a stream, shared by stream.c (what is recorded) and stream_life.c (the thread,
+ * the files, fork and exit). */
+#pragma once
+#include "capture/encoder.h"
+#include "capture/map.h"
+#include "capture/stream.h"
+#include "capture/ticker.h"
+
+struct cap_shader_dump {
+    struct cap_shader_dump *next;
+    struct cap_shader shader;
+    size_t size;
+    char code[];
+};
+
+/* Locks are taken in the order: life (global), `pollers_lock`, a front end's, `lock`. */
+struct cap_stream {
+    struct cap_settings settings;
+    struct cap_process process;
+    char path[PATH_MAX]; /* empty until the thread has created the file */
+    struct cap_ticker ticker;
+    cap_bytes writing; /* the thread's */
+
+    _Atomic bool stopped;   /* by trouble, or because this is a forked child's copy */
+    _Atomic bool exiting;   /* there may be no later tick */
+    _Atomic uint64_t frame; /* the one in progress */
+    _Atomic uint32_t users;
+    bool inherited;
+    struct cap_stream *next_inherited;
+
+    pthread_mutex_t pollers_lock;
+    struct cap_poller *pollers;
+
+    pthread_mutex_t lock; /* guards the rest, and additions to `known` */
+    struct cap_map known; /* hashes of shaders, programs, devices and texts, to their numbers */
+    uint32_t devices, programs;
+    struct cap_shader_dump *dumps, **dumps_end;
+    size_t dump_bytes;
+    bool ended;       /* the last record is an end record */
+    bool at_boundary; /* no pass has run since a frame boundary */
+    struct cap_encoder encoder;
+};
+
+/* Warns, the first time, and records no more. */
+void cap_stream_stop(struct cap_stream *stream, const char *why);
