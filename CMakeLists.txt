@@ -37,6 +37,27 @@ find_path(TILEMETER_VULKAN_INCLUDE vulkan/vk_layer.h
 add_library(vulkan_headers INTERFACE)
 target_include_directories(vulkan_headers SYSTEM INTERFACE ${TILEMETER_VULKAN_INCLUDE})
 
+# The build tree has the layout of an installed prefix, so that both are found in the same way.
+set(LAYER_NAME VK_LAYER_TILEMETER_capture)
+set(MANIFEST_DIR ${CMAKE_INSTALL_DATADIR}/vulkan)
+
+# Links one of the libraries that are loaded into an app. They are never unloaded, because a thread
+# and exit handlers outlive the loaders' interest in them.
+function(add_interposer name)
+  add_library(${name} MODULE ${ARGN})
+  target_link_libraries(${name} PRIVATE capture)
+  target_link_options(${name} PRIVATE LINKER:-z,nodelete LINKER:--as-needed LINKER:--gc-sections
+                      $<$<NOT:$<BOOL:${TILEMETER_SANITIZE}>>:LINKER:--no-undefined>)
+  set_target_properties(${name} PROPERTIES
+                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR})
+  install(TARGETS ${name} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+endfunction()
+
+add_subdirectory(capture)
+add_subdirectory(layer)
+add_subdirectory(manifests)
+add_subdirectory(tools)
+
 if(TILEMETER_TESTS)
   enable_testing()
   add_subdirectory(tests)

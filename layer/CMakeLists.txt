@@ -1,0 +1,14 @@
+include(${PROJECT_SOURCE_DIR}/cmake/known_extensions.cmake)
+write_known_extensions(${TILEMETER_VULKAN_INCLUDE} ${CMAKE_CURRENT_SOURCE_DIR}/commands.def
+                       ${CMAKE_CURRENT_BINARY_DIR}/known_extensions.inc)
+
+# The tables that tests check against the registry.
+add_library(layer_tables STATIC extensions.c formats.c)
+target_include_directories(layer_tables PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(layer_tables PUBLIC vulkan_headers)
+
+add_interposer(VkLayer_tilemeter
+  command_buffer.c device.c dispatch.c draws.c entry.c images.c instance.c labels.c
+  objects.c pass_edges.c pipelines.c queue.c readback.c render_passes.c rendering.c result_ring.c
+  shaders.c submit.c timestamps.c transfers.c workloads.c)
+target_link_libraries(VkLayer_tilemeter PRIVATE layer_tables)

@@ -1,0 +1,58 @@
+/* The layer's state for a command buffer. Like the buffer, it is used by one thread at a time. */
+#pragma once
+#include "capture/label.h"
+#include "layer/device.h"
+
+enum layer_bind_point { LAYER_GRAPHICS, LAYER_COMPUTE, LAYER_RAYTRACING, LAYER_BIND_POINTS };
+
+struct layer_command_buffer {
+    struct layer_device *device;
+    struct cap_recording recording;
+    VkCommandBuffer handle;
+    bool is_secondary;
+    bool ignored; /* nothing is recorded of it, or added to it */
+
+    uint32_t programs[LAYER_BIND_POINTS];
+    /* Shader objects are bound stage by stage, so their program is known only at a draw. */
+    uint32_t bound_stages; /* a bit for each enum cap_stage */
+    bool stages_changed;
+    struct cap_shader stages[CAP_STAGE_COMPUTE];
+
+    enum cap_timing timing;
+    struct layer_query_chunks queries;
+
+    bool label_open;      /* ours, around the open pass */
+    uint32_t label_depth; /* how many of the app's are open outside ours */
+    char label[CAP_LABEL_SIZE];
+
+    struct layer_command_pool *pool;
+    struct layer_command_buffer *next, **link; /* in the pool's list */
+};
+
+/* Never NULL. */
+static inline struct layer_command_buffer *layer_command_buffer_of(VkCommandBuffer handle)
+{
+    struct layer_command_buffer *buffer = cap_map_get(&layer_command_buffers, (uintptr_t)handle);
+    return __builtin_expect(buffer != NULL, 1) ? buffer : layer_device_of(handle)->untracked;
+}
+
+/* An ignored command buffer, for free(); or NULL. */
+struct layer_command_buffer *layer_command_buffer_stand_in(struct layer_device *device);
+
+/* A pass's edges, in this order: begin; add attachments; enter; forward the app's commands; end.
+ * Begin returns NULL if the pass is not recorded; enter and end then do nothing. */
+struct cap_pass *layer_begin_pass(struct layer_command_buffer *buffer, enum cap_operation operation,
+                                  unsigned flags);
+void layer_enter_pass(struct layer_command_buffer *buffer);
+void layer_end_pass(struct layer_command_buffer *buffer);
+
+/* Ends the open pass, if any, without a timestamp. One is open where another begins only if the
+ * command that ended it is newer than our headers. */
+void layer_close_pass(struct layer_command_buffer *buffer);
+
+/* Credits the draws so far to the bound graphics program. */
+void layer_tally_draws(struct layer_command_buffer *buffer);
+
+/* Our label around the open pass. */
+void layer_open_label(struct layer_command_buffer *buffer);
+void layer_close_label(struct layer_command_buffer *buffer);

@@ -1,0 +1,230 @@
+#include "layer/device.h"
+
+#include "layer/command_buffer.h"
+#include "layer/extensions.h"
+#include "layer/queue.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The two extensions are the same but for their names, and old headers have only the second. */
+static const struct calibration {
+    const char *extension, *list_domains, *get_timestamps;
+} calibrations[] = {
+    {"VK_KHR_calibrated_timestamps", "vkGetPhysicalDeviceCalibrateableTimeDomainsKHR",
+     "vkGetCalibratedTimestampsKHR"},
+    {"VK_EXT_calibrated_timestamps", "vkGetPhysicalDeviceCalibrateableTimeDomainsEXT",
+     "vkGetCalibratedTimestampsEXT"},
+};
+
+static VkLayerDeviceCreateInfo *find_loader_node(const void *chain, VkLayerFunction function)
+{
+    const VkLayerDeviceCreateInfo *node;
+    while ((node = layer_find_struct(chain, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO)) &&
+           node->function != function)
+        chain = node->pNext;
+    return (VkLayerDeviceCreateInfo *)node;
+}
+
+static bool offers_extension(const struct layer_instance *instance, VkPhysicalDevice gpu,
+                             const char *name)
+{
+    PFN_vkEnumerateDeviceExtensionProperties list =
+        LAYER_INSTANCE_PROC(instance, EnumerateDeviceExtensionProperties);
+    uint32_t count = 0;
+    if (list(gpu, NULL, &count, NULL) != VK_SUCCESS || count == 0)
+        return false;
+    VkExtensionProperties *extensions = calloc(count, sizeof(*extensions));
+    bool found = false;
+    if (extensions && list(gpu, NULL, &count, extensions) >= VK_SUCCESS)
+        for (uint32_t i = 0; i < count; i++)
+            found |= strcmp(extensions[i].extensionName, name) == 0;
+    free(extensions);
+    return found;
+}
+
+static bool calibrates_to_our_clock(const struct layer_instance *instance, VkPhysicalDevice gpu,
+                                    const struct calibration *calibration)
+{
+    PFN_vkGetPhysicalDeviceCalibrateableTimeDomainsEXT list =
+        (PFN_vkGetPhysicalDeviceCalibrateableTimeDomainsEXT)instance->get_proc(
+            instance->handle, calibration->list_domains);
+    VkTimeDomainEXT domains[16];
+    uint32_t count = CAP_COUNT(domains), found = 0;
+    if (!list || list(gpu, &count, domains) < VK_SUCCESS)
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        found += domains[i] == VK_TIME_DOMAIN_DEVICE_EXT ||
+                 domains[i] == VK_TIME_DOMAIN_CLOCK_MONOTONIC_EXT;
+    return found == 2;
+}
+
+/* Prefers the extension that the app enables. NULL if none serves. */
+static const struct calibration *choose_calibration(const struct layer_instance *instance,
+                                                    VkPhysicalDevice gpu, struct layer_names asked)
+{
+    const struct calibration *chosen = NULL;
+    for (size_t i = 0; i < CAP_COUNT(calibrations) && !chosen; i++)
+        if (layer_names_have(asked, calibrations[i].extension))
+            chosen = &calibrations[i];
+    /* Backwards: the older name is known to every loader and layer below us. */
+    for (size_t i = CAP_COUNT(calibrations); i-- > 0 && !chosen;)
+        if (instance->has_properties2 && offers_extension(instance, gpu, calibrations[i].extension))
+            chosen = &calibrations[i];
+    return chosen && calibrates_to_our_clock(instance, gpu, chosen) ? chosen : NULL;
+}
+
+static VkResult create_below(struct layer_device *device, const struct layer_instance *instance,
+                             VkPhysicalDevice gpu, const VkDeviceCreateInfo *info,
+                             const VkAllocationCallbacks *allocator, VkDevice *handle)
+{
+    VkLayerDeviceCreateInfo *link = find_loader_node(info->pNext, VK_LAYER_LINK_INFO);
+    if (!link)
+        return VK_ERROR_INITIALIZATION_FAILED;
+    const VkLayerDeviceLink *next = link->u.pLayerInfo;
+    PFN_vkCreateDevice create =
+        (PFN_vkCreateDevice)next->pfnNextGetInstanceProcAddr(instance->handle, "vkCreateDevice");
+    device->get_proc = next->pfnNextGetDeviceProcAddr;
+    link->u.pLayerInfo = next->pNext;
+
+    struct layer_names asked = {info->ppEnabledExtensionNames, info->enabledExtensionCount};
+    const struct calibration *calibration = choose_calibration(instance, gpu, asked);
+    VkDeviceCreateInfo ours = *info;
+    const char **names = NULL;
+    if (calibration && !layer_names_have(asked, calibration->extension)) {
+        names = layer_names_copy(asked, 1);
+        if (names) {
+            names[ours.enabledExtensionCount++] = calibration->extension;
+            ours.ppEnabledExtensionNames = names;
+            device->added_calibration = true;
+        } else {
+            calibration = NULL;
+        }
+    }
+
+    VkResult result = create(gpu, &ours, allocator, handle);
+    free(names);
+    if (result == VK_SUCCESS && calibration)
+        device->calibrate = (PFN_vkGetCalibratedTimestampsEXT)device->get_proc(
+            *handle, calibration->get_timestamps);
+    return result;
+}
+
+static void learn_families(struct layer_device *device, const struct layer_instance *instance,
+                           VkPhysicalDevice gpu, const VkDeviceCreateInfo *info)
+{
+    PFN_vkGetPhysicalDeviceQueueFamilyProperties list =
+        LAYER_INSTANCE_PROC(instance, GetPhysicalDeviceQueueFamilyProperties);
+    VkQueueFamilyProperties families[LAYER_MAX_FAMILIES];
+    uint32_t count = 0;
+    list(gpu, &count, NULL);
+    count = CAP_MIN(count, LAYER_MAX_FAMILIES);
+    list(gpu, &count, families);
+
+    /* Only these queues can reset queries and copy their results. */
+    for (uint32_t i = 0; i < count; i++)
+        if (families[i].queueFlags & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT))
+            device->families[i].timestamp_bits = CAP_MIN(families[i].timestampValidBits, 64);
+    for (uint32_t i = 0; i < info->queueCreateInfoCount; i++) {
+        const VkDeviceQueueCreateInfo *queues = &info->pQueueCreateInfos[i];
+        if (queues->queueFamilyIndex < count)
+            device->families[queues->queueFamilyIndex].app_queues += queues->queueCount;
+    }
+}
+
+static void announce(struct layer_device *device, const struct layer_instance *instance,
+                     VkPhysicalDevice gpu, const VkDeviceCreateInfo *info)
+{
+    const VkDeviceGroupDeviceCreateInfo *group =
+        layer_find_struct(info->pNext, VK_STRUCTURE_TYPE_DEVICE_GROUP_DEVICE_CREATE_INFO);
+    if (!cap_stream_settings(device->stream)->gpu_time)
+        device->timing = CAP_TIMING_OFF;
+    else if (group && group->physicalDeviceCount > 1)
+        device->timing = CAP_TIMING_DEVICE_GROUP;
+
+    VkPhysicalDeviceProperties properties;
+    LAYER_INSTANCE_PROC(instance, GetPhysicalDeviceProperties)(gpu, &properties);
+    device->tick_ns = properties.limits.timestampPeriod;
+    struct cap_device facts = {
+        .name = properties.deviceName,
+        .vendor_id = properties.vendorID,
+        .device_id = properties.deviceID,
+        .driver_version = properties.driverVersion,
+        .clock = device->calibrate ? CAP_CLOCK_CALIBRATED : CAP_CLOCK_ESTIMATED,
+    };
+    device->number = cap_stream_device(device->stream, &facts);
+
+    for (uint32_t i = 0; i < info->enabledExtensionCount; i++)
+        if (!layer_knows_extension(info->ppEnabledExtensionNames[i]))
+            cap_stream_unknown_extension(device->stream, info->ppEnabledExtensionNames[i]);
+}
+
+static bool set_up(struct layer_device *device, const struct layer_instance *instance,
+                   VkPhysicalDevice gpu, const VkDeviceCreateInfo *info)
+{
+    const VkLayerDeviceCreateInfo *callback =
+        find_loader_node(info->pNext, VK_LOADER_DATA_CALLBACK);
+    device->set_loader_data = callback ? callback->u.pfnSetDeviceLoaderData : NULL;
+    layer_dispatch_load(&device->next, device->get_proc, device->handle, info);
+    device->added_debug_utils = instance->added_debug_utils;
+    device->has_debug_utils = instance->has_debug_utils;
+    struct layer_names enabled = {info->ppEnabledExtensionNames, info->enabledExtensionCount};
+    device->has_tile_shading = layer_names_have(enabled, "VK_QCOM_tile_shading");
+    LAYER_INSTANCE_PROC(instance, GetPhysicalDeviceMemoryProperties)(gpu, &device->memory);
+    learn_families(device, instance, gpu, info);
+    layer_objects_init(&device->objects);
+    layer_query_pools_init(&device->queries);
+    cap_map_init(&device->queues);
+
+    device->untracked = layer_command_buffer_stand_in(device);
+    device->stream = device->untracked ? cap_stream_open(CAP_API_VULKAN) : NULL;
+    if (!device->stream)
+        return false;
+    announce(device, instance, gpu, info);
+    return cap_map_add(&layer_devices, layer_dispatch_key(device->handle), device) == CAP_MAP_ADDED;
+}
+
+static void destroy(struct layer_device *device, const VkAllocationCallbacks *allocator)
+{
+    cap_map_finish(&device->queues, layer_queue_destroy);
+    layer_objects_finish(&device->objects);
+    layer_query_pools_finish(device);
+    if (device->stream)
+        cap_stream_close(device->stream);
+    device->next.DestroyDevice(device->handle, allocator);
+    free(device->untracked);
+    free(device);
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL layer_CreateDevice(VkPhysicalDevice gpu,
+                                                  const VkDeviceCreateInfo *info,
+                                                  const VkAllocationCallbacks *allocator,
+                                                  VkDevice *handle)
+{
+    const struct layer_instance *instance = layer_instance_of(gpu);
+    if (!instance)
+        return VK_ERROR_INITIALIZATION_FAILED;
+    struct layer_device *device = calloc(1, sizeof(*device));
+    if (!device)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+
+    VkResult result = create_below(device, instance, gpu, info, allocator, handle);
+    if (result != VK_SUCCESS) {
+        free(device);
+        return result;
+    }
+    device->handle = *handle;
+    if (set_up(device, instance, gpu, info))
+        return VK_SUCCESS;
+    destroy(device, allocator);
+    return VK_ERROR_OUT_OF_HOST_MEMORY;
+}
+
+VKAPI_ATTR void VKAPI_CALL layer_DestroyDevice(VkDevice handle,
+                                               const VkAllocationCallbacks *allocator)
+{
+    struct layer_device *device =
+        handle ? cap_map_remove(&layer_devices, layer_dispatch_key(handle)) : NULL;
+    if (device)
+        destroy(device, allocator);
+}

@@ -1,0 +1,71 @@
+/* What happens where any pass begins and ends: its record, its label and its timestamps. */
+#include "layer/command_buffer.h"
+
+static uint32_t graphics_program(struct layer_command_buffer *buffer)
+{
+    if (buffer->stages_changed) {
+        struct cap_shader shaders[CAP_COUNT(buffer->stages)];
+        uint32_t count = 0;
+        for (uint32_t stage = 0; stage < CAP_COUNT(buffer->stages); stage++)
+            if (buffer->bound_stages >> stage & 1)
+                shaders[count++] = buffer->stages[stage];
+        buffer->programs[LAYER_GRAPHICS] =
+            cap_stream_program(buffer->device->stream, shaders, count);
+        buffer->stages_changed = false;
+    }
+    return buffer->programs[LAYER_GRAPHICS];
+}
+
+void layer_tally_draws(struct layer_command_buffer *buffer)
+{
+    if (buffer->recording.pending.draws && !buffer->ignored)
+        cap_recording_tally(&buffer->recording, graphics_program(buffer));
+}
+
+void layer_close_pass(struct layer_command_buffer *buffer)
+{
+    if (!buffer->recording.open)
+        return;
+    layer_tally_draws(buffer);
+    cap_recording_end(&buffer->recording);
+    layer_close_label(buffer);
+}
+
+struct cap_pass *layer_begin_pass(struct layer_command_buffer *buffer, enum cap_operation operation,
+                                  unsigned flags)
+{
+    if (buffer->ignored)
+        return NULL;
+    layer_close_pass(buffer);
+    return cap_recording_begin(&buffer->recording, operation, flags);
+}
+
+static void write_timestamp(struct layer_command_buffer *buffer, struct cap_pass *pass, int edge)
+{
+    if (pass->timing != CAP_TIMING_MEASURED)
+        return;
+    pass->timers[edge] = layer_write_timestamp(buffer->device, buffer->handle, &buffer->queries);
+    if (!pass->timers[edge])
+        pass->timing = CAP_TIMING_FAILED;
+}
+
+/* Between the segments of a suspended pass, labels are allowed and timestamps are not. */
+void layer_enter_pass(struct layer_command_buffer *buffer)
+{
+    struct cap_pass *pass = cap_recording_open_pass(&buffer->recording);
+    if (!pass)
+        return;
+    cap_recording_identify(&buffer->recording);
+    layer_open_label(buffer);
+    pass->timing = buffer->timing;
+    if (!(pass->flags & CAP_PASS_RESUMES))
+        write_timestamp(buffer, pass, 0);
+}
+
+void layer_end_pass(struct layer_command_buffer *buffer)
+{
+    struct cap_pass *pass = cap_recording_open_pass(&buffer->recording);
+    if (pass && !(pass->flags & (CAP_PASS_SUSPENDS | CAP_PASS_INSIDE)))
+        write_timestamp(buffer, pass, 1);
+    layer_close_pass(buffer);
+}

@@ -1,0 +1,364 @@
+#include "layer/readback.h"
+
+#include "capture/platform.h"
+#include "layer/device.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    COPIES_PER_FENCE = 16,
+    MAX_COPIES = 4096, /* in flight on one queue */
+    FLAG_BYTES = 8,    /* the flag comes first, and keeps the results aligned */
+    RECALIBRATE_NS = 250000000,
+};
+
+struct layer_copy {
+    struct layer_copy *next;
+    VkCommandBuffer commands;
+    uint32_t offset;
+    uint64_t ring_end;
+    CAP_ARRAY(bool) measured; /* for each execution */
+    uint32_t results;         /* how many are */
+    uint64_t first_execution; /* CAP_UNKNOWN if the submit was not recorded */
+    uint64_t submitted_ns;
+    struct cap_gpu_clock calibration;
+};
+
+static void push(struct layer_copies *list, struct layer_copy *copy)
+{
+    copy->next = NULL;
+    *(list->first ? &list->last->next : &list->first) = copy;
+    list->last = copy;
+}
+
+static struct layer_copy *pop(struct layer_copies *list)
+{
+    struct layer_copy *copy = list->first;
+    if (copy)
+        list->first = copy->next;
+    return copy;
+}
+
+static _Atomic uint32_t *flag_of(const struct layer_readback *readback,
+                                 const struct layer_copy *copy)
+{
+    return (_Atomic uint32_t *)(readback->ring.mapped + copy->offset);
+}
+
+static void read_times(struct layer_readback *readback, const struct layer_copy *copy)
+{
+    struct cap_stream *stream = readback->device->stream;
+    const struct cap_ticks *ticks =
+        (const struct cap_ticks *)(readback->ring.mapped + copy->offset + FLAG_BYTES);
+    if (!CAP_RESERVE(&readback->times, copy->measured.count)) {
+        cap_stream_out_of_memory(stream);
+        return;
+    }
+
+    const struct cap_gpu_clock *clock = &copy->calibration;
+    if (!clock->anchored) {
+        cap_gpu_clock_estimate(&readback->estimate,
+                               (struct cap_ticks){ticks[0].start, ticks[copy->results - 1].end},
+                               copy->submitted_ns, cap_monotonic_ns());
+        clock = &readback->estimate;
+    }
+    for (uint32_t i = 0; i < copy->measured.count; i++)
+        readback->times.items[i] =
+            copy->measured.items[i] ? cap_gpu_clock_convert(clock, *ticks++) : (struct cap_time){0};
+    cap_stream_times(stream, copy->first_execution, readback->times.items, copy->measured.count);
+}
+
+/* With the lock held. Calls no Vulkan function, so it is safe on any thread at any time. */
+static void read_arrivals(struct layer_readback *readback)
+{
+    for (struct layer_copy *copy = readback->unread;
+         copy && atomic_load_explicit(flag_of(readback, copy), memory_order_acquire);
+         copy = readback->unread = copy->next)
+        if (copy->first_execution != CAP_UNKNOWN)
+            read_times(readback, copy);
+}
+
+static void poll_arrivals(void *context)
+{
+    struct layer_readback *readback = context;
+    pthread_mutex_lock(&readback->lock);
+    read_arrivals(readback);
+    pthread_mutex_unlock(&readback->lock);
+}
+
+void layer_readback_init(struct layer_readback *readback, struct layer_device *device,
+                         VkQueue queue, uint32_t family)
+{
+    struct cap_gpu_clock clock = {.tick_ns = device->tick_ns,
+                                  .valid_bits = layer_family_of(device, family).timestamp_bits};
+    *readback = (struct layer_readback){
+        .device = device,
+        .queue = queue,
+        .family = family,
+        .calibration = clock,
+        .estimate = clock,
+        .poller = {.poll = poll_arrivals, .context = readback},
+    };
+    pthread_mutex_init(&readback->lock, NULL);
+}
+
+static void free_copies(struct layer_copies *list)
+{
+    for (struct layer_copy *copy; (copy = pop(list));) {
+        free(copy->measured.items);
+        free(copy);
+    }
+}
+
+void layer_readback_finish(struct layer_readback *readback)
+{
+    struct layer_device *device = readback->device;
+    cap_stream_remove_poller(device->stream, &readback->poller);
+    read_arrivals(readback);
+    free_copies(&readback->in_flight);
+    free_copies(&readback->spare);
+    if (readback->pool)
+        device->next.DestroyCommandPool(device->handle, readback->pool, NULL);
+    if (readback->fence)
+        device->next.DestroyFence(device->handle, readback->fence, NULL);
+    layer_result_ring_finish(&readback->ring, device);
+    free(readback->times.items);
+    pthread_mutex_destroy(&readback->lock);
+}
+
+static bool set_up(struct layer_readback *readback)
+{
+    struct layer_device *device = readback->device;
+    const VkCommandPoolCreateInfo pool_info = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+        .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
+        .queueFamilyIndex = readback->family,
+    };
+    VkCommandPool pool;
+    if (device->next.CreateCommandPool(device->handle, &pool_info, NULL, &pool) != VK_SUCCESS)
+        return false;
+    readback->pool = pool;
+
+    const VkFenceCreateInfo fence_info = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+    VkFence fence;
+    if (device->next.CreateFence(device->handle, &fence_info, NULL, &fence) != VK_SUCCESS)
+        return false;
+    readback->fence = fence;
+
+    cap_stream_add_poller(device->stream, &readback->poller);
+    return layer_result_ring_init(&readback->ring, device);
+}
+
+static void recycle_fenced(struct layer_readback *readback)
+{
+    pthread_mutex_lock(&readback->lock);
+    read_arrivals(readback);
+    for (struct layer_copy *copy = NULL; copy != readback->fenced;) {
+        copy = pop(&readback->in_flight);
+        if (readback->unread == copy) /* the driver dropped our commands */
+            readback->unread = copy->next;
+        readback->ring.returned = copy->ring_end;
+        push(&readback->spare, copy);
+    }
+    pthread_mutex_unlock(&readback->lock);
+    readback->fenced = NULL;
+}
+
+static void calibrate(struct layer_readback *readback, uint64_t now_ns)
+{
+    const struct layer_device *device = readback->device;
+    struct cap_gpu_clock *clock = &readback->calibration;
+    if (!device->calibrate || !clock->valid_bits ||
+        (clock->anchored && now_ns < clock->host_ns + RECALIBRATE_NS))
+        return;
+    const VkCalibratedTimestampInfoEXT domains[] = {
+        {.sType = VK_STRUCTURE_TYPE_CALIBRATED_TIMESTAMP_INFO_EXT,
+         .timeDomain = VK_TIME_DOMAIN_DEVICE_EXT},
+        {.sType = VK_STRUCTURE_TYPE_CALIBRATED_TIMESTAMP_INFO_EXT,
+         .timeDomain = VK_TIME_DOMAIN_CLOCK_MONOTONIC_EXT},
+    };
+    uint64_t readings[2] = {0}, deviation;
+    clock->anchored =
+        device->calibrate(device->handle, 2, domains, readings, &deviation) == VK_SUCCESS;
+    clock->ticks = readings[0];
+    clock->host_ns = readings[1];
+}
+
+void layer_readback_prepare(struct layer_readback *readback, uint64_t now_ns)
+{
+    const struct layer_device *device = readback->device;
+    const struct layer_dispatch *vk = &device->next;
+    if (readback->fenced && *flag_of(readback, readback->fenced) &&
+        vk->GetFenceStatus(device->handle, readback->fence) == VK_SUCCESS) {
+        recycle_fenced(readback);
+        readback->broken |= vk->ResetFences(device->handle, 1, &readback->fence) != VK_SUCCESS;
+    }
+
+    /* The fence goes ahead of the app's work, so it is done whenever the app knows its own to be.
+     */
+    bool ring_is_filling = readback->ring.taken - readback->ring.returned > LAYER_RING_BYTES / 8;
+    if (!readback->fenced && !readback->broken &&
+        (readback->unfenced >= COPIES_PER_FENCE || (readback->unfenced && ring_is_filling)) &&
+        vk->QueueSubmit(readback->queue, 0, NULL, readback->fence) == VK_SUCCESS) {
+        readback->fenced = readback->in_flight.last;
+        readback->unfenced = 0;
+    }
+    readback->ring_before_staged = readback->ring.taken;
+    if (device->timing == CAP_TIMING_MEASURED)
+        calibrate(readback, now_ns);
+}
+
+static struct layer_copy *new_copy(struct layer_readback *readback)
+{
+    struct layer_device *device = readback->device;
+    const VkCommandBufferAllocateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+        .commandPool = readback->pool,
+        .commandBufferCount = 1,
+    };
+    struct layer_copy *copy = readback->copy_count < MAX_COPIES ? calloc(1, sizeof(*copy)) : NULL;
+    if (!copy ||
+        device->next.AllocateCommandBuffers(device->handle, &info, &copy->commands) != VK_SUCCESS) {
+        free(copy);
+        return NULL;
+    }
+    /* The loader does this for the app's buffers, and the layers below us rely on it. */
+    if (device->set_loader_data)
+        device->set_loader_data(device->handle, copy->commands);
+    else
+        memcpy(copy->commands, device->handle, sizeof(void *));
+    readback->copy_count++;
+    return copy;
+}
+
+/* Timers with consecutive numbers, in one pool, and where their results go. */
+struct run {
+    uint32_t first_query, count;
+    VkDeviceSize offset;
+};
+
+static void copy_run(const struct layer_readback *readback, VkCommandBuffer commands,
+                     const struct run *run)
+{
+    const struct layer_device *device = readback->device;
+    if (run->count)
+        device->next.CmdCopyQueryPoolResults(
+            commands, device->queries.pools[run->first_query / LAYER_POOL_QUERIES],
+            run->first_query % LAYER_POOL_QUERIES, run->count, readback->ring.buffer, run->offset,
+            sizeof(uint64_t), VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
+}
+
+static void copy_results(const struct layer_readback *readback, const struct layer_copy *copy,
+                         const struct cap_pass *passes, uint32_t count)
+{
+    struct run run = {.offset = copy->offset + FLAG_BYTES};
+    for (const struct cap_pass *pass = passes; pass < passes + count; pass++)
+        for (int edge = 0; edge < 2 && layer_is_measured(pass); edge++) {
+            uint32_t query = pass->timers[edge] - 1;
+            if (query != run.first_query + run.count || query % LAYER_POOL_QUERIES == 0) {
+                copy_run(readback, copy->commands, &run);
+                run = (struct run){.first_query = query,
+                                   .offset = run.offset + run.count * sizeof(uint64_t)};
+            }
+            run.count++;
+        }
+    copy_run(readback, copy->commands, &run);
+}
+
+static void show_to_host(const struct layer_readback *readback, VkCommandBuffer commands,
+                         VkDeviceSize offset, VkDeviceSize size, VkPipelineStageFlags also_before)
+{
+    const VkBufferMemoryBarrier barrier = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER,
+        .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+        .dstAccessMask = VK_ACCESS_HOST_READ_BIT,
+        .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .buffer = readback->ring.buffer,
+        .offset = offset,
+        .size = size,
+    };
+    readback->device->next.CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
+                                              VK_PIPELINE_STAGE_HOST_BIT | also_before, 0, 0, NULL,
+                                              1, &barrier, 0, NULL);
+}
+
+static bool record_copy(struct layer_readback *readback, struct layer_copy *copy,
+                        const struct cap_pass *passes, uint32_t count)
+{
+    copy->measured.count = 0;
+    if (!CAP_RESERVE(&copy->measured, count))
+        return false;
+    copy->results = 0;
+    for (const struct cap_pass *pass = passes; pass < passes + count; pass++)
+        if (!(pass->flags & CAP_PASS_SEGMENT))
+            copy->results += copy->measured.items[copy->measured.count++] = layer_is_measured(pass);
+    uint64_t result_bytes = copy->results * (uint64_t)sizeof(struct cap_ticks);
+    if (!layer_result_ring_take(&readback->ring, FLAG_BYTES + result_bytes, &copy->offset))
+        return false;
+    copy->ring_end = readback->ring.taken;
+    *flag_of(readback, copy) = 0;
+
+    const struct layer_dispatch *vk = &readback->device->next;
+    const VkCommandBufferBeginInfo begin = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+        .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT,
+    };
+    if (vk->BeginCommandBuffer(copy->commands, &begin) != VK_SUCCESS)
+        return false;
+    copy_results(readback, copy, passes, count);
+    show_to_host(readback, copy->commands, copy->offset + FLAG_BYTES, result_bytes,
+                 VK_PIPELINE_STAGE_TRANSFER_BIT);
+    vk->CmdFillBuffer(copy->commands, readback->ring.buffer, copy->offset, sizeof(uint32_t), 1);
+    show_to_host(readback, copy->commands, copy->offset, sizeof(uint32_t), 0);
+    return vk->EndCommandBuffer(copy->commands) == VK_SUCCESS;
+}
+
+VkCommandBuffer layer_readback_stage(struct layer_readback *readback, const struct cap_pass *passes,
+                                     uint32_t count, uint32_t executions_before)
+{
+    if (!readback->set_up) {
+        readback->set_up = true;
+        readback->broken = !set_up(readback);
+    }
+    struct layer_copy *copy = readback->broken        ? NULL
+                              : readback->spare.first ? pop(&readback->spare)
+                                                      : new_copy(readback);
+    if (!copy)
+        return VK_NULL_HANDLE;
+    uint64_t taken = readback->ring.taken;
+    if (!record_copy(readback, copy, passes, count)) {
+        readback->ring.taken = taken;
+        push(&readback->spare, copy);
+        return VK_NULL_HANDLE;
+    }
+    copy->first_execution = executions_before;
+    push(&readback->staged, copy);
+    return copy->commands;
+}
+
+void layer_readback_commit(struct layer_readback *readback, uint64_t first_execution,
+                           uint64_t submitted_ns)
+{
+    pthread_mutex_lock(&readback->lock);
+    for (struct layer_copy *copy; (copy = pop(&readback->staged)); readback->unfenced++) {
+        copy->first_execution =
+            first_execution == CAP_UNKNOWN ? CAP_UNKNOWN : first_execution + copy->first_execution;
+        copy->submitted_ns = submitted_ns;
+        copy->calibration = readback->calibration;
+        push(&readback->in_flight, copy);
+        if (!readback->unread)
+            readback->unread = copy;
+    }
+    pthread_mutex_unlock(&readback->lock);
+}
+
+void layer_readback_cancel(struct layer_readback *readback, VkResult failure)
+{
+    /* Any other failure leaves the buffers as they were. */
+    readback->broken |= failure == VK_ERROR_DEVICE_LOST;
+    for (struct layer_copy *copy; (copy = pop(&readback->staged));)
+        push(&readback->spare, copy);
+    readback->ring.taken = readback->ring_before_staged;
+}

@@ -1,0 +1,38 @@
+/* Render pass and framebuffer objects, reduced to what the bandwidth model needs. */
+#pragma once
+#include "layer/objects.h"
+
+#include <vulkan/vulkan_core.h>
+
+/* What a pass does with one attachment, whichever view it is given. */
+struct layer_attachment_plan {
+    uint32_t index; /* in the framebuffer */
+    VkFormat format;
+    uint32_t view_mask;
+    uint16_t samples, chip_samples;
+    uint8_t use;
+    uint8_t load, store, stencil_load, stencil_store;
+};
+
+struct layer_render_pass {
+    struct layer_object object;
+    uint32_t count;
+    struct layer_attachment_plan plans[]; /* only of attachments that some subpass uses */
+};
+
+struct layer_framebuffer {
+    struct layer_object object;
+    uint32_t width, height, layers;
+    uint32_t count; /* 0 if imageless */
+    VkImageView views[];
+};
+
+enum cap_load layer_load_op(VkAttachmentLoadOp op);
+enum cap_store layer_store_op(VkAttachmentStoreOp op);
+
+/* The samples that VK_EXT_multisampled_render_to_single_sampled asks for in this chain, or 0. */
+uint16_t layer_chip_samples(const void *chain);
+
+/* Completes an attachment that has its view's facts. */
+void layer_apply_plan(struct cap_attachment *attachment, const struct layer_attachment_plan *plan,
+                      VkRect2D area, uint32_t layers);

@@ -1,0 +1,246 @@
+#include "layer/shaders.h"
+
+#include "capture/hash.h"
+#include "layer/command_buffer.h"
+
+static const struct {
+    VkShaderStageFlagBits bit;
+    uint32_t execution_model; /* SPIR-V's */
+    enum cap_stage stage;
+} stages[] = {
+    {VK_SHADER_STAGE_VERTEX_BIT, 0, CAP_STAGE_VERTEX},
+    {VK_SHADER_STAGE_FRAGMENT_BIT, 4, CAP_STAGE_FRAGMENT},
+    {VK_SHADER_STAGE_COMPUTE_BIT, 5, CAP_STAGE_COMPUTE},
+    {VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT, 1, CAP_STAGE_TESS_CONTROL},
+    {VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT, 2, CAP_STAGE_TESS_EVALUATION},
+    {VK_SHADER_STAGE_GEOMETRY_BIT, 3, CAP_STAGE_GEOMETRY},
+    {VK_SHADER_STAGE_TASK_BIT_EXT, 5364, CAP_STAGE_TASK},
+    {VK_SHADER_STAGE_MESH_BIT_EXT, 5365, CAP_STAGE_MESH},
+    {VK_SHADER_STAGE_TASK_BIT_NV, 5267, CAP_STAGE_TASK},
+    {VK_SHADER_STAGE_MESH_BIT_NV, 5268, CAP_STAGE_MESH},
+    {VK_SHADER_STAGE_RAYGEN_BIT_KHR, 5313, CAP_STAGE_RAY_GENERATION},
+    {VK_SHADER_STAGE_INTERSECTION_BIT_KHR, 5314, CAP_STAGE_INTERSECTION},
+    {VK_SHADER_STAGE_ANY_HIT_BIT_KHR, 5315, CAP_STAGE_ANY_HIT},
+    {VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR, 5316, CAP_STAGE_CLOSEST_HIT},
+    {VK_SHADER_STAGE_MISS_BIT_KHR, 5317, CAP_STAGE_MISS},
+    {VK_SHADER_STAGE_CALLABLE_BIT_KHR, 5318, CAP_STAGE_CALLABLE},
+};
+
+enum cap_stage layer_stage_of(VkShaderStageFlags stage)
+{
+    for (size_t i = 0; i < CAP_COUNT(stages); i++)
+        if (stages[i].bit == stage)
+            return stages[i].stage;
+    return CAP_STAGE_OTHER;
+}
+
+static enum cap_stage stage_of_model(uint32_t execution_model)
+{
+    for (size_t i = 0; i < CAP_COUNT(stages); i++)
+        if (stages[i].execution_model == execution_model)
+            return stages[i].stage;
+    return CAP_STAGE_OTHER;
+}
+
+/* A bit for the stage of each entry point. They all stand before the first function. */
+static uint32_t entry_point_stages(const uint32_t *words, size_t count)
+{
+    enum { MAGIC = 0x07230203, HEADER_WORDS = 5, OP_ENTRY_POINT = 15, OP_FUNCTION = 54 };
+    uint32_t found = 0;
+    for (size_t i = HEADER_WORDS; i + 1 < count && words[0] == MAGIC; i += words[i] >> 16) {
+        uint32_t opcode = words[i] & 0xffff;
+        if (opcode == OP_FUNCTION || words[i] >> 16 == 0)
+            break;
+        if (opcode == OP_ENTRY_POINT)
+            found |= 1U << stage_of_model(words[i + 1]);
+    }
+    return found ? found : 1U << CAP_STAGE_OTHER;
+}
+
+static struct cap_shader record_module(struct layer_device *device,
+                                       const VkShaderModuleCreateInfo *info)
+{
+    struct cap_shader shader = {.hash = XXH3_64bits(info->pCode, info->codeSize),
+                                .origin = CAP_ORIGIN_SPIRV};
+    uint32_t found = entry_point_stages(info->pCode, info->codeSize / sizeof(uint32_t));
+    for (uint32_t stage = 0; stage < CAP_STAGE_COUNT; stage++)
+        if (found >> stage & 1) {
+            shader.stage = stage;
+            cap_stream_shader(device->stream, &shader, info->pCode, info->codeSize);
+        }
+    return shader;
+}
+
+static void track_shader(struct layer_device *device, enum layer_type type, uint64_t key,
+                         struct cap_shader facts)
+{
+    struct layer_shader *shader = layer_object_new(device, sizeof(*shader));
+    if (shader)
+        shader->facts = facts;
+    layer_track(device, type, key, shader);
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL layer_CreateShaderModule(VkDevice handle,
+                                                        const VkShaderModuleCreateInfo *info,
+                                                        const VkAllocationCallbacks *allocator,
+                                                        VkShaderModule *module)
+{
+    struct layer_device *device = layer_device_of(handle);
+    VkResult result = device->next.CreateShaderModule(handle, info, allocator, module);
+    if (result == VK_SUCCESS)
+        track_shader(device, LAYER_MODULE, LAYER_KEY(*module), record_module(device, info));
+    return result;
+}
+
+LAYER_DESTROY_HOOK(DestroyShaderModule, VkShaderModule, LAYER_MODULE)
+
+static void track_identifier(struct layer_device *device,
+                             const VkShaderModuleIdentifierEXT *identifier, struct cap_shader facts)
+{
+    size_t size = CAP_MIN(identifier->identifierSize, sizeof(identifier->identifier));
+    track_shader(device, LAYER_MODULE_IDENTIFIER, XXH3_64bits(identifier->identifier, size), facts);
+}
+
+VKAPI_ATTR void VKAPI_CALL layer_GetShaderModuleIdentifierEXT(
+    VkDevice handle, VkShaderModule module, VkShaderModuleIdentifierEXT *identifier)
+{
+    struct layer_device *device = layer_device_of(handle);
+    device->next.GetShaderModuleIdentifierEXT(handle, module, identifier);
+    const struct layer_shader *known = LAYER_FIND(device, LAYER_MODULE, module);
+    if (known)
+        track_identifier(device, identifier, known->facts);
+}
+
+VKAPI_ATTR void VKAPI_CALL layer_GetShaderModuleCreateInfoIdentifierEXT(
+    VkDevice handle, const VkShaderModuleCreateInfo *info, VkShaderModuleIdentifierEXT *identifier)
+{
+    struct layer_device *device = layer_device_of(handle);
+    device->next.GetShaderModuleCreateInfoIdentifierEXT(handle, info, identifier);
+    track_identifier(device, identifier, record_module(device, info));
+}
+
+#ifdef VK_KHR_pipeline_binary
+VKAPI_ATTR VkResult VKAPI_CALL layer_CreatePipelineBinariesKHR(
+    VkDevice handle, const VkPipelineBinaryCreateInfoKHR *info,
+    const VkAllocationCallbacks *allocator, VkPipelineBinaryHandlesInfoKHR *binaries)
+{
+    struct layer_device *device = layer_device_of(handle);
+    VkResult result = device->next.CreatePipelineBinariesKHR(handle, info, allocator, binaries);
+    const VkPipelineBinaryKeysAndDataKHR *given = info->pKeysAndDataInfo;
+    for (uint32_t i = 0;
+         result >= VK_SUCCESS && binaries->pPipelineBinaries && i < binaries->pipelineBinaryCount;
+         i++) {
+        /* Where the driver found the data itself, only the handle tells binaries apart. */
+        uint64_t key = LAYER_KEY(binaries->pPipelineBinaries[i]);
+        const VkPipelineBinaryDataKHR *data =
+            given && i < given->binaryCount ? &given->pPipelineBinaryData[i] : NULL;
+        uint64_t hash =
+            data ? XXH3_64bits(data->pData, data->dataSize) : XXH3_64bits(&key, sizeof(key));
+        track_shader(device, LAYER_PIPELINE_BINARY, key, (struct cap_shader){.hash = hash});
+    }
+    return result;
+}
+
+LAYER_DESTROY_HOOK(DestroyPipelineBinaryKHR, VkPipelineBinaryKHR, LAYER_PIPELINE_BINARY)
+#endif
+
+/* False if the pipeline is not made from binaries. They need not map to its stages one to one. */
+static bool hash_binaries(struct layer_device *device, const void *pipeline_chain, uint64_t *hash)
+{
+#ifdef VK_KHR_pipeline_binary
+    const VkPipelineBinaryInfoKHR *info =
+        layer_find_struct(pipeline_chain, VK_STRUCTURE_TYPE_PIPELINE_BINARY_INFO_KHR);
+    for (uint32_t i = 0; info && i < info->binaryCount; i++) {
+        const struct layer_shader *binary =
+            LAYER_FIND(device, LAYER_PIPELINE_BINARY, info->pPipelineBinaries[i]);
+        uint64_t part = binary ? binary->facts.hash : 0;
+        *hash = i == 0 ? part : cap_hash_mix(*hash, part);
+    }
+    return info && info->binaryCount;
+#else
+    (void)device, (void)pipeline_chain, *hash = 0;
+    return false;
+#endif
+}
+
+bool layer_identify_stage(struct layer_device *device, const VkPipelineShaderStageCreateInfo *stage,
+                          const void *pipeline_chain, struct cap_shader *shader)
+{
+    const struct layer_shader *known = LAYER_FIND(device, LAYER_MODULE, stage->module);
+    const VkShaderModuleCreateInfo *code =
+        layer_find_struct(stage->pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
+    const VkPipelineShaderStageModuleIdentifierCreateInfoEXT *identifier = layer_find_struct(
+        stage->pNext, VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT);
+    uint64_t hash = 0;
+    if (known) {
+        *shader = known->facts;
+    } else if (hash_binaries(device, pipeline_chain, &hash)) {
+        *shader = (struct cap_shader){.hash = hash, .origin = CAP_ORIGIN_BINARY};
+    } else if (code && !stage->module) {
+        *shader = record_module(device, code);
+    } else if (identifier && identifier->identifierSize) {
+        hash = XXH3_64bits(identifier->pIdentifier, identifier->identifierSize);
+        known = LAYER_FIND(device, LAYER_MODULE_IDENTIFIER, hash);
+        *shader = known ? known->facts
+                        : (struct cap_shader){.hash = hash, .origin = CAP_ORIGIN_IDENTIFIER};
+    } else {
+        return false;
+    }
+    shader->stage = layer_stage_of(stage->stage);
+    if (shader->origin != CAP_ORIGIN_SPIRV)
+        cap_stream_shader(device->stream, shader, NULL, 0);
+    return true;
+}
+
+#ifdef VK_EXT_shader_object
+VKAPI_ATTR VkResult VKAPI_CALL layer_CreateShadersEXT(VkDevice handle, uint32_t count,
+                                                      const VkShaderCreateInfoEXT *infos,
+                                                      const VkAllocationCallbacks *allocator,
+                                                      VkShaderEXT *shaders)
+{
+    struct layer_device *device = layer_device_of(handle);
+    VkResult result = device->next.CreateShadersEXT(handle, count, infos, allocator, shaders);
+    /* Whatever the result, each output is a shader or null. */
+    for (uint32_t i = 0; i < count; i++) {
+        if (!shaders[i])
+            continue;
+        bool is_spirv = infos[i].codeType == VK_SHADER_CODE_TYPE_SPIRV_EXT;
+        struct cap_shader shader = {
+            .hash = XXH3_64bits(infos[i].pCode, infos[i].codeSize),
+            .stage = layer_stage_of(infos[i].stage),
+            .origin = is_spirv ? CAP_ORIGIN_SPIRV : CAP_ORIGIN_BINARY,
+        };
+        cap_stream_shader(device->stream, &shader, is_spirv ? infos[i].pCode : NULL,
+                          infos[i].codeSize);
+        track_shader(device, LAYER_SHADER_OBJECT, LAYER_KEY(shaders[i]), shader);
+    }
+    return result;
+}
+
+LAYER_DESTROY_HOOK(DestroyShaderEXT, VkShaderEXT, LAYER_SHADER_OBJECT)
+
+VKAPI_ATTR void VKAPI_CALL layer_CmdBindShadersEXT(VkCommandBuffer handle, uint32_t count,
+                                                   const VkShaderStageFlagBits *stage_bits,
+                                                   const VkShaderEXT *shaders)
+{
+    struct layer_command_buffer *buffer = layer_command_buffer_of(handle);
+    struct layer_device *device = buffer->device;
+    layer_tally_draws(buffer);
+    for (uint32_t i = 0; i < count && !buffer->ignored; i++) {
+        const struct layer_shader *shader =
+            shaders ? LAYER_FIND(device, LAYER_SHADER_OBJECT, shaders[i]) : NULL;
+        enum cap_stage stage = layer_stage_of(stage_bits[i]);
+        if (stage == CAP_STAGE_COMPUTE) {
+            buffer->programs[LAYER_COMPUTE] =
+                shader ? cap_stream_program(device->stream, &shader->facts, 1) : 0;
+        } else if (stage < CAP_COUNT(buffer->stages)) {
+            buffer->stages_changed = true;
+            buffer->bound_stages =
+                (buffer->bound_stages & ~(1U << stage)) | (uint32_t)(shader != NULL) << stage;
+            if (shader)
+                buffer->stages[stage] = shader->facts;
+        }
+    }
+    device->next.CmdBindShadersEXT(handle, count, stage_bits, shaders);
+}
+#endif

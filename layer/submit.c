@@ -1,0 +1,268 @@
+/* Submits: where recorded passes become executions, and our copies of their times join the batch.
+ */
+#include "capture/platform.h"
+#include "layer/command_buffer.h"
+#include "layer/queue.h"
+
+#include <string.h>
+
+/* Where VkSubmitInfo or VkSubmitInfo2 keeps its command buffers. */
+struct layout {
+    size_t batch_size, count_at, entries_at;
+    size_t entry_size, handle_at;
+    const void *blank_entry;
+};
+
+static const struct layout version1 = {
+    sizeof(VkSubmitInfo),
+    offsetof(VkSubmitInfo, commandBufferCount),
+    offsetof(VkSubmitInfo, pCommandBuffers),
+    sizeof(VkCommandBuffer),
+    0,
+    &(const VkCommandBuffer){VK_NULL_HANDLE},
+};
+
+static const struct layout version2 = {
+    sizeof(VkSubmitInfo2),
+    offsetof(VkSubmitInfo2, commandBufferInfoCount),
+    offsetof(VkSubmitInfo2, pCommandBufferInfos),
+    sizeof(VkCommandBufferSubmitInfo),
+    offsetof(VkCommandBufferSubmitInfo, commandBuffer),
+    &(const VkCommandBufferSubmitInfo){.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO},
+};
+
+struct batch {
+    const void *chain;
+    const char *entries;
+    uint32_t count;
+};
+
+/* One call of vkQueueSubmit, as it is gathered. A *group* is a run of passes with one copy. */
+struct submit {
+    struct layer_queue *queue;
+    const struct layout *layout;
+    enum cap_timing timing; /* of the batch, where it overrides that of its passes */
+    char *next_entry;       /* in the patched copy of the batch; NULL if there is none */
+    uint32_t group_start, executions_before;
+    bool any_failed;
+};
+
+static struct batch batch_at(const struct layout *layout, const void *batches, uint32_t index)
+{
+    const char *info = (const char *)batches + index * layout->batch_size;
+    struct batch batch;
+    memcpy(&batch.chain, info + offsetof(VkBaseInStructure, pNext), sizeof(batch.chain));
+    memcpy(&batch.entries, info + layout->entries_at, sizeof(batch.entries));
+    memcpy(&batch.count, info + layout->count_at, sizeof(batch.count));
+    return batch;
+}
+
+static void add_entry(struct submit *submit, const void *entry)
+{
+    if (submit->next_entry)
+        submit->next_entry = (char *)memcpy(submit->next_entry, entry, submit->layout->entry_size) +
+                             submit->layout->entry_size;
+}
+
+static bool is_seen(const struct layer_queue *queue, uint32_t timer)
+{
+    return timer / 64 < queue->timers_seen.count &&
+           (queue->timers_seen.items[timer / 64] >> timer % 64 & 1);
+}
+
+static void mark_seen(struct layer_queue *queue, uint32_t timer)
+{
+    while (timer / 64 >= queue->timers_seen.count)
+        if (!CAP_EXTEND(&queue->timers_seen, &(uint64_t){0}, 1))
+            return;
+    queue->timers_seen.items[timer / 64] |= UINT64_C(1) << timer % 64;
+}
+
+static bool take_seen(struct layer_queue *queue, uint32_t timer)
+{
+    if (!is_seen(queue, timer))
+        return false;
+    queue->timers_seen.items[timer / 64] &= ~(UINT64_C(1) << timer % 64);
+    return true;
+}
+
+/* Whether running `buffer` would overwrite queries that the group has yet to copy. */
+static bool repeats_timers(const struct layer_queue *queue, const struct cap_recording *buffer)
+{
+    for (uint32_t i = 0; i < buffer->passes.count; i++)
+        if (buffer->passes.items[i].timers[0] && is_seen(queue, buffer->passes.items[i].timers[0]))
+            return true;
+    return false;
+}
+
+/* Settles which passes of the group have times. Returns how many do. */
+static uint32_t settle_timing(struct submit *submit, struct cap_pass *passes, uint32_t count)
+{
+    uint32_t measured = 0;
+    /* Backwards: where a timer repeats, its last use is the one whose result survives. */
+    for (uint32_t i = count; i-- > 0;) {
+        struct cap_pass *pass = &passes[i];
+        bool has_start = take_seen(submit->queue, pass->timers[0]),
+             has_end = take_seen(submit->queue, pass->timers[1]);
+        if (!layer_is_measured(pass))
+            continue;
+        if (!pass->timers[0] || !pass->timers[1])
+            pass->timing = CAP_TIMING_FAILED;
+        else
+            pass->timing =
+                (uint8_t)(has_start && has_end ? submit->timing : CAP_TIMING_OVERWRITTEN);
+        measured += pass->timing == CAP_TIMING_MEASURED;
+    }
+    return measured;
+}
+
+static void close_group(struct submit *submit)
+{
+    struct layer_queue *queue = submit->queue;
+    uint32_t count = queue->recording.passes.count - submit->group_start;
+    if (count == 0)
+        return;
+    struct cap_pass *passes = &queue->recording.passes.items[submit->group_start];
+    VkCommandBuffer copy =
+        settle_timing(submit, passes, count)
+            ? layer_readback_stage(&queue->readback, passes, count, submit->executions_before)
+            : VK_NULL_HANDLE;
+    if (copy) {
+        char *entry = submit->next_entry;
+        add_entry(submit, submit->layout->blank_entry);
+        memcpy(entry + submit->layout->handle_at, &copy, sizeof(copy));
+    }
+
+    for (struct cap_pass *pass = passes; pass < passes + count; pass++) {
+        if (!copy && layer_is_measured(pass))
+            pass->timing = CAP_TIMING_FAILED;
+        submit->any_failed |= pass->timing == CAP_TIMING_FAILED;
+        submit->executions_before += !(pass->flags & CAP_PASS_SEGMENT);
+    }
+    submit->group_start += count;
+}
+
+static void gather_batch(struct submit *submit, struct batch batch)
+{
+    struct layer_queue *queue = submit->queue;
+    for (uint32_t i = 0; i < batch.count; i++) {
+        const char *entry = batch.entries + i * submit->layout->entry_size;
+        VkCommandBuffer handle;
+        memcpy(&handle, entry + submit->layout->handle_at, sizeof(handle));
+        const struct cap_recording *buffer = &layer_command_buffer_of(handle)->recording;
+
+        if (queue->recording.passes.count > submit->group_start &&
+            !cap_recording_suspended_pass(&queue->recording) && repeats_timers(queue, buffer))
+            close_group(submit);
+        cap_recording_append(&queue->recording, buffer);
+        for (uint32_t p = 0; p < buffer->passes.count; p++)
+            for (int edge = 0; edge < 2; edge++)
+                if (buffer->passes.items[p].timers[edge])
+                    mark_seen(queue, buffer->passes.items[p].timers[edge]);
+        add_entry(submit, entry);
+    }
+    close_group(submit);
+}
+
+/* A copy of the batches, followed by room for one entry of ours after each of the app's; or NULL.
+ */
+static char *copy_batches(struct layer_queue *queue, const struct layout *layout,
+                          const void *batches, uint32_t count)
+{
+    size_t size = count * layout->batch_size;
+    for (uint32_t i = 0; i < count; i++)
+        size += 2 * layout->entry_size * batch_at(layout, batches, i).count;
+    if (count == 0 || !CAP_RESERVE(&queue->patched, size / sizeof(uint64_t) + 1))
+        return NULL;
+    return memcpy(queue->patched.items, batches, count * layout->batch_size);
+}
+
+/* Fills the queue's recording, and returns the batches to give to the driver. */
+static const void *gather(struct submit *submit, const void *batches, uint32_t count, bool wanted)
+{
+    const struct layout *layout = submit->layout;
+    char *patched = wanted ? copy_batches(submit->queue, layout, batches, count) : NULL;
+    submit->next_entry = patched ? patched + count * layout->batch_size : NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        struct batch batch = batch_at(layout, batches, i);
+        /* That structure counts the batch's buffers, and a chain cannot be copied to change it. */
+        bool fixed = layout == &version1 &&
+                     layer_find_struct(batch.chain, VK_STRUCTURE_TYPE_DEVICE_GROUP_SUBMIT_INFO);
+        submit->timing = !wanted    ? CAP_TIMING_OFF
+                         : !patched ? CAP_TIMING_FAILED
+                         : fixed    ? CAP_TIMING_DEVICE_GROUP
+                                    : CAP_TIMING_MEASURED;
+
+        const char *entries = submit->next_entry;
+        gather_batch(submit, batch);
+        if (patched) {
+            uint32_t entry_count =
+                (uint32_t)((size_t)(submit->next_entry - entries) / layout->entry_size);
+            memcpy(patched + i * layout->batch_size + layout->entries_at, &entries,
+                   sizeof(entries));
+            memcpy(patched + i * layout->batch_size + layout->count_at, &entry_count,
+                   sizeof(entry_count));
+        }
+    }
+    return submit->queue->readback.staged.first ? patched : batches;
+}
+
+static VkResult submit_below(struct layer_device *device, const struct layout *layout,
+                             VkQueue handle, uint32_t count, const void *batches, VkFence fence)
+{
+    return layout == &version1 ? device->next.QueueSubmit(handle, count, batches, fence)
+                               : device->next.QueueSubmit2(handle, count, batches, fence);
+}
+
+static VkResult submit_batches(const struct layout *layout, VkQueue handle, uint32_t count,
+                               const void *batches, VkFence fence)
+{
+    struct layer_device *device = layer_device_of(handle);
+    struct layer_queue *queue =
+        cap_stream_is_live(device->stream) ? layer_queue_lock(device, handle) : NULL;
+    if (!queue) {
+        cap_stream_gap(device->stream,
+                       "work was submitted to a queue that the layer does not know");
+        return submit_below(device, layout, handle, count, batches, fence);
+    }
+
+    /* Everything is read before the call: once the GPU is done, another thread may reuse the
+     * buffers. */
+    struct cap_submit facts = {
+        .device = device->number, .queue = queue->number, .host_ns = cap_monotonic_ns()};
+    struct submit submit = {.queue = queue, .layout = layout};
+    bool wanted = cap_stream_wants_submit(device->stream);
+    if (wanted)
+        layer_readback_prepare(&queue->readback, facts.host_ns);
+    cap_recording_clear(&queue->recording);
+    const void *patched = gather(&submit, batches, count, wanted);
+    cap_recording_label_rest(&queue->recording, cap_label_stack_top(&queue->labels, 0));
+
+    VkResult result = submit_below(device, layout, handle, count, patched, fence);
+    if (result == VK_SUCCESS) {
+        if (submit.any_failed && wanted)
+            cap_stream_gap(device->stream, "some passes could not be timed");
+        layer_readback_commit(&queue->readback,
+                              cap_stream_submit(device->stream, &facts, &queue->recording),
+                              facts.host_ns);
+        for (uint32_t i = 0; i < count; i++)
+            if (layer_ends_frame(batch_at(layout, batches, i).chain))
+                cap_stream_frame(device->stream, CAP_FRAME_BOUNDARY);
+    } else if (patched != batches) {
+        layer_readback_cancel(&queue->readback, result);
+    }
+    layer_queue_unlock(queue);
+    return result;
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL layer_QueueSubmit(VkQueue handle, uint32_t count,
+                                                 const VkSubmitInfo *batches, VkFence fence)
+{
+    return submit_batches(&version1, handle, count, batches, fence);
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL layer_QueueSubmit2(VkQueue handle, uint32_t count,
+                                                  const VkSubmitInfo2 *batches, VkFence fence)
+{
+    return submit_batches(&version2, handle, count, batches, fence);
+}

@@ -1,0 +1,49 @@
+#include "tools/cli.h"
+
+#include "tools/text.h"
+
+#include <stdio.h>
+#include <string.h>
+
+int complain(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *safe = text_printable(message);
+    fprintf(stderr, "tilemeter: %s\n", safe);
+    return EXIT_BAD_INPUT;
+}
+
+bool parse_options(const struct usage *usage, int *argc, char ***argv)
+{
+    g_autofree char *name = g_strconcat("tilemeter ", usage->command, NULL);
+    g_autofree char *examples = g_strconcat("Examples:\n", usage->examples, NULL);
+    g_set_prgname(name);
+    g_autoptr(GOptionContext) context = g_option_context_new(usage->operands);
+    g_option_context_set_summary(context, usage->summary);
+    g_option_context_set_description(context, examples);
+    g_option_context_set_strict_posix(context, usage->stop_at_operand);
+    g_option_context_add_main_entries(context, usage->options, NULL);
+
+    g_autoptr(GError) error = NULL;
+    if (!g_option_context_parse(context, argc, argv, &error)) {
+        complain("%s; see '%s --help'", error->message, name);
+        return false;
+    }
+    /* GLib leaves the separator in when an operand after it starts with a dash. */
+    if (*argc > 1 && strcmp((*argv)[1], "--") == 0) {
+        ++*argv;
+        --*argc;
+    }
+    return true;
+}
+
+const char *directory_operand(const struct usage *usage, int argc, char **argv)
+{
+    if (argc == 2)
+        return argv[1];
+    complain("give one capture directory; see 'tilemeter %s --help'", usage->command);
+    return NULL;
+}

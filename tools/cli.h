@@ -1,0 +1,26 @@
+/* What all commands share: their entry points, options and messages. */
+#pragma once
+#include <glib.h>
+#include <stdbool.h>
+
+enum { EXIT_BAD_INPUT = 2 };
+
+/* Each gets the arguments from its own name on, and returns the exit status. */
+int command_run(int argc, char **argv);
+int command_report(int argc, char **argv);
+int command_shaders(int argc, char **argv);
+
+struct usage {
+    const char *command, *operands, *summary, *examples;
+    const GOptionEntry *options;
+    bool stop_at_operand; /* what follows the first operand is another program's */
+};
+
+/* Removes the options from the arguments. Answers --help and exits. False after a complaint. */
+bool parse_options(const struct usage *usage, int *argc, char ***argv);
+
+/* The one operand, a capture directory, that is left after the options; NULL after a complaint. */
+const char *directory_operand(const struct usage *usage, int argc, char **argv);
+
+/* One line on standard error, made safe for a terminal. Returns EXIT_BAD_INPUT. */
+G_GNUC_PRINTF(1, 2) int complain(const char *format, ...);

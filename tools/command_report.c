@@ -1,0 +1,80 @@
+#include "tools/cli.h"
+#include "tools/report.h"
+
+#include <inttypes.h>
+
+static bool check_frame(const struct capture *capture)
+{
+    const struct stream *longest = NULL;
+    for (guint i = 0; i < capture->streams->len; i++) {
+        const struct stream *stream = capture->streams->pdata[i];
+        if (stream->frames || stream->passes->len)
+            return true;
+        if (stream->all_frames > (longest ? longest->all_frames : 0))
+            longest = stream;
+    }
+    if (longest)
+        complain("there is no frame %" PRIu64 "; the capture has frames %" PRIu64 " to %" PRIu64,
+                 capture->only_frame, longest->process.first_frame,
+                 longest->process.first_frame + longest->all_frames - 1);
+    else
+        complain("the capture has no frames");
+    return false;
+}
+
+int command_report(int argc, char **argv)
+{
+    gboolean json = FALSE, csv = FALSE, attachments = FALSE, all = FALSE;
+    g_autofree char *frame_text = NULL, *run = NULL;
+    double fps = DEFAULT_FPS;
+    const GOptionEntry entries[] = {
+        {"attachments", 'a', 0, G_OPTION_ARG_NONE, &attachments, "show each pass's attachments",
+         NULL},
+        {"all", 0, 0, G_OPTION_ARG_NONE, &all, "show every occasional pass, not just the heaviest",
+         NULL},
+        {"json", 0, 0, G_OPTION_ARG_NONE, &json, "print JSON, in bytes and nanoseconds", NULL},
+        {"csv", 0, 0, G_OPTION_ARG_NONE, &csv, "print CSV, with a row for each pass", NULL},
+        {"frame", 0, 0, G_OPTION_ARG_FILENAME, &frame_text,
+         "show one frame, counted from 0, not medians", "N"},
+        {"fps", 0, 0, G_OPTION_ARG_DOUBLE, &fps, "the frame rate for GB/s (default: 60)", "N"},
+        {"run", 0, 0, G_OPTION_ARG_FILENAME, &run, "show this run, not the newest", "ID"},
+        {0},
+    };
+    const struct usage usage = {
+        .command = "report",
+        .operands = "DIR",
+        .summary = "Shows each pass of a capture with its bytes, GPU time and shaders.",
+        .examples =
+            "  tilemeter report tilemeter-capture --attachments\n"
+            "  tilemeter report tilemeter-capture --frame 42 --fps 120\n"
+            "  tilemeter report tilemeter-capture --json | jq '.streams[0].passes[].store_bytes'\n",
+        .options = entries,
+    };
+    const char *directory =
+        parse_options(&usage, &argc, &argv) ? directory_operand(&usage, argc, argv) : NULL;
+    if (!directory)
+        return EXIT_BAD_INPUT;
+    if (json && csv)
+        return complain("choose one of --json and --csv");
+    if (!(fps > 0 && fps <= 100000))
+        return complain("--fps must be above 0 and at most 100000");
+    guint64 frame = CAP_UNKNOWN;
+    if (frame_text && !g_ascii_string_to_unsigned(frame_text, 10, 0, CAP_UNKNOWN - 1, &frame, NULL))
+        return complain("--frame must be a frame's number, counted from 0");
+
+    struct capture *capture = capture_load(directory, run, frame);
+    if (!capture)
+        return EXIT_BAD_INPUT;
+    const struct report_options options = {.fps = fps, .attachments = attachments, .all = all};
+    bool found = frame == CAP_UNKNOWN || check_frame(capture);
+    if (!found || json || csv)
+        capture_complain_of_notes(capture);
+    if (found && json)
+        report_json(capture, &options);
+    else if (found && csv)
+        report_csv(capture);
+    else if (found)
+        report_table(capture, &options, stdout);
+    capture_free(capture);
+    return found ? 0 : EXIT_BAD_INPUT;
+}

@@ -1,0 +1,92 @@
+#include "tools/launch.h"
+
+#include "tools/cli.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static void prepend(char ***environment, const char *variable, const char *item)
+{
+    const char *old = g_environ_getenv(*environment, variable);
+    g_autofree char *list = old && *old ? g_strconcat(item, ":", old, NULL) : g_strdup(item);
+    *environment = g_environ_setenv(*environment, variable, list, TRUE);
+}
+
+/* A file of our installation, by its path from this program's folder. NULL after a complaint. */
+static char *find_installed(const char *relative)
+{
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(program ? program : ".");
+    g_autofree char *path = g_canonicalize_filename(relative, folder);
+    if (access(path, R_OK) != 0)
+        complain("the installation is incomplete: %s: %s", path, strerror(errno));
+    else if (strchr(path, ':'))
+        complain("loaders cannot use a path with a colon: move the installation from %s", folder);
+    else
+        return g_steal_pointer(&path);
+    return NULL;
+}
+
+bool launch_enable_interposers(char ***environment)
+{
+    g_autofree char *manifest = find_installed(LAYER_MANIFEST_FROM_TOOL);
+    if (!manifest)
+        return false;
+    g_autofree char *manifests = g_path_get_dirname(manifest);
+    /* The loader ignores the second of these when the first is set. */
+    prepend(environment,
+            g_environ_getenv(*environment, "VK_LAYER_PATH") ? "VK_LAYER_PATH" : "VK_ADD_LAYER_PATH",
+            manifests);
+    prepend(environment, "VK_INSTANCE_LAYERS", LAYER_NAME);
+    return true;
+}
+
+static int wait_forwarding(pid_t app, const sigset_t *signals)
+{
+    int status;
+    while (waitpid(app, &status, WNOHANG) != app) {
+        siginfo_t info;
+        /* What the terminal sends goes to the whole process group, so the app has it already. */
+        if (sigwaitinfo(signals, &info) > 0 && info.si_signo != SIGCHLD && info.si_pid != app &&
+            (info.si_code != SI_KERNEL || info.si_signo == SIGHUP))
+            kill(app, info.si_signo);
+    }
+    return status;
+}
+
+struct launch_result launch_and_wait(char *const argv[], char *const environment[])
+{
+    static const int awaited[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGCHLD};
+    sigset_t signals, before;
+    sigemptyset(&signals);
+    for (size_t i = 0; i < G_N_ELEMENTS(awaited); i++)
+        sigaddset(&signals, awaited[i]);
+    signal(SIGCHLD, SIG_DFL); /* if it is ignored, there is no status to wait for */
+    sigprocmask(SIG_BLOCK, &signals, &before);
+
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &before);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    pid_t app;
+    int error = posix_spawnp(&app, argv[0], NULL, &attributes, argv, environment);
+    posix_spawnattr_destroy(&attributes);
+
+    struct launch_result result = {.started = !error, .status = error == ENOENT ? 127 : 126};
+    if (error) {
+        complain("cannot run %s: %s", argv[0], strerror(error));
+    } else {
+        int status = wait_forwarding(app, &signals);
+        result.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+        result.status = result.signal ? 128 + result.signal : WEXITSTATUS(status);
+    }
+    /* A signal that was meant for the app must not cost the user the report. */
+    while (sigtimedwait(&signals, NULL, &(struct timespec){0}) > 0)
+        ;
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return result;
+}

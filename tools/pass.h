@@ -1,0 +1,89 @@
+/* One pass ID: its executions are gathered, and then reduced to the figures that reports show. */
+#pragma once
+#include "capture/label.h"
+#include "capture/reader.h"
+#include "capture/traffic.h"
+#include "tools/distribution.h"
+#include "tools/shader_catalog.h"
+
+/* The medians of the four byte fields. Zero is empty. */
+struct traffic_distribution {
+    struct distribution load, store, resolve, msaa_writeback;
+    const char *unknown; /* as soon as one value is */
+};
+
+void traffic_distribution_add(struct traffic_distribution *distribution,
+                              const struct cap_traffic *traffic);
+
+/* Also frees the distribution's memory. */
+struct cap_traffic traffic_distribution_reduce(struct traffic_distribution *distribution);
+
+/* Draws, and vertices or groups, of a pass or of one shader in it. */
+struct work {
+    uint64_t draws, items; /* medians, once reduced */
+    bool uncounted;        /* `items` is unknown */
+    struct distribution all_draws, all_items;
+};
+
+struct shader_work {
+    struct shader *shader;
+    struct work work;
+    uint64_t total_draws;
+};
+
+struct pass {
+    char id[24];
+    uint32_t index; /* in the stream */
+    uint64_t executions, timed_executions;
+    struct cap_definition *target; /* that most executions have */
+    struct cap_definition *label;  /* of the first execution that has one; or NULL */
+    bool depth_is_reused;          /* by a later pass with colour */
+
+    /* These hold once the pass is reduced. */
+    enum cap_role role;
+    struct cap_traffic traffic;
+    struct work work;
+    GPtrArray *shaders; /* struct shader_work, in order of first use */
+    uint64_t gpu_ns;    /* if there are timed executions */
+    bool has_unknown_shaders;
+
+    /* Of the latest execution. */
+    enum cap_timing timing;
+    uint32_t serial;
+    GArray *resumed_serials; /* uint32_t; or NULL */
+    struct cap_time time;
+
+    /* While it is gathered. */
+    struct traffic_distribution all_traffic;
+    struct distribution all_gpu_ns;
+    uint64_t target_signature, target_votes;
+    struct cap_definition *streak_work; /* the latest executions all did this work */
+    uint64_t streak_length;
+    GHashTable *shader_index;
+};
+
+/* What is worked out once for each target, however often it runs. */
+struct target_facts {
+    struct cap_traffic traffic;
+    uint64_t signature; /* equal for targets that differ only in their images */
+    enum cap_role role;
+    struct key_group *group; /* the stream's */
+};
+
+struct target_facts *target_facts_of(struct cap_definition *target);
+
+struct pass *pass_new(uint32_t key, uint32_t ordinal);
+void pass_free(void *pass);
+
+/* `programs` holds an array of struct shader for each of the stream's programs. */
+void pass_add_execution(struct pass *pass, const struct cap_execution *execution,
+                        const GPtrArray *programs);
+void pass_add_time(struct pass *pass, struct cap_time time);
+
+/* Call once. Adds the pass's work to its shaders. */
+void pass_reduce(struct pass *pass, const GPtrArray *programs);
+
+static inline enum cap_kind pass_kind(const struct pass *pass)
+{
+    return cap_kind_of(pass->target->target.operation);
+}

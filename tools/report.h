@@ -1,0 +1,19 @@
+/* The forms of a report. */
+#pragma once
+#include "tools/capture.h"
+
+#include <stdio.h>
+
+#define DEFAULT_FPS 60.0
+
+struct report_options {
+    double fps;
+    bool attachments; /* a row for each */
+    bool all;         /* every occasional pass, not just the heaviest */
+};
+
+void report_table(const struct capture *capture, const struct report_options *options, FILE *out);
+
+/* These two go to standard output. */
+void report_json(const struct capture *capture, const struct report_options *options);
+void report_csv(const struct capture *capture);

@@ -1,0 +1,292 @@
+#include "tools/stream.h"
+
+#include "tools/roles.h"
+
+/* More executions than the interposers can have waiting for their times. */
+enum { TIME_WINDOW = 1 << 18 };
+
+/* The passes that share a key, by ordinal. */
+struct key_group {
+    uint32_t key;
+    uint32_t seen; /* in `frame` */
+    uint64_t frame;
+    GPtrArray *passes;
+};
+
+struct device {
+    char *name;
+    enum cap_clock clock;
+    bool ran_passes;
+};
+
+struct loader {
+    struct stream *stream;
+    struct shader_catalog *catalog;
+    uint64_t only_frame, frame;
+    GArray *devices;
+    GPtrArray *programs;
+    GHashTable *groups;
+    struct frame_splitter splitter;
+    struct depth_watch depth;
+    struct pass *last_pass; /* NULL if the last execution is not reported */
+
+    struct cap_traffic frame_traffic;
+    struct traffic_distribution all_frames;
+    struct distribution all_totals;
+
+    uint64_t executions;
+    uint32_t awaiting_time[TIME_WINDOW]; /* by execution: 1 + its pass's index, or 0 */
+};
+
+static bool reports_frame(const struct loader *loader)
+{
+    return loader->only_frame == CAP_UNKNOWN || loader->only_frame == loader->frame;
+}
+
+static void on_device(void *context, const struct cap_device *facts)
+{
+    struct loader *loader = context;
+    struct device device = {.name = g_strdup(facts->name), .clock = facts->clock};
+    g_array_append_val(loader->devices, device);
+}
+
+static void on_unknown_extension(void *context, const char *name)
+{
+    g_ptr_array_add(((struct loader *)context)->stream->unknown_extensions, g_strdup(name));
+}
+
+static void on_gap(void *context, const char *what)
+{
+    struct stream *stream = ((struct loader *)context)->stream;
+    stream->complete = false;
+    g_ptr_array_add(stream->notes, g_strdup(what));
+}
+
+static void on_shader(void *context, const struct cap_shader *shader)
+{
+    shader_catalog_get(((struct loader *)context)->catalog, shader);
+}
+
+static void on_program(void *context, const struct cap_shader *shaders, uint32_t count)
+{
+    struct loader *loader = context;
+    GPtrArray *program = g_ptr_array_sized_new(count);
+    for (uint32_t i = 0; i < count; i++)
+        g_ptr_array_add(program, shader_catalog_get(loader->catalog, &shaders[i]));
+    g_ptr_array_add(loader->programs, program);
+}
+
+static struct key_group *group_of(struct loader *loader, uint32_t key)
+{
+    struct key_group *group = g_hash_table_lookup(loader->groups, &key);
+    if (!group) {
+        group = g_new0(struct key_group, 1);
+        group->key = key;
+        group->passes = g_ptr_array_new();
+        g_hash_table_insert(loader->groups, &group->key, group);
+    }
+    return group;
+}
+
+static void free_group(void *group)
+{
+    g_ptr_array_unref(((struct key_group *)group)->passes);
+    g_free(group);
+}
+
+/* The pass whose turn it is, in this frame, among those with the group's key. */
+static struct pass *next_pass(struct loader *loader, struct key_group *group)
+{
+    if (group->frame != loader->frame) {
+        group->frame = loader->frame;
+        group->seen = 0;
+    }
+    if (group->seen == group->passes->len) {
+        struct pass *pass = pass_new(group->key, group->seen + 1);
+        pass->index = loader->stream->passes->len;
+        g_ptr_array_add(group->passes, pass);
+        g_ptr_array_add(loader->stream->passes, pass);
+    }
+    return group->passes->pdata[group->seen++];
+}
+
+static void on_execution(void *context, const struct cap_execution *execution)
+{
+    struct loader *loader = context;
+    uint32_t key = execution->target->target.key;
+    uint32_t *awaiting = &loader->awaiting_time[execution->number % TIME_WINDOW];
+    *awaiting = 0;
+    loader->executions = execution->number + 1;
+    loader->last_pass = NULL;
+    frame_splitter_pass(&loader->splitter, key);
+    g_array_index(loader->devices, struct device, execution->submit->device).ran_passes = true;
+    if (!reports_frame(loader))
+        return;
+
+    struct target_facts *facts = target_facts_of(execution->target);
+    if (!facts->group)
+        facts->group = group_of(loader, key);
+    struct pass *pass = loader->last_pass = next_pass(loader, facts->group);
+    pass_add_execution(pass, execution, loader->programs);
+    depth_watch_execution(&loader->depth, pass, execution->target);
+    if (!facts->traffic.unknown)
+        cap_traffic_add(&loader->frame_traffic, &facts->traffic);
+    *awaiting = pass->index + 1;
+}
+
+static void on_segment(void *context, uint32_t serial)
+{
+    struct loader *loader = context;
+    struct pass *pass = loader->last_pass;
+    if (!pass || loader->only_frame == CAP_UNKNOWN)
+        return;
+    if (!pass->resumed_serials)
+        pass->resumed_serials = g_array_new(FALSE, FALSE, sizeof(serial));
+    g_array_append_val(pass->resumed_serials, serial);
+}
+
+static void on_time(void *context, uint64_t execution, struct cap_time time)
+{
+    struct loader *loader = context;
+    uint32_t *awaiting = &loader->awaiting_time[execution % TIME_WINDOW];
+    if (loader->executions - execution > TIME_WINDOW || !*awaiting || !time.start_ns)
+        return;
+    pass_add_time(loader->stream->passes->pdata[*awaiting - 1], time);
+    *awaiting = 0;
+}
+
+static void end_frame(struct loader *loader)
+{
+    struct stream *stream = loader->stream;
+    if (reports_frame(loader)) {
+        uint64_t total = cap_traffic_total(&loader->frame_traffic);
+        traffic_distribution_add(&loader->all_frames, &loader->frame_traffic);
+        distribution_add(&loader->all_totals, total, 1);
+        if (stream->frames++ == 0 || total > stream->peak_total) {
+            stream->peak_total = total;
+            stream->peak_frame = loader->frame;
+        }
+    }
+    loader->frame_traffic = (struct cap_traffic){0};
+    loader->frame++;
+    stream->all_frames++;
+}
+
+static void on_submit_end(void *context)
+{
+    struct loader *loader = context;
+    if (frame_splitter_submit(&loader->splitter))
+        end_frame(loader);
+}
+
+static void on_frame(void *context, enum cap_frame_cause cause, uint64_t host_ns)
+{
+    struct loader *loader = context;
+    (void)cause, (void)host_ns;
+    /* A file that is still growing can have gained its first frame since the rule was chosen. */
+    if (!loader->splitter.rule.inferred)
+        end_frame(loader);
+}
+
+static void name_devices(struct loader *loader, bool any_timed)
+{
+    struct stream *stream = loader->stream;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    stream->clock = any_timed ? CAP_CLOCK_CALIBRATED : CAP_CLOCK_NONE;
+    for (guint i = 0; i < loader->devices->len; i++) {
+        const struct device *device = &g_array_index(loader->devices, struct device, i);
+        if (!device->ran_passes && loader->executions)
+            continue;
+        stream->clock = MIN(stream->clock, device->clock);
+        if (!g_ptr_array_find_with_equal_func(names, device->name, g_str_equal, NULL))
+            g_ptr_array_add(names, device->name);
+    }
+    g_ptr_array_add(names, NULL);
+    stream->device = g_strjoinv(", ", (char **)names->pdata);
+}
+
+static void reduce(struct loader *loader)
+{
+    struct stream *stream = loader->stream;
+    stream->frame = traffic_distribution_reduce(&loader->all_frames);
+    stream->frame_total = distribution_reduce(&loader->all_totals);
+    bool any_timed = false, any_unknown_shaders = false;
+    for (guint i = 0; i < stream->passes->len; i++) {
+        struct pass *pass = stream->passes->pdata[i];
+        pass_reduce(pass, loader->programs);
+        stream->passes_left_out += pass->traffic.unknown != NULL;
+        any_timed |= pass->timed_executions > 0;
+        any_unknown_shaders |= pass->has_unknown_shaders;
+    }
+    assign_roles(stream->passes);
+    name_devices(loader, any_timed);
+    if (any_unknown_shaders)
+        g_ptr_array_add(stream->notes,
+                        g_strdup("the shaders of some draws or dispatches are unknown"));
+}
+
+static void clear_device(void *device)
+{
+    g_free(((struct device *)device)->name);
+}
+
+struct stream *stream_load(const char *path, uint64_t only_frame, struct shader_catalog *catalog,
+                           char problem[CAP_PROBLEM_SIZE])
+{
+    static const struct cap_visitor visitor = {
+        .device = on_device,
+        .unknown_extension = on_unknown_extension,
+        .gap = on_gap,
+        .shader = on_shader,
+        .program = on_program,
+        .execution = on_execution,
+        .segment = on_segment,
+        .submit_end = on_submit_end,
+        .time = on_time,
+        .frame = on_frame,
+    };
+    struct cap_reader *reader = cap_reader_open(path, problem);
+    if (!reader)
+        return NULL;
+
+    struct stream *stream = g_new0(struct stream, 1);
+    stream->process = *cap_reader_process(reader);
+    stream->complete = true;
+    stream->notes = g_ptr_array_new_with_free_func(g_free);
+    stream->unknown_extensions = g_ptr_array_new_with_free_func(g_free);
+    stream->passes = g_ptr_array_new_with_free_func(pass_free);
+    stream->frame_rule = frame_rule_of(path);
+
+    g_autofree struct loader *loader = g_new0(struct loader, 1);
+    loader->stream = stream;
+    loader->catalog = catalog;
+    loader->only_frame = only_frame;
+    loader->frame = stream->process.first_frame;
+    loader->splitter.rule = stream->frame_rule;
+    loader->devices = g_array_new(FALSE, FALSE, sizeof(struct device));
+    g_array_set_clear_func(loader->devices, clear_device);
+    loader->programs = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    loader->groups = g_hash_table_new_full(g_int_hash, g_int_equal, NULL, free_group);
+
+    while (cap_reader_step(reader, &visitor, loader))
+        ;
+    if (cap_reader_problem(reader))
+        on_gap(loader, cap_reader_problem(reader));
+    reduce(loader);
+
+    g_hash_table_unref(loader->groups);
+    g_ptr_array_unref(loader->programs);
+    g_array_unref(loader->devices);
+    cap_reader_close(reader);
+    return stream;
+}
+
+void stream_free(void *object)
+{
+    struct stream *stream = object;
+    g_ptr_array_unref(stream->passes);
+    g_ptr_array_unref(stream->notes);
+    g_ptr_array_unref(stream->unknown_extensions);
+    g_free(stream->device);
+    g_free(stream);
+}
