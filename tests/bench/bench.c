@@ -3,12 +3,10 @@
 #include "tests/support/files.h"
 
 #include <getopt.h>
-#include <glob.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const char usage[] =
     "Usage: bench [OPTION]...\n"
@@ -54,12 +52,7 @@ static struct quartiles quartiles_of(const double *values, int count)
 
 static double capture_bytes(const char *directory)
 {
-    glob_t files;
-    struct stat status;
-    require(glob(text_format("%s/*.tmc", directory).chars, 0, NULL, &files) == 0);
-    require(files.gl_pathc == 1 && stat(files.gl_pathv[0], &status) == 0);
-    globfree(&files);
-    return (double)status.st_size;
+    return (double)file_bytes(text_format("%s/*.tmc", directory).chars);
 }
 
 /* One row of a workload's results. */
@@ -135,7 +128,7 @@ static void measure_report(const struct workload *workload, struct conditions co
     double seconds[REPORT_ROUNDS], peak_megabytes[REPORT_ROUNDS];
     for (int round = 0; round < REPORT_ROUNDS; round++) {
         struct process report = process_run((struct command){
-            .arguments = STRINGS(TILEMETER_TOOL, "report", directory.chars, "--json")});
+            .arguments = STRINGS((TILEMETER_TOOL), "report", directory.chars, "--json")});
         assert_status(&report, 0);
         seconds[round] = cpu_seconds_of(&report);
         peak_megabytes[round] = (double)report.usage.ru_maxrss * 1024 / 1e6;

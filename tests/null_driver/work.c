@@ -93,9 +93,11 @@ static void add_work(VkCommandBuffer handle, const char *name, const uint64_t *n
         offset, miss_offset, miss_stride, hit_offset, hit_stride, callable_offset,            \
         callable_stride, x, y, z
 #define IMAGE (VkImage image, VkImageLayout layout), layout
+#define UPLOAD (VkBuffer buffer, VkImage image, VkImageLayout layout), layout
 
 #define WORK_COMMANDS(X)                                                              \
     X(CmdClearColorImage, NULL, IMAGE)                                                \
+    X(CmdCopyBufferToImage, NULL, UPLOAD)                                             \
     X(CmdDispatch, NULL, GROUPS)                                                      \
     X(CmdDispatchBase, NULL, BASE_GROUPS)                                             \
     X(CmdDispatchBaseKHR, "VK_KHR_device_group", BASE_GROUPS)                         \

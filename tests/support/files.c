@@ -59,3 +59,13 @@ size_t file_count(const char *pattern)
     globfree(&matches);
     return count;
 }
+
+size_t file_bytes(const char *pattern)
+{
+    glob_t matches;
+    struct stat status;
+    require(glob(pattern, 0, NULL, &matches) == 0);
+    require(matches.gl_pathc == 1 && stat(matches.gl_pathv[0], &status) == 0);
+    globfree(&matches);
+    return (size_t)status.st_size;
+}

@@ -13,3 +13,5 @@ void file_write(const char *path, const void *bytes, size_t size);
 
 /* How many paths match a shell pattern. */
 size_t file_count(const char *pattern);
+/* The size of the one file that matches. */
+size_t file_bytes(const char *pattern);

@@ -100,6 +100,7 @@ struct client_target {
 /* A square target. Without `color` it gets a new image; without `render_pass`, no framebuffer. */
 struct client_target client_target(struct client *client, VkRenderPass render_pass, uint32_t size,
                                    VkImage color);
+VkFramebuffer client_framebuffer(struct client *client, const struct client_target *target);
 void client_begin_pass(VkCommandBuffer commands, const struct client_target *target,
                        VkSubpassContents contents, const void *chain);
 /* With the same operations as the render pass, on images in the general layout. */
@@ -118,6 +119,9 @@ extern const struct client_code client_vertex_code, client_fragment_codes[2], cl
 VkShaderModule client_module(struct client *client, struct client_code code);
 VkPipelineShaderStageCreateInfo client_stage(VkShaderStageFlagBits stage, VkShaderModule module,
                                              const void *chain);
+/* A vertex and a fragment stage, each with a new module. */
+void client_stages(struct client *client, struct client_code fragment_code,
+                   VkPipelineShaderStageCreateInfo stages[2]);
 /* For a vertex and a fragment stage, which it points to. Viewport and scissor are dynamic. Without
  * a render pass, it is for dynamic rendering. */
 VkGraphicsPipelineCreateInfo client_pipeline_info(const struct client *client,

@@ -40,6 +40,15 @@ VkPipelineShaderStageCreateInfo client_stage(VkShaderStageFlagBits stage, VkShad
         VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, chain, 0, stage, module, "main", NULL};
 }
 
+void client_stages(struct client *client, struct client_code fragment_code,
+                   VkPipelineShaderStageCreateInfo stages[2])
+{
+    stages[0] =
+        client_stage(VK_SHADER_STAGE_VERTEX_BIT, client_module(client, client_vertex_code), NULL);
+    stages[1] =
+        client_stage(VK_SHADER_STAGE_FRAGMENT_BIT, client_module(client, fragment_code), NULL);
+}
+
 static const VkFormat color_format = CLIENT_COLOR_FORMAT;
 static const VkPipelineRenderingCreateInfo rendering = {
     .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
@@ -104,10 +113,8 @@ VkPipeline client_create_pipeline(struct client *client, const VkGraphicsPipelin
 VkPipeline client_pipeline(struct client *client, VkRenderPass render_pass,
                            struct client_code fragment_code)
 {
-    const VkPipelineShaderStageCreateInfo stages[] = {
-        client_stage(VK_SHADER_STAGE_VERTEX_BIT, client_module(client, client_vertex_code), NULL),
-        client_stage(VK_SHADER_STAGE_FRAGMENT_BIT, client_module(client, fragment_code), NULL),
-    };
+    VkPipelineShaderStageCreateInfo stages[2];
+    client_stages(client, fragment_code, stages);
     const VkGraphicsPipelineCreateInfo info = client_pipeline_info(client, render_pass, stages);
     return client_create_pipeline(client, &info);
 }

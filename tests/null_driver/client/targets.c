@@ -144,20 +144,25 @@ struct client_target client_target(struct client *client, VkRenderPass render_pa
                                 VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT);
     target.views[0] = client_view(client, target.color, CLIENT_COLOR_FORMAT);
     target.views[1] = client_view(client, target.depth, CLIENT_DEPTH_FORMAT);
-    if (!render_pass)
-        return target;
+    if (render_pass)
+        target.framebuffer = client_framebuffer(client, &target);
+    return target;
+}
 
+VkFramebuffer client_framebuffer(struct client *client, const struct client_target *target)
+{
     const VkFramebufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
                                           .pNext = client->create_chain,
-                                          .renderPass = render_pass,
-                                          .attachmentCount = COUNT_OF(target.views),
-                                          .pAttachments = target.views,
-                                          .width = size,
-                                          .height = size,
+                                          .renderPass = target->render_pass,
+                                          .attachmentCount = COUNT_OF(target->views),
+                                          .pAttachments = target->views,
+                                          .width = target->size,
+                                          .height = target->size,
                                           .layers = 1};
-    VK_CHECK(vkCreateFramebuffer(client->device, &info, NULL, &target.framebuffer));
-    CLIENT_OWN(client, vkDestroyFramebuffer, target.framebuffer);
-    return target;
+    VkFramebuffer framebuffer;
+    VK_CHECK(vkCreateFramebuffer(client->device, &info, NULL, &framebuffer));
+    CLIENT_OWN(client, vkDestroyFramebuffer, framebuffer);
+    return framebuffer;
 }
 
 void client_begin_pass(VkCommandBuffer commands, const struct client_target *target,

@@ -1,0 +1,15 @@
+pkg_check_modules(GUEST_XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+
+add_library(guest_support STATIC guest.c scene.c)
+target_link_libraries(guest_support PUBLIC vulkan_client Threads::Threads
+                                    PRIVATE uses_null_driver PkgConfig::GUEST_XXHASH)
+
+foreach(subject commands forwarding frames handles host labels lifetime queues shaders timing)
+  add_executable(guest_${subject} ${subject}.c)
+  target_link_libraries(guest_${subject} PRIVATE guest_support)
+  add_test(NAME guest.${subject} COMMAND guest_${subject})
+endforeach()
+
+target_compile_definitions(
+  guest_forwarding PRIVATE VULKAN_CORE_HEADER="${TILEMETER_VULKAN_INCLUDE}/vulkan/vulkan_core.h")
+target_compile_definitions(guest_host PRIVATE LAYER_LIBRARY="$<TARGET_FILE:VkLayer_tilemeter>")

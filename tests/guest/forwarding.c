@@ -1,0 +1,163 @@
+/* What the layer does not know, or does not need, passes through it unchanged. */
+#include "tests/guest/scene.h"
+#include "tests/support/files.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Prints whether the device has each function that the Vulkan headers name. */
+GUEST_APP(list_functions)
+{
+    struct client_options options = {0};
+    const char *const *instance_extensions = STRINGS("VK_EXT_debug_utils", "VK_EXT_debug_report");
+    const char *const *device_extensions =
+        STRINGS("VK_EXT_calibrated_timestamps", "VK_EXT_debug_marker", "VK_EXT_mesh_shader",
+                "VK_KHR_dynamic_rendering", "VK_KHR_ray_tracing_pipeline");
+    if (argument)
+        options = (struct client_options){.instance_extensions = instance_extensions,
+                                          .device_extensions = device_extensions,
+                                          .swapchain_size = SCENE_SIZE};
+    struct client *client = client_open(options);
+
+    static const char before_name[] = "(VKAPI_PTR *PFN_";
+    char *header = file_read(VULKAN_CORE_HEADER, NULL);
+    for (char *rest = header; rest && (rest = strstr(rest, before_name));) {
+        rest += strlen(before_name);
+        const char *name = strsep(&rest, ")");
+        printf("%s %s\n", name, vkGetDeviceProcAddr(client->device, name) ? "found" : "NULL");
+    }
+    free(header);
+    client_close(client);
+}
+
+static void assert_same_functions(const char *argument, const char *const *environment)
+{
+    struct guest *alone = guest_run(list_functions, .argument = argument,
+                                    .environment = environment, .without_layer = true);
+    struct guest *guest = guest_run(list_functions, .argument = argument,
+                                    .environment = environment, .no_report = true);
+    assert_contains(alone->process.out, "vkCmdDraw found\n");
+    assert_contains(alone->process.out, "vkCmdDrawMultiEXT NULL\n");
+    struct text differences = {""};
+    for (char *rest = guest->process.out; rest && *rest;) {
+        const char *line = strsep(&rest, "\n");
+        if (!strstr(alone->process.out, line))
+            differences = text_format("%.1500s\n%s", differences.chars, line);
+    }
+    if (differences.chars[0])
+        fail_test("only with the layer:%s", differences.chars);
+    guest_free(guest);
+    guest_free(alone);
+}
+
+GUEST_TEST(the_same_functions_are_null_with_and_without_the_layer)
+{
+    assert_same_functions(NULL, NULL);
+    assert_same_functions("with extensions", NULL);
+    assert_same_functions(NULL, STRINGS("NULL_DRIVER_HIDE=VK_EXT_debug_utils"));
+}
+
+/* In read-only memory, so that a layer which edits the app's chain crashes. */
+static const struct null_probe second_probe = {NULL_STRUCTURE_TYPE_PROBE, .value = 22};
+static const struct null_probe probes = {NULL_STRUCTURE_TYPE_PROBE, &second_probe, .value = 11};
+
+static void submit_with_probes(const struct scene *scene)
+{
+    VkQueue queue = scene->client->queue;
+    VK_CHECK(client_submit(queue, scene->commands, &probes));
+
+    /* This one must grow with the batch, though it stands between structures of unknown size. */
+    static const uint32_t first_device = 1;
+    static const VkDeviceGroupSubmitInfo group = {VK_STRUCTURE_TYPE_DEVICE_GROUP_SUBMIT_INFO,
+                                                  &second_probe, .commandBufferCount = 1,
+                                                  .pCommandBufferDeviceMasks = &first_device};
+    static const struct null_probe before_group = {NULL_STRUCTURE_TYPE_PROBE, &group, .value = 33};
+    VK_CHECK(client_submit(queue, scene->commands, &before_group));
+
+    const VkCommandBufferSubmitInfo buffer = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO,
+                                              .commandBuffer = scene->commands};
+    const VkSubmitInfo2 batch = {VK_STRUCTURE_TYPE_SUBMIT_INFO_2, &probes,
+                                 .commandBufferInfoCount = 1, .pCommandBufferInfos = &buffer};
+    VK_CHECK(vkQueueSubmit2(queue, 1, &batch, VK_NULL_HANDLE));
+}
+
+GUEST_APP(unknown_structures)
+{
+    struct scene scene = scene_open(.instance_chain = &probes, .device_chain = &probes);
+    struct client *client = scene.client;
+    client->create_chain = &probes;
+    VkRenderPass render_pass = client_render_pass(client, VK_IMAGE_LAYOUT_GENERAL);
+    struct client_target target = client_target(client, render_pass, SCENE_SIZE, VK_NULL_HANDLE);
+    client_pipeline(client, render_pass, client_fragment_codes[1]);
+
+    /* A primary buffer's inheritance info is to be ignored, so it may be junk. */
+    const VkCommandBufferBeginInfo begin = {
+        VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, &probes,
+        .pInheritanceInfo = (const void *)0x10}; /* NOLINT(performance-no-int-to-ptr) */
+    VK_CHECK(vkResetCommandBuffer(scene.commands, 0));
+    VK_CHECK(vkBeginCommandBuffer(scene.commands, &begin));
+    client_begin_pass(scene.commands, &target, VK_SUBPASS_CONTENTS_INLINE, &probes);
+    vkCmdEndRenderPass(scene.commands);
+    client_begin_rendering(scene.commands, &target, 0, &probes);
+    vkCmdEndRendering(scene.commands);
+    VK_CHECK(vkEndCommandBuffer(scene.commands));
+
+    submit_with_probes(&scene);
+    scene_present(&scene, &probes);
+    client_close(client);
+}
+
+GUEST_TEST(unknown_structures_reach_the_driver)
+{
+    static const char *const functions[] = {
+        "vkCreateInstance",     "vkCreateDevice",
+        "vkCreateImage",        "vkCreateImageView",
+        "vkCreateRenderPass",   "vkCreateFramebuffer",
+        "vkCreateShaderModule", "vkCreateGraphicsPipelines",
+        "vkBeginCommandBuffer", "vkCmdBeginRenderPass",
+        "vkCmdBeginRendering",  "vkQueueSubmit",
+        "vkQueueSubmit2",       "vkQueuePresentKHR",
+    };
+    struct guest *alone = guest_run(unknown_structures, .without_layer = true);
+    struct guest *guest = guest_run(unknown_structures, 0);
+    for (size_t i = 0; i < COUNT_OF(functions); i++)
+        trace_find(guest, text_format("probe %s 22", functions[i]).chars, 0);
+    assert_trace_includes(guest, alone);
+    assert_length(guest->stream, "passes", 2 * 3);
+    for (size_t i = 0; i < 2 * 3; i++) {
+        assert_integer(guest_pass(guest, i), "store_bytes", SCENE_STORE_BYTES);
+        assert_executions(guest_pass(guest, i), 1, 1);
+    }
+    guest_free(guest);
+    guest_free(alone);
+}
+
+GUEST_APP(unknown_extension)
+{
+    struct scene scene = scene_open(.device_extensions = STRINGS(VK_EXT_MULTI_DRAW_EXTENSION_NAME,
+                                                                 NULL_PRIVATE_EXTENSION));
+    PFN_vkGetPhysicalDevicePrivateNULL increment =
+        (PFN_vkGetPhysicalDevicePrivateNULL)vkGetInstanceProcAddr(scene.client->instance,
+                                                                  "vkGetPhysicalDevicePrivateNULL");
+    require(increment && increment(scene.client->gpu, 41) == 42);
+    DEVICE_FUNCTION(scene.client, vkCmdPrivateNULL)(scene.commands, 7);
+    scene_pass(&scene, scene.commands, 3);
+    scene_finish(&scene);
+}
+
+GUEST_TEST(an_unknown_extension_works_and_is_listed)
+{
+    struct guest *guest = guest_run(unknown_extension, 0);
+    assert_int_equal(trace_count(guest, "extension " NULL_PRIVATE_EXTENSION), 1);
+    assert_int_equal(trace_count(guest, "vkCmdPrivateNULL 7"), 1);
+    assert_member(guest->stream, "unknown_extensions", json_pack("[s]", NULL_PRIVATE_EXTENSION));
+    assert_string(guest->stream, "device", NULL_DRIVER_DEVICE_NAME);
+    assert_executions(guest_only_pass(guest), 1, 1);
+
+    struct process table = process_run(
+        (struct command){.arguments = STRINGS(TILEMETER_TOOL, "report", guest->capture.chars)});
+    assert_contains(table.out, NULL_PRIVATE_EXTENSION);
+    process_free(&table);
+    guest_free(guest);
+}

@@ -1,0 +1,184 @@
+/* Processes that are killed, fork, or end without tidying up. */
+#include "tests/guest/scene.h"
+#include "tests/support/files.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { FRAMES = 10, KILLED = 128 + SIGKILL, PROMISED_MS = 250 };
+
+static void assert_whole(const json_t *stream, int frames)
+{
+    assert_boolean(stream, "complete", true);
+    assert_integer(stream, "frames", frames);
+    assert_length(stream, "passes", 1);
+    assert_executions(element(stream, "passes", 0), frames, frames);
+}
+
+static void assert_cut_short(const struct guest *guest)
+{
+    assert_boolean(guest->stream, "complete", false);
+    assert_int_not_equal(length_of(guest->stream, "notes"), 0);
+}
+
+GUEST_APP(killed_while_idle)
+{
+    struct scene scene = scene_open(0);
+    scene_frames(&scene, FRAMES, 3);
+    sleep_ms(PROMISED_MS + 10);
+    raise(SIGKILL);
+}
+
+GUEST_TEST(a_kill_after_a_pause_loses_nothing)
+{
+    struct guest *guest = guest_run(killed_while_idle, .status = KILLED);
+    assert_cut_short(guest);
+    assert_integer(guest->stream, "frames", FRAMES);
+    assert_executions(guest_only_pass(guest), FRAMES, FRAMES);
+    assert_int_equal(file_count(text_format("%s/shaders/*.spv", guest->capture.chars).chars), 3);
+    guest_free(guest);
+}
+
+static int run_for(const struct scene *scene, uint64_t milliseconds)
+{
+    int frames = 0;
+    for (uint64_t end = monotonic_ns() + milliseconds * 1000000; monotonic_ns() < end; frames++) {
+        scene_frames(scene, 1, 3);
+        sleep_ms(1);
+    }
+    return frames;
+}
+
+/* Prints how many frames are older than the quarter second that may be lost, and the total. */
+GUEST_APP(killed_while_running)
+{
+    struct scene scene = scene_open(0);
+    int old_frames = run_for(&scene, PROMISED_MS);
+    int recent_frames = run_for(&scene, PROMISED_MS);
+    dprintf(STDOUT_FILENO, "%d %d\n", old_frames, old_frames + recent_frames);
+    raise(SIGKILL);
+}
+
+GUEST_TEST(a_kill_loses_at_most_a_quarter_second)
+{
+    struct guest *guest = guest_run(killed_while_running, .status = KILLED);
+    char *rest;
+    long old_frames = strtol(guest->process.out, &rest, 10);
+    long all_frames = strtol(rest, NULL, 10);
+    assert_cut_short(guest);
+    assert_in_range(integer_of(guest->stream, "frames"), old_frames, all_frames);
+    assert_in_range(integer_of(guest_only_pass(guest), "timed_executions"), old_frames, all_frames);
+    guest_free(guest);
+}
+
+GUEST_APP(exits_without_destroying)
+{
+    struct scene scene = scene_open(0);
+    scene_frames(&scene, FRAMES, 3);
+}
+
+GUEST_TEST(an_exit_without_destroying_the_device_is_complete)
+{
+    struct guest *guest = guest_run(exits_without_destroying, .leaks = true);
+    assert_whole(guest->stream, FRAMES);
+    guest_free(guest);
+}
+
+static struct scene scene_until_exit;
+
+static void finish_at_exit(void)
+{
+    scene_frames(&scene_until_exit, 1, 3);
+    client_close(scene_until_exit.client);
+}
+
+/* With an argument, the handler is older than any of the layer's, and so runs after them. */
+GUEST_APP(destroys_at_exit)
+{
+    if (argument)
+        require(atexit(finish_at_exit) == 0);
+    scene_until_exit = scene_open(0);
+    scene_frames(&scene_until_exit, FRAMES, 3);
+    if (!argument)
+        require(atexit(finish_at_exit) == 0);
+}
+
+GUEST_TEST(an_exit_handler_may_draw_and_destroy_the_device)
+{
+    const char *const arguments[] = {NULL, "registered first"};
+    for (size_t i = 0; i < COUNT_OF(arguments); i++) {
+        struct guest *guest = guest_run(destroys_at_exit, .argument = arguments[i]);
+        assert_int_equal(trace_count(guest, "vkDestroyDevice"), 1);
+        assert_whole(guest->stream, FRAMES + 1);
+        guest_free(guest);
+    }
+}
+
+static void run_one_instance(int frames)
+{
+    struct scene scene = scene_open(0);
+    scene_frames(&scene, frames, 3);
+    client_close(scene.client);
+}
+
+enum { INSTANCES = 20 };
+
+GUEST_APP(instances_in_a_loop)
+{
+    run_one_instance(1);
+    size_t files = file_count("/proc/self/fd/*"), threads = file_count("/proc/self/task/*");
+    for (int i = 1; i < INSTANCES; i++)
+        run_one_instance(1);
+    require(file_count("/proc/self/fd/*") <= files);
+    /* A joined thread can stay listed for a moment. */
+    require(file_count("/proc/self/task/*") <= threads + 1);
+}
+
+GUEST_TEST(instances_made_in_a_loop_share_one_stream)
+{
+    struct guest *guest = guest_run(instances_in_a_loop, 0);
+    assert_whole(only_stream(guest->report), INSTANCES);
+    assert_length(guest->report, "other_runs", 0);
+    guest_free(guest);
+}
+
+/* The child leaves through exit, which runs the layer's handlers with the parent's unwritten data
+ * in memory. With an argument, it first draws through an instance of its own. */
+GUEST_APP(forks)
+{
+    struct scene scene = scene_open(0);
+    scene_frames(&scene, FRAMES, 3);
+    pid_t child = fork();
+    require(child >= 0);
+    if (child == 0) {
+        if (argument)
+            run_one_instance(3);
+        exit(0);
+    }
+    int status;
+    require(waitpid(child, &status, 0) == child && status == 0);
+    scene_frames(&scene, FRAMES, 3);
+    client_close(scene.client);
+}
+
+GUEST_TEST(a_forked_child_leaves_its_parents_capture_alone)
+{
+    struct guest *guest = guest_run(forks, .leaks = true);
+    assert_whole(only_stream(guest->report), 2 * FRAMES);
+    guest_free(guest);
+}
+
+GUEST_TEST(a_forked_child_that_draws_has_its_own_stream)
+{
+    struct guest *guest = guest_run(forks, .argument = "draws", .leaks = true);
+    assert_length(guest->report, "streams", 2);
+    assert_integer(guest->stream, "pid", guest->process.pid);
+    assert_whole(guest->stream, 2 * FRAMES);
+    json_t *child = element(guest->report, "streams", 1);
+    assert_whole(child, 3);
+    assert_length(element(child, "passes", 0), "shaders", 2);
+    guest_free(guest);
+}
