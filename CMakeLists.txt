@@ -46,8 +46,10 @@ set(MANIFEST_DIR ${CMAKE_INSTALL_DATADIR}/vulkan)
 function(add_interposer name)
   add_library(${name} MODULE ${ARGN})
   target_link_libraries(${name} PRIVATE capture)
-  target_link_options(${name} PRIVATE LINKER:-z,nodelete LINKER:--as-needed LINKER:--gc-sections
-                      $<$<NOT:$<BOOL:${TILEMETER_SANITIZE}>>:LINKER:--no-undefined>)
+  target_link_options(${name} PRIVATE LINKER:-z,nodelete LINKER:--as-needed LINKER:--gc-sections)
+  if(NOT TILEMETER_SANITIZE)
+    target_link_options(${name} PRIVATE LINKER:--no-undefined)
+  endif()
   set_target_properties(${name} PROPERTIES
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR})
   install(TARGETS ${name} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
