@@ -134,6 +134,29 @@ GUEST_TEST(every_dispatch_and_trace_is_a_pass)
     guest_free(guest);
 }
 
+GUEST_APP(aliases_only)
+{
+    struct scene scene = scene_open(.device_extensions = STRINGS("VK_KHR_dynamic_rendering",
+                                                                 "VK_KHR_synchronization2"));
+    struct client *client = scene.client;
+    const VkRenderingInfo rendering = {VK_STRUCTURE_TYPE_RENDERING_INFO, .layerCount = 1};
+    DEVICE_FUNCTION(client, vkCmdBeginRenderingKHR)(scene.commands, &rendering);
+    DEVICE_FUNCTION(client, vkCmdEndRenderingKHR)(scene.commands);
+    VK_CHECK(vkEndCommandBuffer(scene.commands));
+    VK_CHECK(scene_submit2(&scene, DEVICE_FUNCTION(client, vkQueueSubmit2KHR), NULL));
+    require(!vkGetDeviceProcAddr(client->device, "vkQueueSubmit2"));
+    client_close(client);
+}
+
+GUEST_TEST(a_driver_older_than_the_core_names_works)
+{
+    struct guest *guest = guest_run(
+        aliases_only, .environment = STRINGS(
+                          "NULL_DRIVER_HIDE=vkCmdBeginRendering,vkCmdEndRendering,vkQueueSubmit2"));
+    assert_gpu_time(guest_only_pass(guest), SCENE_TICKS(0));
+    guest_free(guest);
+}
+
 #ifdef VK_KHR_maintenance10
 GUEST_APP(end_rendering_2)
 {

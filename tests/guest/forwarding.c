@@ -67,19 +67,14 @@ static void submit_with_probes(const struct scene *scene)
     VkQueue queue = scene->client->queue;
     VK_CHECK(client_submit(queue, scene->commands, &probes));
 
-    /* This one must grow with the batch, though it stands between structures of unknown size. */
+    /* This one counts the batch's buffers, and stands between structures of unknown size. */
     static const uint32_t first_device = 1;
     static const VkDeviceGroupSubmitInfo group = {VK_STRUCTURE_TYPE_DEVICE_GROUP_SUBMIT_INFO,
                                                   &second_probe, .commandBufferCount = 1,
                                                   .pCommandBufferDeviceMasks = &first_device};
     static const struct null_probe before_group = {NULL_STRUCTURE_TYPE_PROBE, &group, .value = 33};
     VK_CHECK(client_submit(queue, scene->commands, &before_group));
-
-    const VkCommandBufferSubmitInfo buffer = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO,
-                                              .commandBuffer = scene->commands};
-    const VkSubmitInfo2 batch = {VK_STRUCTURE_TYPE_SUBMIT_INFO_2, &probes,
-                                 .commandBufferInfoCount = 1, .pCommandBufferInfos = &buffer};
-    VK_CHECK(vkQueueSubmit2(queue, 1, &batch, VK_NULL_HANDLE));
+    VK_CHECK(scene_submit2(scene, vkQueueSubmit2, &probes));
 }
 
 GUEST_APP(unknown_structures)
@@ -127,7 +122,8 @@ GUEST_TEST(unknown_structures_reach_the_driver)
     assert_length(guest->stream, "passes", 2 * 3);
     for (size_t i = 0; i < 2 * 3; i++) {
         assert_integer(guest_pass(guest, i), "store_bytes", SCENE_STORE_BYTES);
-        assert_executions(guest_pass(guest, i), 1, 1);
+        bool submitted_to_group = i / 2 == 1;
+        assert_executions(guest_pass(guest, i), 1, !submitted_to_group);
     }
     guest_free(guest);
     guest_free(alone);

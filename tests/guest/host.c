@@ -108,7 +108,7 @@ GUEST_APP(prints_to_closed_streams)
     scene_frames(&scene, FRAMES, 3);
     sleep_ms(UNTIL_WRITTEN_MS);
     for (int file = STDIN_FILENO; file <= STDERR_FILENO; file++)
-        dprintf(file, "this must not land in the capture\n");
+        require(write(file, "junk", 4) < 0);
     scene_frames(&scene, FRAMES, 3);
     client_close(scene.client);
 }

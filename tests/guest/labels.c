@@ -37,7 +37,7 @@ static void assert_labels_balance(const struct guest *guest)
 }
 
 /* `app_labels` is outermost first, each followed by a slash. Ours may stand anywhere among them.
- * `pass` is from a report of one frame, or NULL where no label of ours belongs. */
+ * `pass` is from a report of one frame. */
 static void assert_covered(const struct guest *guest, const char *command, size_t occurrence,
                            const char *app_labels, const json_t *pass)
 {
@@ -50,14 +50,13 @@ static void assert_covered(const struct guest *guest, const char *command, size_
             found = text_format("%s%s/", found.chars, stack.labels[i]);
             continue;
         }
-        require(pass);
         struct text expected =
             text_format("[%s #%lld]", string_of(pass, "key"), integer_of(pass, "serial"));
         if (strcmp(tag, expected.chars) != 0)
             fail_test("%s is under \"%s\", not %s", command, stack.labels[i], expected.chars);
         ours++;
     }
-    if (strcmp(found.chars, app_labels) != 0 || ours != (pass != NULL))
+    if (strcmp(found.chars, app_labels) != 0 || ours != 1)
         fail_test("%s is under %d of our labels and the app's \"%s\", not \"%s\"; see %s", command,
                   ours, found.chars, app_labels, guest->directory.chars);
 }
@@ -168,9 +167,16 @@ GUEST_TEST(each_segment_is_wrapped)
         struct guest *guest = guest_run(suspended_pass, .argument = segment_places[place]);
         json_t *frame = guest_frame(guest, 0);
         assert_length(frame, "passes", 1);
+        json_t *pass = element(frame, "passes", 0);
+        /* A segment in another buffer is recorded apart, and so has a serial of its own. */
+        bool apart = place > 0;
+        if (apart)
+            assert_length(pass, "resumed_serials", 2);
         for (size_t segment = 0; segment < 3; segment++) {
-            assert_covered(guest, "vkCmdBeginRendering", segment, "", element(frame, "passes", 0));
-            assert_covered(guest, "vkCmdEndRendering", segment, "", element(frame, "passes", 0));
+            if (apart && segment > 0)
+                json_object_set(pass, "serial", element(pass, "resumed_serials", segment - 1));
+            assert_covered(guest, "vkCmdBeginRendering", segment, "", pass);
+            assert_covered(guest, "vkCmdEndRendering", segment, "", pass);
         }
         assert_int_equal(trace_count(guest, close_label), 3);
         assert_labels_balance(guest);

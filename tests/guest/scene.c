@@ -81,6 +81,15 @@ void scene_clear(const struct scene *scene, VkCommandBuffer commands)
                          &(VkClearColorValue){0}, 1, &all);
 }
 
+VkResult scene_submit2(const struct scene *scene, PFN_vkQueueSubmit2 submit, const void *chain)
+{
+    const VkCommandBufferSubmitInfo buffer = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO,
+                                              .commandBuffer = scene->commands};
+    const VkSubmitInfo2 batch = {VK_STRUCTURE_TYPE_SUBMIT_INFO_2, chain,
+                                 .commandBufferInfoCount = 1, .pCommandBufferInfos = &buffer};
+    return submit(scene->client->queue, 1, &batch, VK_NULL_HANDLE);
+}
+
 void scene_present(const struct scene *scene, const void *chain)
 {
     const struct client *client = scene->client;

@@ -30,6 +30,7 @@ void scene_segment(const struct scene *scene, VkCommandBuffer commands, VkRender
 void scene_dispatch(const struct scene *scene, VkCommandBuffer commands, uint32_t groups);
 void scene_clear(const struct scene *scene, VkCommandBuffer commands);
 
+VkResult scene_submit2(const struct scene *scene, PFN_vkQueueSubmit2 submit, const void *chain);
 void scene_present(const struct scene *scene, const void *chain);
 /* Records one pass into `commands`, and ends it. */
 void scene_record(const struct scene *scene, uint32_t vertices);

@@ -15,16 +15,16 @@ struct window {
     json_int_t start, end;
 };
 
-static struct window execution_in_frame(const struct guest *guest, int number)
+static struct window execution_in_frame(const struct guest *guest, int number, size_t index)
 {
     json_t *frame = guest_frame(guest, number);
-    json_t *pass = element(frame, "passes", 0);
+    json_t *pass = element(frame, "passes", index);
     struct window window = {integer_of(pass, "start_ns"), integer_of(pass, "end_ns")};
     json_decref(frame);
     return window;
 }
 
-/* Prints the time before and after each submit. The GPU is idle, so the pass starts in between.
+/* Prints the time before and after each submit. The driver runs the pass in between.
  * The argument is the pause after the first frame. */
 GUEST_APP(paced_frames)
 {
@@ -47,8 +47,9 @@ static void assert_on_host_clock(const struct guest *guest, const char *clock, d
     for (int frame = 0; frame < PACED_FRAMES; frame++) {
         json_int_t before = strtoll(printed, &printed, 10);
         json_int_t after = strtoll(printed, &printed, 10);
-        struct window pass = execution_in_frame(guest, frame);
-        assert_in_range(pass.start, before - ROUNDING_NS, after + ROUNDING_NS);
+        struct window pass = execution_in_frame(guest, frame, 0);
+        assert_in_range(pass.start, before - ROUNDING_NS, after);
+        assert_in_range(pass.end, before, after + ROUNDING_NS);
         double duration = SCENE_TICKS(300 * (frame + 1)) * period;
         assert_in_range(pass.end - pass.start, duration, duration + 0.999);
     }
@@ -92,20 +93,26 @@ GUEST_TEST(without_calibration_the_clock_is_estimated)
     guest_free(guest);
 }
 
-/* Half-second passes, back to back, across a wrap two seconds after the driver is loaded. */
-enum { LONG_FRAMES = 6, LONG_VERTICES = 2000000 };
+/* The clock wraps 250 ms after it is first read, inside one of three passes of 100 ms. */
+enum { LONG_PASSES = 3, LONG_VERTICES = 400000 };
 
 GUEST_APP(long_passes)
 {
     struct scene scene = scene_open(0);
-    scene_frames(&scene, LONG_FRAMES, LONG_VERTICES);
+    for (int pass = 0; pass < LONG_PASSES; pass++)
+        scene_pass(&scene, scene.commands, LONG_VERTICES);
+    printf("%" PRIu64 "\n", monotonic_ns());
+    client_finish(scene.client, scene.commands);
+    scene_present(&scene, NULL);
+    scene_frames(&scene, 1, 3);
+    printf("%" PRIu64 "\n", monotonic_ns());
     client_close(scene.client);
 }
 
 static void assert_a_pass_wrapped(const struct guest *guest)
 {
     int wraps = 0;
-    for (size_t pass = 0; pass < LONG_FRAMES; pass++) {
+    for (size_t pass = 0; pass < LONG_PASSES; pass++) {
         const char *start = guest->lines[trace_find(guest, "timestamp *", 2 * pass)];
         const char *end = guest->lines[trace_find(guest, "timestamp *", 2 * pass + 1)];
         wraps += strtoull(strchr(end, ' '), NULL, 10) < strtoull(strchr(start, ' '), NULL, 10);
@@ -118,16 +125,21 @@ static void check_wrapping_clock(const char *calibration)
     const json_int_t duration = (json_int_t)(SCENE_TICKS(LONG_VERTICES) * 2.5);
     struct guest *guest = guest_run(
         long_passes, .environment = STRINGS("NULL_DRIVER_BITS=36", "NULL_DRIVER_PERIOD=2.5",
-                                            "NULL_DRIVER_WRAP_MS=2000", calibration));
+                                            "NULL_DRIVER_WRAP_MS=250", calibration));
     assert_a_pass_wrapped(guest);
-    json_int_t previous_end = 0;
-    for (int frame = 0; frame < LONG_FRAMES; frame++) {
-        struct window pass = execution_in_frame(guest, frame);
+    char *printed = guest->process.out;
+    json_int_t before = strtoll(printed, &printed, 10) - ROUNDING_NS;
+    json_int_t after = strtoll(printed, NULL, 10) + ROUNDING_NS;
+    json_int_t start = execution_in_frame(guest, 0, 0).start;
+    assert_in_range(start, before, after);
+    for (int i = 0; i < LONG_PASSES; i++) {
+        struct window pass = execution_in_frame(guest, 0, i);
         assert_int_equal(pass.end - pass.start, duration);
-        if (frame > 0)
-            assert_in_range(pass.start, previous_end - ROUNDING_NS, previous_end + ROUNDING_NS);
-        previous_end = pass.end;
+        assert_in_range(pass.start, start + i * duration - 1, start + i * duration + 1);
     }
+    struct window later = execution_in_frame(guest, 1, 0);
+    assert_in_range(later.start, start + LONG_PASSES * duration - ROUNDING_NS, after);
+    assert_int_equal(later.end - later.start, SCENE_TICKS(3) * 2.5);
     guest_free(guest);
 }
 
@@ -150,9 +162,9 @@ GUEST_TEST(times_survive_a_pause_longer_than_the_clocks_range)
 
 GUEST_TEST(gpu_time_off_adds_no_queries)
 {
-    struct guest *guest = guest_run(long_passes, .environment = STRINGS("TILEMETER_GPU_TIME=off"));
+    struct guest *guest = guest_run(paced_frames, .environment = STRINGS("TILEMETER_GPU_TIME=off"));
     assert_int_equal(trace_count(guest, "*Query*") + trace_count(guest, "*Timestamp*"), 0);
-    assert_executions(guest_only_pass(guest), LONG_FRAMES, 0);
+    assert_executions(guest_only_pass(guest), PACED_FRAMES, 0);
     assert_json_null(guest->stream, "gpu_clock");
     guest_free(guest);
 }

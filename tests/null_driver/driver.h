@@ -24,11 +24,12 @@ struct null_settings {
 };
 extern struct null_settings null_settings;
 
-bool null_hides(const char *extension);
+bool null_hides(const char *name);
 bool null_fails(const char *function);
 uint64_t null_host_ns(void);
 /* The GPU's clock at that time, before it is cut to the valid bits. */
 uint64_t null_ticks_at(uint64_t host_ns);
+void null_sleep_until(uint64_t ticks);
 
 __attribute__((format(printf, 1, 2))) void null_trace(const char *format, ...);
 __attribute__((format(printf, 1, 2))) void null_complain(const char *format, ...);

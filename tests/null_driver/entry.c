@@ -34,7 +34,8 @@ static const struct null_function *find_device_function(const char *name)
 
 static PFN_vkVoidFunction address_if_offered(const struct null_function *function)
 {
-    if (!function || (function->extension && null_hides(function->extension)))
+    if (!function || null_hides(function->name) ||
+        (function->extension && null_hides(function->extension)))
         return NULL;
     return function->address;
 }

@@ -13,9 +13,10 @@ enum { LINE_BYTES = 512 };
 
 struct null_settings null_settings;
 
-static const char *hidden_extensions, *failing_function;
+static const char *hidden_names, *failing_function;
 static int trace_file = -1;
-static uint64_t loaded_ns, ticks_when_loaded;
+static uint64_t first_ticks;
+static _Atomic uint64_t first_read_ns;
 
 static double number_from(const char *variable, double fallback)
 {
@@ -28,7 +29,7 @@ __attribute__((constructor)) static void read_settings(void)
     const char *trace_path = getenv("NULL_DRIVER_TRACE");
     if (trace_path)
         trace_file = open(trace_path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0644);
-    hidden_extensions = getenv("NULL_DRIVER_HIDE");
+    hidden_names = getenv("NULL_DRIVER_HIDE");
     failing_function = getenv("NULL_DRIVER_FAIL");
 
     uint32_t bits = (uint32_t)number_from("NULL_DRIVER_BITS", 64);
@@ -43,10 +44,8 @@ __attribute__((constructor)) static void read_settings(void)
     };
 
     /* Far from the host's clock, so that a missing calibration shows. */
-    ticks_when_loaded = UINT64_C(1) << 56;
-    ticks_when_loaded -=
-        (uint64_t)(number_from("NULL_DRIVER_WRAP_MS", 0) * 1e6 / null_settings.period);
-    loaded_ns = null_host_ns();
+    first_ticks = UINT64_C(1) << 56;
+    first_ticks -= (uint64_t)(number_from("NULL_DRIVER_WRAP_MS", 0) * 1e6 / null_settings.period);
 }
 
 __attribute__((destructor)) static void close_trace(void)
@@ -56,9 +55,15 @@ __attribute__((destructor)) static void close_trace(void)
     trace_file = -1;
 }
 
-bool null_hides(const char *extension)
+bool null_hides(const char *name)
 {
-    return hidden_extensions && strstr(hidden_extensions, extension);
+    for (const char *rest = hidden_names; rest && *rest; rest += *rest == ',') {
+        size_t length = strcspn(rest, ",");
+        if (length == strlen(name) && strncmp(rest, name, length) == 0)
+            return true;
+        rest += length;
+    }
+    return false;
 }
 
 bool null_fails(const char *function)
@@ -78,7 +83,18 @@ uint64_t null_host_ns(void)
 
 uint64_t null_ticks_at(uint64_t host_ns)
 {
-    return ticks_when_loaded + (uint64_t)((double)(host_ns - loaded_ns) / null_settings.period);
+    if (!first_read_ns)
+        atomic_compare_exchange_strong(&first_read_ns, &(uint64_t){0}, host_ns);
+    double elapsed_ns = (double)(int64_t)(host_ns - first_read_ns);
+    return first_ticks + (int64_t)(elapsed_ns / null_settings.period);
+}
+
+void null_sleep_until(uint64_t ticks)
+{
+    uint64_t host_ns =
+        first_read_ns + (uint64_t)((double)(ticks - first_ticks) * null_settings.period) + 1;
+    const struct timespec end = {(time_t)(host_ns / 1000000000), (long)(host_ns % 1000000000)};
+    clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &end, NULL);
 }
 
 /* One write for each line keeps the lines of several threads whole. */

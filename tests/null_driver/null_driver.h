@@ -10,11 +10,12 @@
  *
  *   NULL_DRIVER_TRACE=FILE        append a line for each call of interest; commands appear when
  *                                 they execute, with those of secondary buffers in place
- *   NULL_DRIVER_HIDE=NAMES        extensions not to offer
- *   NULL_DRIVER_STEADY=1          no jitter: durations are exactly the costs below
+ *   NULL_DRIVER_HIDE=NAMES        extensions and functions not to offer, with commas between
+ *   NULL_DRIVER_STEADY=1          durations are exactly the costs below, without jitter, and a
+ *                                 submit takes that long, so no timestamp lies in the future
  *   NULL_DRIVER_PERIOD=NS         timestampPeriod (1)
  *   NULL_DRIVER_BITS=N            timestampValidBits (64)
- *   NULL_DRIVER_WRAP_MS=MS        the GPU clock passes zero this long after loading
+ *   NULL_DRIVER_WRAP_MS=MS        the GPU clock passes zero this long after it is first read
  *   NULL_DRIVER_HANG_AFTER=N      the GPU finishes N submits and never another
  *   NULL_DRIVER_FAIL=FUNCTION     that function always runs out of memory
  *   NULL_DRIVER_SHARE_HANDLES=1   live objects with equal contents have the same handle

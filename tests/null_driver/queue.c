@@ -21,8 +21,11 @@ static bool gpu_is_hung(void)
 static void spend(struct null_queue *queue, uint64_t ticks)
 {
     queue->ticks += ticks;
-    if (null_settings.steady)
+    if (null_settings.steady) {
+        if (ticks)
+            null_sleep_until(queue->ticks);
         return;
+    }
     queue->random = queue->random * UINT64_C(6364136223846793005) + 1;
     queue->ticks += (queue->random >> 48) * (ticks / JITTER_SHARE + JITTER_FLOOR_TICKS) >> 16;
 }

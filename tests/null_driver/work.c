@@ -100,19 +100,14 @@ static void add_work(VkCommandBuffer handle, const char *name, const uint64_t *n
     X(CmdCopyBufferToImage, NULL, UPLOAD)                                             \
     X(CmdDispatch, NULL, GROUPS)                                                      \
     X(CmdDispatchBase, NULL, BASE_GROUPS)                                             \
-    X(CmdDispatchBaseKHR, "VK_KHR_device_group", BASE_GROUPS)                         \
     X(CmdDispatchIndirect, NULL, INDIRECT_ONE)                                        \
     X(CmdDrawClusterHUAWEI, "VK_HUAWEI_cluster_culling_shader", GROUPS)               \
     X(CmdDrawClusterIndirectHUAWEI, "VK_HUAWEI_cluster_culling_shader", INDIRECT_ONE) \
     X(CmdDrawIndexedIndirect, NULL, INDIRECT)                                         \
     X(CmdDrawIndexedIndirectCount, NULL, INDIRECT_COUNT)                              \
-    X(CmdDrawIndexedIndirectCountAMD, "VK_AMD_draw_indirect_count", INDIRECT_COUNT)   \
-    X(CmdDrawIndexedIndirectCountKHR, "VK_KHR_draw_indirect_count", INDIRECT_COUNT)   \
     X(CmdDrawIndirect, NULL, INDIRECT)                                                \
     X(CmdDrawIndirectByteCountEXT, "VK_EXT_transform_feedback", BYTE_COUNT)           \
     X(CmdDrawIndirectCount, NULL, INDIRECT_COUNT)                                     \
-    X(CmdDrawIndirectCountAMD, "VK_AMD_draw_indirect_count", INDIRECT_COUNT)          \
-    X(CmdDrawIndirectCountKHR, "VK_KHR_draw_indirect_count", INDIRECT_COUNT)          \
     X(CmdDrawMeshTasksEXT, "VK_EXT_mesh_shader", GROUPS)                              \
     X(CmdDrawMeshTasksIndirectCountEXT, "VK_EXT_mesh_shader", INDIRECT_COUNT)         \
     X(CmdDrawMeshTasksIndirectCountNV, "VK_NV_mesh_shader", INDIRECT_COUNT)           \
@@ -151,6 +146,13 @@ const struct null_function null_work_functions[] = {
     NULL_ALIAS(CmdBeginRenderingKHR, CmdBeginRendering, "VK_KHR_dynamic_rendering"),
     NULL_ALIAS(CmdEndRenderingKHR, CmdEndRendering, "VK_KHR_dynamic_rendering"),
     NULL_ALIAS(CmdEndRendering2KHR, CmdEndRendering, "VK_KHR_maintenance10"),
+    NULL_ALIAS(CmdDispatchBaseKHR, CmdDispatchBase, "VK_KHR_device_group"),
+    NULL_ALIAS(CmdDrawIndexedIndirectCountAMD, CmdDrawIndexedIndirectCount,
+               "VK_AMD_draw_indirect_count"),
+    NULL_ALIAS(CmdDrawIndexedIndirectCountKHR, CmdDrawIndexedIndirectCount,
+               "VK_KHR_draw_indirect_count"),
+    NULL_ALIAS(CmdDrawIndirectCountAMD, CmdDrawIndirectCount, "VK_AMD_draw_indirect_count"),
+    NULL_ALIAS(CmdDrawIndirectCountKHR, CmdDrawIndirectCount, "VK_KHR_draw_indirect_count"),
     NULL_ALIAS(CmdDrawIndexed, CmdDraw, NULL),
     NULL_ALIAS(CmdPipelineBarrier2, CmdPipelineBarrier, NULL),
     NULL_ALIAS(CmdBindShadersEXT, null_succeed, "VK_EXT_shader_object"),
