@@ -58,6 +58,28 @@ GUEST_TEST(the_same_functions_are_null_with_and_without_the_layer)
     assert_same_functions(NULL, STRINGS("NULL_DRIVER_HIDE=VK_EXT_debug_utils"));
 }
 
+/* Some loaders hand these functions out although the app did not enable their extension. */
+GUEST_APP(labels_if_it_finds_the_functions)
+{
+    struct scene scene = scene_open(0);
+    bool found = vkGetDeviceProcAddr(scene.client->device, "vkCmdBeginDebugUtilsLabelEXT");
+    if (found) {
+        scene_name(&scene, VK_OBJECT_TYPE_IMAGE, (uint64_t)scene.target.color, "Water");
+        scene_open_label(&scene, scene.commands, "Reflections");
+    }
+    scene_pass(&scene, scene.commands, 3);
+    if (found)
+        scene_close_label(&scene, scene.commands);
+    scene_finish(&scene);
+}
+
+GUEST_TEST(debug_functions_that_the_app_finds_are_safe_to_call)
+{
+    struct guest *guest = guest_run(labels_if_it_finds_the_functions, 0);
+    assert_executions(guest_only_pass(guest), 1, 1);
+    guest_free(guest);
+}
+
 /* In read-only memory, so that a layer which edits the app's chain crashes. */
 static const struct null_probe second_probe = {NULL_STRUCTURE_TYPE_PROBE, .value = 22};
 static const struct null_probe probes = {NULL_STRUCTURE_TYPE_PROBE, &second_probe, .value = 11};

@@ -67,8 +67,8 @@ static struct strings environment_for(const struct guest *guest,
     if (options->leaks)
         strings_add(&environment, "LSAN_OPTIONS=detect_leaks=0");
     if (!options->without_layer && !options->launcher) {
-        strings_add(&environment, "VK_LAYER_PATH=%s/share/vulkan/explicit_layer.d",
-                    TILEMETER_BUILD_DIR);
+        strings_add(&environment, "VK_LAYER_PATH=%s/share/vulkan/explicit_layer.d:%s",
+                    TILEMETER_BUILD_DIR, TEST_LAYERS);
         strings_add(&environment, "VK_INSTANCE_LAYERS=VK_LAYER_TILEMETER_capture");
         strings_add(&environment, "TILEMETER_OUTPUT=%s", guest->capture.chars);
     }

@@ -61,10 +61,11 @@ static void assert_covered(const struct guest *guest, const char *command, size_
                   ours, found.chars, app_labels, guest->directory.chars);
 }
 
-/* Frames 0 and 1 are recorded; frame 2 submits the same recording again. */
+/* Frames 0 and 1 are recorded; frame 2 submits the same recording again. The argument is a
+ * layer to put below ours. */
 GUEST_APP(passes_of_each_kind)
 {
-    struct scene scene = scene_open(0);
+    struct scene scene = scene_open(.layer = argument);
     for (int frame = 0; frame < 3; frame++) {
         if (frame < 2) {
             VK_CHECK(vkResetCommandBuffer(scene.commands, 0));
@@ -107,14 +108,27 @@ GUEST_TEST(each_pass_is_wrapped_in_its_key_and_serial)
     guest_free(guest);
 }
 
-GUEST_TEST(a_driver_without_debug_utils_still_gives_a_capture)
+static void assert_captured_without_labels(const struct guest *guest)
 {
-    struct guest *guest = guest_run(passes_of_each_kind,
-                                    .environment = STRINGS("NULL_DRIVER_HIDE=VK_EXT_debug_utils"));
     assert_int_equal(trace_count(guest, "*DebugUtils*"), 0);
     assert_boolean(guest->stream, "complete", true);
     assert_length(guest->stream, "passes", 4);
     assert_executions(guest_pass(guest, 0), 3, 3);
+}
+
+GUEST_TEST(a_driver_without_debug_utils_still_gives_a_capture)
+{
+    struct guest *guest = guest_run(passes_of_each_kind,
+                                    .environment = STRINGS("NULL_DRIVER_HIDE=VK_EXT_debug_utils"));
+    assert_captured_without_labels(guest);
+    guest_free(guest);
+}
+
+GUEST_TEST(an_instance_that_cannot_have_debug_utils_still_gives_a_capture)
+{
+    struct guest *guest = guest_run(passes_of_each_kind, .argument = "VK_LAYER_TILEMETER_refusing");
+    assert_string_equal(guest->process.out, "refused\n");
+    assert_captured_without_labels(guest);
     guest_free(guest);
 }
 

@@ -8,6 +8,7 @@ struct scene scene_open_with(struct client_options options)
 {
     options.swapchain_size = SCENE_SIZE;
     struct client *client = client_open(options);
+    require(client->swapchain);
     VkRenderPass render_pass = client_render_pass(client, VK_IMAGE_LAYOUT_GENERAL);
     struct scene scene = {.client = client};
     scene.target = client_target(client, render_pass, SCENE_SIZE, VK_NULL_HANDLE);

@@ -194,6 +194,15 @@ static VKAPI_ATTR VkResult VKAPI_CALL GetTimeDomains(VkPhysicalDevice gpu, uint3
     return null_enumerate(domains, COUNT_OF(domains), sizeof *domains, count, out);
 }
 
+static VKAPI_ATTR VkResult VKAPI_CALL
+CreateHeadlessSurfaceEXT(VkInstance instance, const VkHeadlessSurfaceCreateInfoEXT *info,
+                         const VkAllocationCallbacks *allocator, VkSurfaceKHR *out)
+{
+    static char only_surface;
+    *out = (VkSurfaceKHR)&only_surface;
+    return VK_SUCCESS;
+}
+
 static VKAPI_ATTR VkResult VKAPI_CALL GetPhysicalDeviceSurfaceSupportKHR(VkPhysicalDevice gpu,
                                                                          uint32_t family,
                                                                          VkSurfaceKHR surface,
@@ -242,6 +251,8 @@ const struct null_function null_instance_functions[] = {
     NULL_CORE(EnumerateInstanceExtensionProperties),
     NULL_CORE(EnumerateInstanceVersion),
     NULL_CORE(EnumeratePhysicalDevices),
+    NULL_EXTENSION(CreateHeadlessSurfaceEXT, "VK_EXT_headless_surface"),
+    NULL_ALIAS(DestroySurfaceKHR, null_succeed, "VK_KHR_surface"),
     {0},
 };
 
