@@ -2,7 +2,6 @@
 
 #include "tools/cli.h"
 
-#include <errno.h>
 #include <string.h>
 
 struct file {
@@ -93,9 +92,10 @@ static void load_streams(struct capture *capture, const GArray *files)
 
 struct capture *capture_load(const char *directory, const char *run, uint64_t only_frame)
 {
-    g_autoptr(GDir) listing = g_dir_open(directory, 0, NULL);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GDir) listing = g_dir_open(directory, 0, &error);
     if (!listing) {
-        complain("cannot open the capture directory %s: %s", directory, strerror(errno));
+        complain("%s", error->message);
         return NULL;
     }
     struct capture *capture = g_new0(struct capture, 1);

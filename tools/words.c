@@ -39,8 +39,9 @@ char *pass_title(const struct pass *pass, const char *name)
 {
     char description[CAP_LABEL_SIZE];
     cap_describe(&pass->target->target, description);
-    return g_strconcat(name ? name : cap_role_name(pass->role), *description ? " " : "",
-                       description, NULL);
+    g_autofree char *title =
+        g_strconcat(cap_role_name(pass->role), *description ? " " : "", description, NULL);
+    return name ? g_strdup_printf("%s (%s)", name, title) : g_steal_pointer(&title);
 }
 
 char *pass_label(const struct pass *pass)

@@ -11,7 +11,7 @@ const char *store_name(enum cap_store store);
 /* The app's name for the pass, or NULL. For g_free(). */
 char *pass_app_label(const struct pass *pass);
 
-/* `name`, or the role if that is NULL, with the size and formats. For g_free(). */
+/* The role, size and formats, after `name` unless that is NULL. For g_free(). */
 char *pass_title(const struct pass *pass, const char *name);
 
 /* The app's name for the pass, or else its title. For g_free(). */

@@ -1,0 +1,6 @@
+foreach(name damage report run)
+  add_executable(${name}_cli_test ${name}_test.c)
+  target_link_libraries(${name}_cli_test PRIVATE synthetic_capture)
+  add_test(NAME cli.${name} COMMAND ${name}_cli_test)
+endforeach()
+target_compile_definitions(run_cli_test PRIVATE CMAKE_COMMAND="${CMAKE_COMMAND}")

@@ -1,0 +1,15 @@
+add_library(synthetic_capture STATIC synthetic.c)
+target_link_libraries(synthetic_capture PUBLIC test_support capture)
+
+foreach(name distribution format frames gpu_clock key map recording settings traffic)
+  add_executable(${name}_test ${name}_test.c)
+  target_link_libraries(${name}_test PRIVATE synthetic_capture tool_parts)
+  add_test(NAME unit.${name} COMMAND ${name}_test)
+endforeach()
+
+pkg_check_modules(LIBXML2 REQUIRED IMPORTED_TARGET GLOBAL libxml-2.0)
+add_executable(registry_test registry_test.c)
+target_compile_definitions(registry_test PRIVATE
+  REGISTRY="${TILEMETER_VULKAN_INCLUDE}/../share/vulkan/registry/vk.xml")
+target_link_libraries(registry_test PRIVATE test_support layer_tables PkgConfig::LIBXML2)
+add_test(NAME unit.registry COMMAND registry_test)

@@ -1,0 +1,48 @@
+#include "tests/support/test.h"
+#include "tools/distribution.h"
+
+static void an_even_count_gives_the_lower_median(void **state)
+{
+    (void)state;
+    struct distribution distribution = {0};
+    const uint64_t values[] = {4000001, 0, 4000000, 9000000};
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        distribution_add(&distribution, values[i], 1);
+    assert_int_equal(distribution_reduce(&distribution), 4000000);
+}
+
+static void counts_weigh_values(void **state)
+{
+    (void)state;
+    struct distribution distribution = {0};
+    distribution_add(&distribution, 5, 3);
+    distribution_add(&distribution, 9, 5);
+    distribution_add(&distribution, 5, 1);
+    assert_int_equal(distribution_reduce(&distribution), 9);
+}
+
+static void approximate_medians_are_within_one_percent_in_bounded_memory(void **state)
+{
+    (void)state;
+    enum { COUNT = 1000003, STEP = 7919, SMALLEST = 50000 };
+    struct distribution exact = {0}, approximate = {.approximate = true};
+    /* Both are prime, so this visits each of 0 to COUNT - 1 once. */
+    for (uint64_t i = 0; i < COUNT; i++) {
+        distribution_add(&exact, SMALLEST + i * STEP % COUNT, 1);
+        distribution_add(&approximate, SMALLEST + i * STEP % COUNT, 1);
+    }
+    const uint64_t median = SMALLEST + COUNT / 2;
+    assert_in_range(approximate.used, 1, 128 * 6);
+    assert_int_equal(distribution_reduce(&exact), median);
+    assert_in_range(distribution_reduce(&approximate), median * 99 / 100, median * 101 / 100);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_even_count_gives_the_lower_median),
+        cmocka_unit_test(counts_weigh_values),
+        cmocka_unit_test(approximate_medians_are_within_one_percent_in_bounded_memory),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
