@@ -76,7 +76,9 @@ static void print_series(const struct series *rows, int row, int rounds)
                                : "  %-12s %+9.1f us  (%.1f to %.1f)",
            row == ROW_BASELINE ? "alone" : rows[row].subject->name, time.median, time.lower,
            time.upper);
-    if (row >= ROW_FIRST_PEER) {
+    if (row >= ROW_FIRST_PEER && time.lower <= 0) {
+        printf("   no ratio: lost in the noise; try more frames or rounds");
+    } else if (row >= ROW_FIRST_PEER) {
         struct quartiles ratio = quartiles_of(ratios, rounds);
         printf("   tilemeter / %s = %.3f  (%.3f to %.3f)", rows[row].subject->name, ratio.median,
                ratio.lower, ratio.upper);
