@@ -57,7 +57,8 @@ static inline size_t cap_get_text(struct cap_cursor *cursor, char *text, size_t 
         cursor->bad = true;
         size = 0;
     }
-    memcpy(text, cursor->next, size);
+    if (size)
+        memcpy(text, cursor->next, size);
     text[size] = '\0';
     cursor->next += size;
     return size;

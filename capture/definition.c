@@ -167,6 +167,6 @@ struct cap_definition *cap_definition_decode(struct cap_cursor *cursor, uint32_t
                                                                    : get_label(cursor);
     if (!cursor->bad)
         return definition;
-    cap_definition_release(definition);
+    free(definition);
     return NULL;
 }

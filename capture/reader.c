@@ -70,7 +70,7 @@ static bool read_block(struct cap_reader *reader)
         return !reader->ended &&
                fail(reader, "the file is cut off: the process was killed, is still "
                             "running, or could not write");
-    uint8_t header[CAP_BLOCK_HEADER_SIZE];
+    uint8_t header[CAP_BLOCK_HEADER_SIZE] = {0};
     if (!read_exactly(reader, header, sizeof(header)))
         return false;
     uint32_t size = load_u32(header);

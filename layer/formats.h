@@ -5,8 +5,8 @@
 #include <vulkan/vulkan_core.h>
 
 struct layer_format {
-    VkFormat id;
     struct cap_format facts;
+    VkFormat id;
     /* Multi-planar formats only. Each plane is read and written as another format. */
     VkFormat luma, chroma;
     uint8_t chroma_divisors[2];

@@ -24,7 +24,7 @@ struct layer_queue *layer_queue_lock(struct layer_device *device, VkQueue handle
 void layer_queue_unlock(struct layer_queue *queue);
 
 /* Takes a struct layer_queue, which must be idle. */
-void layer_queue_destroy(void *queue);
+void layer_queue_destroy(void *object);
 
 /* Whether a submit's chain has a VkFrameBoundaryEXT that ends a frame. */
 bool layer_ends_frame(const void *chain);

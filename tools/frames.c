@@ -91,9 +91,8 @@ static struct repetition measure(const struct survey *survey, uint32_t period)
     return found;
 }
 
-struct frame_rule frame_rule_of(const char *path)
+static struct frame_rule choose_rule(const char *path, struct survey *survey)
 {
-    g_autofree struct survey *survey = g_new0(struct survey, 1);
     bool clean = read_survey(path, survey);
     if (survey->has_frames || survey->count == 0)
         return (struct frame_rule){.source = survey->cause == CAP_FRAME_SUBMIT
@@ -118,6 +117,14 @@ struct frame_rule frame_rule_of(const char *path)
     read_survey(path, survey);
     return (struct frame_rule){
         FRAMES_FROM_PERIOD, true, best.period, survey->anchor, survey->anchors, best.first_start};
+}
+
+struct frame_rule frame_rule_of(const char *path)
+{
+    struct survey *survey = g_new0(struct survey, 1);
+    struct frame_rule rule = choose_rule(path, survey);
+    g_free(survey);
+    return rule;
 }
 
 const char *frame_source_name(enum frame_source source)

@@ -73,7 +73,7 @@ struct target_facts {
 struct target_facts *target_facts_of(struct cap_definition *target);
 
 struct pass *pass_new(uint32_t key, uint32_t ordinal);
-void pass_free(void *pass);
+void pass_free(void *object);
 
 /* `programs` holds an array of struct shader for each of the stream's programs. */
 void pass_add_execution(struct pass *pass, const struct cap_execution *execution,

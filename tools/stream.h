@@ -24,4 +24,4 @@ struct stream {
  * `problem`. */
 struct stream *stream_load(const char *path, uint64_t only_frame, struct shader_catalog *catalog,
                            char problem[CAP_PROBLEM_SIZE]);
-void stream_free(void *stream);
+void stream_free(void *object);
