@@ -68,6 +68,33 @@ enum cap_timing {
     CAP_TIMING_COUNT
 };
 
+/* Facts about a pass that its attachments do not show. */
+enum cap_pass_trait {
+    CAP_TRAIT_FEEDS_APP = 1 << 0, /* one of the app's queries, or transform feedback, was active */
+    CAP_TRAIT_VERTEX_WAITS = 1 << 1,  /* a barrier held its vertex work for earlier fragment work */
+    CAP_TRAIT_CLEARS_INSIDE = 1 << 2, /* it has clears that are not its load operations */
+    CAP_TRAIT_SUBPASSES = 1 << 3,
+    CAP_TRAIT_SUBPASS_AFTER_RESOLVE = 1 << 4,
+    CAP_TRAIT_SUBPASS_DEPTHS_DIFFER = 1 << 5,
+};
+
+enum cap_attachment_trait {
+    CAP_CLEARED_FIRST = 1 << 0, /* colour or depth, all over, by a command before any draw */
+    CAP_STENCIL_CLEARED_FIRST = 1 << 1,
+    CAP_READ_AS_INPUT = 1 << 2, /* by a subpass */
+    CAP_SCATTERED = 1 << 3,     /* a transfer's regions may not fill `area` and the layers */
+};
+
+/* Fixed-function state of draws. */
+enum cap_draw_state {
+    CAP_DEPTH_TEST = 1 << 0,
+    CAP_DEPTH_WRITE = 1 << 1,
+    CAP_STENCIL_TEST = 1 << 2,
+    CAP_ALPHA_TO_COVERAGE = 1 << 3,
+};
+
+enum { CAP_UNKNOWN_VERTEX_SIZE = UINT16_MAX };
+
 struct cap_format {
     const char *name;      /* the API's */
     const char *brief;     /* for labels */
@@ -89,7 +116,9 @@ struct cap_attachment {
     struct cap_rect area;   /* encloses everything that is touched */
     uint32_t base_layer, layers;
     uint32_t view_mask; /* with multiview: which layers, counted from base_layer */
-    uint32_t name;      /* see cap_target_text() */
+    uint16_t name;      /* see cap_target_text() */
+    uint8_t traits;     /* enum cap_attachment_trait */
+    uint8_t location;   /* of a colour attachment, in the first subpass that draws to it */
     uint16_t level;
     uint16_t samples;      /* in memory: 1 when the others exist only on chip */
     uint16_t chip_samples; /* where that is more than `samples`; else 0 */
@@ -100,10 +129,11 @@ struct cap_attachment {
     const struct cap_format *format; /* never NULL; outlives the attachment */
 };
 
-/* What a pass works on: all that is known of it when it begins. A view; it owns nothing. */
+/* What a pass works on: all but its draws and what they read. A view; it owns nothing. */
 struct cap_target {
     enum cap_operation operation;
     uint32_t key;
+    uint32_t traits;        /* enum cap_pass_trait */
     uint32_t width, height; /* of a render pass that has no attachments; else 0 */
     uint32_t name;          /* of the render pass or framebuffer; see cap_target_text() */
     uint32_t attachment_count;
@@ -117,8 +147,9 @@ struct cap_tally {
     uint64_t items;   /* vertices, workgroups or rays, where the commands state them */
     uint32_t program; /* 0 if unknown */
     uint32_t draws;
-    uint32_t uncounted; /* commands whose items only the GPU knows */
-    uint32_t reserved;
+    uint32_t uncounted;   /* commands whose items only the GPU knows */
+    uint16_t state;       /* enum cap_draw_state */
+    uint16_t vertex_size; /* bytes of per-vertex attributes, or CAP_UNKNOWN_VERTEX_SIZE */
 };
 
 /* A name is 1 + its offset in the target's text, or 0 for none, which gives NULL. */

@@ -4,7 +4,7 @@ find_library(TILEMETER_CSV_LIBRARY csv REQUIRED)
 
 # Everything but main(), so that tests can link it.
 add_library(tool_parts STATIC
-  capture.c cli.c command_report.c command_run.c command_shaders.c distribution.c frames.c json.c
+  capture.c cli.c command_report.c command_run.c command_shaders.c distribution.c finding.c frames.c json.c
   launch.c pass.c pass_table.c report_csv.c report_json.c report_table.c roles.c shader_catalog.c
   stream.c table.c text.c words.c)
 target_link_libraries(tool_parts PUBLIC capture PkgConfig::GLIB PkgConfig::JANSSON

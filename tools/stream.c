@@ -255,6 +255,7 @@ struct stream *stream_load(const char *path, uint64_t only_frame, struct shader_
     stream->notes = g_ptr_array_new_with_free_func(g_free);
     stream->unknown_extensions = g_ptr_array_new_with_free_func(g_free);
     stream->passes = g_ptr_array_new_with_free_func(pass_free);
+    stream->findings = g_ptr_array_new_with_free_func(finding_free);
     stream->frame_rule = frame_rule_of(path);
 
     g_autofree struct loader *loader = g_new0(struct loader, 1);
@@ -284,6 +285,7 @@ struct stream *stream_load(const char *path, uint64_t only_frame, struct shader_
 void stream_free(void *object)
 {
     struct stream *stream = object;
+    g_ptr_array_unref(stream->findings);
     g_ptr_array_unref(stream->passes);
     g_ptr_array_unref(stream->notes);
     g_ptr_array_unref(stream->unknown_extensions);

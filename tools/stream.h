@@ -1,7 +1,7 @@
 /* One capture file, reduced to its passes and its typical frame. */
 #pragma once
+#include "tools/finding.h"
 #include "tools/frames.h"
-#include "tools/pass.h"
 
 struct stream {
     struct cap_process process;
@@ -17,7 +17,8 @@ struct stream {
     uint64_t frame_total, peak_total, peak_frame;
     uint64_t passes_left_out;
 
-    GPtrArray *passes; /* in order of first execution */
+    GPtrArray *passes;   /* in order of first execution */
+    GPtrArray *findings; /* struct finding, largest saving first */
 };
 
 /* `only_frame` is CAP_UNKNOWN for all. NULL if the file cannot be opened, with the reason in

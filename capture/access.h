@@ -1,0 +1,67 @@
+/* Facts about images, and about what passes do to them beyond their attachments. The enums' values
+ * are written to captures: add to their ends only. */
+#pragma once
+#include "capture/pass.h"
+
+enum cap_image_trait {
+    CAP_IMAGE_ATTACHABLE = 1 << 0,
+    CAP_IMAGE_SAMPLED = 1 << 1,
+    CAP_IMAGE_STORAGE = 1 << 2,
+    CAP_IMAGE_TRANSIENT = 1 << 3,
+    CAP_IMAGE_MUTABLE_FORMAT = 1 << 4,
+    CAP_IMAGE_ALIAS = 1 << 5,
+    CAP_IMAGE_LINEAR = 1 << 6, /* or any tiling but the driver's own */
+    CAP_IMAGE_1D = 1 << 7,
+    CAP_IMAGE_3D = 1 << 8, /* its layers are slices, and shrink with each level */
+    CAP_IMAGE_PRESENTABLE = 1 << 9,
+    CAP_IMAGE_STARTS_UNDEFINED = 1 << 10, /* and the capture shows all that writes it */
+};
+
+struct cap_image {
+    uint64_t number; /* as in struct cap_attachment */
+    const struct cap_format *format;
+    uint32_t width, height, layers, levels, samples;
+    uint32_t traits; /* enum cap_image_trait */
+};
+
+enum cap_image_event {
+    CAP_IMAGE_DESTROYED,
+    CAP_IMAGE_PRESENTED,
+    /* From here on, each says that the image can be read in a way that the capture does not show.
+     */
+    CAP_HIDDEN_BINDLESS,
+    CAP_HIDDEN_DESCRIPTOR_MEMORY, /* for image 0: every image that a shader could read */
+    CAP_HIDDEN_ALIASED,
+    CAP_HIDDEN_EXTERNAL,
+    CAP_HIDDEN_HOST,
+    CAP_HIDDEN_SPECIAL_USE,
+    CAP_IMAGE_EVENT_COUNT
+};
+
+enum cap_access_kind {
+    CAP_ACCESS_SAMPLED,
+    CAP_ACCESS_STORAGE,
+    CAP_ACCESS_BUFFER,  /* a storage buffer of a compute or ray tracing pass */
+    CAP_ACCESS_DISCARD, /* the contents became undefined just before the pass */
+    CAP_ACCESS_KIND_COUNT
+};
+
+enum cap_filter { CAP_FILTER_ONE_LEVEL = 1, CAP_FILTER_TRILINEAR = 2, CAP_FILTER_ANISOTROPIC = 4 };
+
+enum {
+    CAP_ALL_LAYERS = UINT16_MAX,
+    CAP_ANY_BINDING = UINT16_MAX, /* the program is known to use it, but not in which shader */
+};
+
+/* Something that was bound while a program ran. Compared and hashed as raw bytes. */
+struct cap_access {
+    uint64_t image;   /* for a buffer: its size in bytes */
+    uint32_t program; /* 0 if unknown */
+    uint16_t binding;
+    uint8_t set;
+    uint8_t kind; /* enum cap_access_kind */
+    uint16_t base_layer, layers;
+    uint8_t level, levels;
+    uint8_t aspects; /* enum cap_aspect */
+    uint8_t filter;  /* enum cap_filter */
+};

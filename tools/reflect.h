@@ -1,0 +1,38 @@
+/* Static facts about a shader, read from its code. */
+#pragma once
+#include "capture/shader.h"
+
+#include <glib.h>
+#include <stdbool.h>
+
+enum resource_kind { RESOURCE_TEXTURE, RESOURCE_STORAGE_IMAGE, RESOURCE_STORAGE_BUFFER };
+
+struct resource {
+    uint32_t set, binding; /* meaningless for GLSL */
+    enum resource_kind kind;
+    bool used;     /* by an entry point of the shader's stage; false if it is only declared */
+    bool writable; /* not declared read-only */
+};
+
+struct reflection {
+    /* For each vertex, or fragment, as declared. Medium and low precision count half. */
+    uint32_t input_bytes;
+    uint32_t output_bytes; /* with the position and point size, where they are written */
+
+    bool discards;          /* or demotes, or writes the sample mask */
+    bool writes_depth;      /* or the stencil reference */
+    bool early_tests;       /* forced by the shader */
+    bool reads_attachments; /* input attachments, tile images or framebuffer fetch */
+
+    /* True wherever in doubt: it has a writable buffer, image, texel buffer or atomic counter, a
+     * buffer address, or transform feedback. */
+    bool has_side_effects;
+    bool writes_unsized_memory; /* through a buffer address or texel buffer */
+
+    GArray *resources; /* struct resource: every image or storage buffer that it declares */
+};
+
+/* NULL if the code cannot be understood, with a constant text in `*why`. Never prints or exits. */
+struct reflection *reflect(const struct cap_shader *shader, const void *code, size_t size,
+                           const char **why);
+void reflection_free(struct reflection *reflection); /* accepts NULL */
