@@ -46,10 +46,11 @@ static const char *get_text(struct cap_cursor *cursor, struct texts *texts)
     return text;
 }
 
-static uint32_t get_name(struct cap_cursor *cursor, struct texts *texts)
+static uint16_t get_name(struct cap_cursor *cursor, struct texts *texts)
 {
     const char *name = get_text(cursor, texts);
-    return *name ? (uint32_t)(name - texts->start) + 1 : 0;
+    cursor->bad |= name - texts->start >= UINT16_MAX;
+    return *name ? (uint16_t)(name - texts->start + 1) : 0;
 }
 
 static uint8_t get_small(struct cap_cursor *cursor, uint32_t limit)
@@ -95,6 +96,8 @@ static void get_attachment(struct cap_cursor *cursor, struct cap_attachment *att
     attachment->store = get_small(cursor, CAP_STORE_COUNT);
     attachment->stencil_load = get_small(cursor, CAP_LOAD_COUNT);
     attachment->stencil_store = get_small(cursor, CAP_STORE_COUNT);
+    attachment->traits = get_small(cursor, 256);
+    attachment->location = get_small(cursor, 256);
 }
 
 static struct cap_definition *get_target(struct cap_cursor *cursor)
@@ -111,6 +114,7 @@ static struct cap_definition *get_target(struct cap_cursor *cursor)
     struct cap_target *target = &definition->target;
     target->operation = cap_get_below(cursor, CAP_OP_COUNT);
     target->key = cap_get_u32(cursor);
+    target->traits = cap_get_u32(cursor);
     target->width = cap_get_u32(cursor);
     target->height = cap_get_u32(cursor);
     target->name = get_name(cursor, &texts);
@@ -129,7 +133,7 @@ static struct cap_definition *get_target(struct cap_cursor *cursor)
 
 static struct cap_definition *get_work(struct cap_cursor *cursor, uint32_t programs)
 {
-    const size_t smallest_tally = 4;
+    const size_t smallest_tally = 6;
     uint32_t count = cap_get_below(cursor, cap_cursor_left(cursor) / smallest_tally + 1);
     struct cap_definition *definition =
         allocate(CAP_DEFINES_WORK, count * sizeof(struct cap_tally));
@@ -141,9 +145,39 @@ static struct cap_definition *get_work(struct cap_cursor *cursor, uint32_t progr
         tallies[i].draws = cap_get_u32(cursor);
         tallies[i].items = cap_get_number(cursor);
         tallies[i].uncounted = cap_get_u32(cursor);
+        tallies[i].state = get_u16(cursor);
+        tallies[i].vertex_size = get_u16(cursor);
     }
     definition->work.count = count;
     definition->work.tallies = tallies;
+    return definition;
+}
+
+static struct cap_definition *get_accesses(struct cap_cursor *cursor, uint32_t programs)
+{
+    const size_t smallest_access = 9;
+    uint32_t count = cap_get_below(cursor, cap_cursor_left(cursor) / smallest_access + 1);
+    struct cap_definition *definition =
+        allocate(CAP_DEFINES_ACCESSES, count * sizeof(struct cap_access));
+    if (!definition)
+        return NULL;
+    struct cap_access *accesses = (struct cap_access *)(definition + 1);
+    for (struct cap_access *access = accesses; access < accesses + count; access++) {
+        access->image = cap_get_number(cursor);
+        access->program = cap_get_below(cursor, (uint64_t)programs + 1);
+        access->set = get_small(cursor, 256);
+        access->binding = get_u16(cursor);
+        uint8_t packed = get_small(cursor, 256);
+        access->kind = packed & 3;
+        access->aspects = packed >> 2 & 7;
+        access->filter = packed >> 5;
+        access->level = get_small(cursor, 256);
+        access->levels = get_small(cursor, 256);
+        access->base_layer = get_u16(cursor);
+        access->layers = (uint16_t)(get_u16(cursor) - 1);
+    }
+    definition->accesses.count = count;
+    definition->accesses.items = accesses;
     return definition;
 }
 
@@ -161,12 +195,28 @@ static struct cap_definition *get_label(struct cap_cursor *cursor)
 
 struct cap_definition *cap_definition_decode(struct cap_cursor *cursor, uint32_t programs)
 {
-    uint32_t kind = cap_get_below(cursor, CAP_DEFINES_LABEL + 1);
+    uint32_t kind = cap_get_below(cursor, CAP_DEFINITION_KINDS);
     struct cap_definition *definition = kind == CAP_DEFINES_TARGET ? get_target(cursor)
                                         : kind == CAP_DEFINES_WORK ? get_work(cursor, programs)
-                                                                   : get_label(cursor);
+                                        : kind == CAP_DEFINES_LABEL
+                                            ? get_label(cursor)
+                                            : get_accesses(cursor, programs);
     if (!cursor->bad)
         return definition;
     free(definition);
     return NULL;
+}
+
+void cap_image_decode(struct cap_cursor *cursor, struct cap_decoded_image *decoded)
+{
+    struct cap_image *image = &decoded->image;
+    image->number = cap_get_number(cursor);
+    image->width = cap_get_u32(cursor);
+    image->height = cap_get_u32(cursor);
+    image->layers = cap_get_u32(cursor);
+    image->levels = cap_get_u32(cursor);
+    image->samples = cap_get_u32(cursor);
+    image->traits = cap_get_u32(cursor);
+    image->format = &decoded->format;
+    get_format(cursor, &(struct texts){decoded->texts, decoded->texts}, &decoded->format);
 }

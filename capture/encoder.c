@@ -189,43 +189,54 @@ static inline bool find_slot(struct cap_encoder *encoder, enum cap_definition_ki
     return false;
 }
 
+static void add_numbers(struct cap_encoder *encoder, const uint64_t *numbers, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        add_number(encoder, numbers[i]);
+}
+
+#define ADD_NUMBERS(encoder, ...)                         \
+    add_numbers(encoder, (const uint64_t[]){__VA_ARGS__}, \
+                CAP_COUNT(((const uint64_t[]){__VA_ARGS__})))
+
+static void add_format(struct cap_encoder *encoder, const struct cap_format *format)
+{
+    add_text(encoder, format->name);
+    add_text(encoder, format->brief);
+    ADD_NUMBERS(encoder, format->bytes, format->stencil_bytes, format->aspects, format->block[0],
+                format->block[1], format->block[2]);
+}
+
+void cap_encode_image(struct cap_encoder *encoder, const struct cap_image *image)
+{
+    ADD_NUMBERS(encoder, image->number, image->width, image->height, image->layers, image->levels,
+                image->samples, image->traits);
+    add_format(encoder, image->format);
+    write_record(encoder, CAP_RECORD_IMAGE, NULL);
+}
+
+void cap_encode_image_event(struct cap_encoder *encoder, uint64_t image, enum cap_image_event event)
+{
+    ADD_NUMBERS(encoder, image, event);
+    write_record(encoder, CAP_RECORD_IMAGE_EVENT, NULL);
+}
+
 static void add_attachment(struct cap_encoder *encoder, const struct cap_target *target,
                            const struct cap_attachment *attachment)
 {
-    const struct cap_format *format = attachment->format;
+    const struct cap_rect *area = &attachment->area;
     add_text(encoder, cap_target_text(target, attachment->name));
-    add_text(encoder, format->name);
-    add_text(encoder, format->brief);
-    const uint64_t numbers[] = {
-        format->bytes,
-        format->stencil_bytes,
-        format->aspects,
-        format->block[0],
-        format->block[1],
-        format->block[2],
-        attachment->image,
-        attachment->pixels,
-        attachment->width,
-        attachment->height,
-        attachment->area.x,
-        attachment->area.y,
-        attachment->area.width,
-        attachment->area.height,
-        attachment->base_layer,
-        attachment->layers,
-        attachment->view_mask,
-        attachment->level,
-        attachment->samples,
-        attachment->chip_samples,
-        attachment->use,
-        attachment->memory,
-        attachment->load,
-        attachment->store,
-        attachment->stencil_load,
-        attachment->stencil_store,
-    };
-    for (size_t i = 0; i < CAP_COUNT(numbers); i++)
-        add_number(encoder, numbers[i]);
+    add_format(encoder, attachment->format);
+    ADD_NUMBERS(encoder, attachment->image, attachment->pixels, attachment->width,
+                attachment->height);
+    ADD_NUMBERS(encoder, area->x, area->y, area->width, area->height);
+    ADD_NUMBERS(encoder, attachment->base_layer, attachment->layers, attachment->view_mask,
+                attachment->level);
+    ADD_NUMBERS(encoder, attachment->samples, attachment->chip_samples, attachment->use,
+                attachment->memory);
+    ADD_NUMBERS(encoder, attachment->load, attachment->store, attachment->stencil_load,
+                attachment->stencil_store);
+    ADD_NUMBERS(encoder, attachment->traits, attachment->location);
 }
 
 static uint32_t target_slot(struct cap_encoder *encoder, const struct cap_target *target)
@@ -235,17 +246,15 @@ static uint32_t target_slot(struct cap_encoder *encoder, const struct cap_target
         XXH3_64bits(target->attachments, target->attachment_count * sizeof(*target->attachments));
     hash = cap_hash_mix(hash, (uint64_t)target->key << 32 | target->name << 8 | target->operation);
     hash = cap_hash_mix(hash, (uint64_t)target->width << 32 | target->height);
+    hash = cap_hash_mix(hash, target->traits);
     if (target->text_size)
         hash = cap_hash_mix(hash, XXH3_64bits(target->text, target->text_size));
 
     uint32_t slot;
     if (find_slot(encoder, CAP_DEFINES_TARGET, hash, &slot))
         return slot;
-    add_number(encoder, target->attachment_count);
-    add_number(encoder, target->operation);
-    add_number(encoder, target->key);
-    add_number(encoder, target->width);
-    add_number(encoder, target->height);
+    ADD_NUMBERS(encoder, target->attachment_count, target->operation, target->key, target->traits,
+                target->width, target->height);
     add_text(encoder, cap_target_text(target, target->name));
     for (uint32_t i = 0; i < target->attachment_count; i++)
         add_attachment(encoder, target, &target->attachments[i]);
@@ -260,11 +269,27 @@ static uint32_t work_slot(struct cap_encoder *encoder, const struct cap_tally *t
     if (find_slot(encoder, CAP_DEFINES_WORK, XXH3_64bits(tallies, count * sizeof(*tallies)), &slot))
         return slot;
     add_number(encoder, count);
-    for (uint32_t i = 0; i < count; i++) {
-        add_number(encoder, tallies[i].program);
-        add_number(encoder, tallies[i].draws);
-        add_number(encoder, tallies[i].items);
-        add_number(encoder, tallies[i].uncounted);
+    for (const struct cap_tally *tally = tallies; count > 0; tally++, count--)
+        ADD_NUMBERS(encoder, tally->program, tally->draws, tally->items, tally->uncounted,
+                    tally->state, tally->vertex_size);
+    write_record(encoder, CAP_RECORD_DEFINITION, NULL);
+    return slot;
+}
+
+static uint32_t accesses_slot(struct cap_encoder *encoder, const struct cap_access *accesses,
+                              uint32_t count)
+{
+    uint32_t slot;
+    if (find_slot(encoder, CAP_DEFINES_ACCESSES, XXH3_64bits(accesses, count * sizeof(*accesses)),
+                  &slot))
+        return slot;
+    add_number(encoder, count);
+    for (const struct cap_access *access = accesses; access < accesses + count; access++) {
+        /* The sum wraps, so that the usual "all layers" takes one byte. */
+        uint16_t layers_and_one = (uint16_t)(access->layers + 1);
+        ADD_NUMBERS(encoder, access->image, access->program, access->set, access->binding,
+                    access->kind | access->aspects << 2 | access->filter << 5, access->level,
+                    access->levels, access->base_layer, layers_and_one);
     }
     write_record(encoder, CAP_RECORD_DEFINITION, NULL);
     return slot;
@@ -297,11 +322,17 @@ static void put_execution(struct cap_encoder *encoder, const struct cap_recordin
         const struct cap_tally *tallies =
             pass->tallies.count ? recording->tallies.items + pass->tallies.first : NULL;
 
-        put_number(encoder, bytes, pass->timing | (outer || inner ? CAP_EXECUTION_LABELLED : 0));
+        put_number(encoder, bytes,
+                   pass->timing | (outer || inner ? CAP_EXECUTION_LABELLED : 0) |
+                       (pass->accesses.count ? CAP_EXECUTION_ACCESSES : 0));
         put_number(encoder, bytes, target_slot(encoder, &target));
         put_number(encoder, bytes, work_slot(encoder, tallies, pass->tallies.count));
         if (outer || inner)
             put_number(encoder, bytes, label_slot(encoder, outer, inner));
+        if (pass->accesses.count)
+            put_number(encoder, bytes,
+                       accesses_slot(encoder, recording->accesses.items + pass->accesses.first,
+                                     pass->accesses.count));
         encoder->execution_count++;
     }
     put_delta(encoder, bytes, (int32_t)(pass->serial - encoder->serial));
@@ -320,7 +351,7 @@ static void write_executions(struct cap_encoder *encoder, const struct cap_submi
 void cap_encode_submit(struct cap_encoder *encoder, const struct cap_submit *submit,
                        const struct cap_recording *recording)
 {
-    const uint32_t slots_per_execution = 3;
+    const uint32_t slots_per_execution = CAP_DEFINITION_KINDS;
     for (uint32_t i = 0; i < recording->passes.count; i++) {
         /* Slots are reused only after the executions that name them are written. */
         bool slots_full = encoder->slots_used + slots_per_execution > CAP_SLOTS;

@@ -36,6 +36,10 @@ void cap_encode_text(struct cap_encoder *encoder, enum cap_record type, const ch
 
 void cap_encode_shader(struct cap_encoder *encoder, const struct cap_shader *shader);
 
+void cap_encode_image(struct cap_encoder *encoder, const struct cap_image *image);
+void cap_encode_image_event(struct cap_encoder *encoder, uint64_t image,
+                            enum cap_image_event event);
+
 /* Programs are numbered from 1, in the order of these calls. */
 void cap_encode_program(struct cap_encoder *encoder, const struct cap_shader *shaders,
                         uint32_t count);

@@ -1,6 +1,6 @@
 /* The constants of the capture format, which docs/format.md specifies. */
 #pragma once
-#include "capture/pass.h"
+#include "capture/access.h"
 #include "capture/settings.h"
 
 #define CAP_MAGIC "\x89TMC\r\n\x1a\n"
@@ -28,12 +28,25 @@ enum cap_record {
     CAP_RECORD_FRAME,
     CAP_RECORD_END,    /* nothing is missing up to here */
     CAP_RECORD_REOPEN, /* the app has started again after an end */
+    CAP_RECORD_IMAGE,
+    CAP_RECORD_IMAGE_EVENT,
 };
 
-enum cap_definition_kind { CAP_DEFINES_TARGET, CAP_DEFINES_WORK, CAP_DEFINES_LABEL };
+enum cap_definition_kind {
+    CAP_DEFINES_TARGET,
+    CAP_DEFINES_WORK,
+    CAP_DEFINES_LABEL,
+    CAP_DEFINES_ACCESSES,
+    CAP_DEFINITION_KINDS
+};
 
 /* An execution's first byte. The low four bits are its enum cap_timing. */
-enum { CAP_EXECUTION_TIMING = 0x0f, CAP_EXECUTION_LABELLED = 0x10, CAP_EXECUTION_SEGMENT = 0x20 };
+enum {
+    CAP_EXECUTION_TIMING = 0x0f,
+    CAP_EXECUTION_LABELLED = 0x10,
+    CAP_EXECUTION_SEGMENT = 0x20,
+    CAP_EXECUTION_ACCESSES = 0x40
+};
 
 enum cap_frame_cause { CAP_FRAME_PRESENT, CAP_FRAME_BOUNDARY, CAP_FRAME_SUBMIT, CAP_FRAME_CAUSES };
 

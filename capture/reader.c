@@ -238,6 +238,20 @@ static void visit_program(struct visit *visit)
     TELL(visit, program, reader->program.items, count);
 }
 
+static void visit_image(struct visit *visit)
+{
+    struct cap_decoded_image decoded;
+    cap_image_decode(&visit->cursor, &decoded);
+    TELL(visit, image, &decoded.image);
+}
+
+static void visit_image_event(struct visit *visit)
+{
+    uint64_t image = cap_get_number(&visit->cursor);
+    enum cap_image_event event = cap_get_below(&visit->cursor, CAP_IMAGE_EVENT_COUNT);
+    TELL(visit, image_event, image, event);
+}
+
 static void visit_definition(struct visit *visit)
 {
     struct cap_definition **slot = &visit->reader->slots[cap_get_below(&visit->cursor, CAP_SLOTS)];
@@ -277,6 +291,8 @@ static void visit_executions(struct visit *visit)
         execution.work = get_slot(visit, CAP_DEFINES_WORK);
         if (flags & CAP_EXECUTION_LABELLED)
             execution.label = get_slot(visit, CAP_DEFINES_LABEL);
+        if (flags & CAP_EXECUTION_ACCESSES)
+            execution.accesses = get_slot(visit, CAP_DEFINES_ACCESSES);
         execution.serial = reader->serial += (uint32_t)cap_get_delta(cursor);
         TELL(visit, execution, &execution);
     }
@@ -330,6 +346,12 @@ bool cap_reader_step(struct cap_reader *reader, const struct cap_visitor *visito
         break;
     case CAP_RECORD_PROGRAM:
         visit_program(&visit);
+        break;
+    case CAP_RECORD_IMAGE:
+        visit_image(&visit);
+        break;
+    case CAP_RECORD_IMAGE_EVENT:
+        visit_image_event(&visit);
         break;
     case CAP_RECORD_DEFINITION:
         visit_definition(&visit);

@@ -6,7 +6,7 @@
 
 struct cap_reader;
 
-/* A target, a pass's work or a label, which many executions share. */
+/* A target, a pass's work, its accesses or a label, which many executions share. */
 struct cap_definition {
     enum cap_definition_kind kind;
     uint32_t references;
@@ -16,6 +16,10 @@ struct cap_definition {
             uint32_t count;
             const struct cap_tally *tallies; /* a program may have several */
         } work;
+        struct {
+            uint32_t count;
+            const struct cap_access *items; /* may repeat */
+        } accesses;
         struct {
             const char *outer, *inner; /* either may be NULL */
         } label;
@@ -32,7 +36,8 @@ struct cap_execution {
     uint32_t serial;
     enum cap_timing timing;
     const struct cap_submit *submit;
-    struct cap_definition *target, *work, *label; /* `label` may be NULL */
+    struct cap_definition *target, *work;
+    struct cap_definition *label, *accesses; /* may be NULL */
 };
 
 /* Any function may be NULL. Pointers are valid only during the call. Numbers of devices and
@@ -43,6 +48,8 @@ struct cap_visitor {
     void (*gap)(void *context, const char *what);
     void (*shader)(void *context, const struct cap_shader *shader);
     void (*program)(void *context, const struct cap_shader *shaders, uint32_t count);
+    void (*image)(void *context, const struct cap_image *image);
+    void (*image_event)(void *context, uint64_t image, enum cap_image_event event);
     void (*execution)(void *context, const struct cap_execution *execution);
     void (*segment)(void *context, uint32_t serial); /* another serial of the last execution */
     void (*submit_end)(void *context);

@@ -14,7 +14,8 @@ void cap_recording_clear(struct cap_recording *recording)
     recording->pending = (struct cap_tally){0};
     recording->passes.count = recording->attachments.count = recording->tallies.count = 0;
     recording->names.count = recording->label_text.count = 0;
-    recording->current = recording->inner_depth = 0;
+    recording->accesses.count = recording->first_access = 0;
+    recording->current = recording->inner_depth = recording->next_traits = 0;
     recording->open = recording->failed = false;
 }
 
@@ -23,6 +24,7 @@ void cap_recording_finish(struct cap_recording *recording)
     free(recording->passes.items);
     free(recording->attachments.items);
     free(recording->tallies.items);
+    free(recording->accesses.items);
     free(recording->names.items);
     free(recording->label_text.items);
     cap_label_stack_finish(&recording->labels);
@@ -58,6 +60,24 @@ struct cap_pass *cap_recording_suspended_pass(const struct cap_recording *record
     return pass->flags & CAP_PASS_SUSPENDS ? pass : NULL;
 }
 
+static void take_next_traits(struct cap_recording *recording, struct cap_pass *pass)
+{
+    if (pass->operation == CAP_OP_RENDER) {
+        pass->traits |= recording->next_traits;
+        recording->next_traits = 0;
+    }
+}
+
+/* Gives the current pass every access that no pass has yet. */
+static void take_accesses(struct cap_recording *recording)
+{
+    struct cap_range *range = &recording->passes.items[recording->current].accesses;
+    if (range->count == 0)
+        range->first = recording->first_access;
+    recording->first_access = recording->accesses.count;
+    range->count = recording->accesses.count - range->first;
+}
+
 struct cap_pass *cap_recording_begin(struct cap_recording *recording, enum cap_operation operation,
                                      unsigned flags)
 {
@@ -79,6 +99,7 @@ struct cap_pass *cap_recording_begin(struct cap_recording *recording, enum cap_o
         .names.first = recording->names.count,
         .tallies.first = recording->tallies.count,
     };
+    take_next_traits(recording, pass);
     recording->current = recording->passes.count - 1;
     recording->open = true;
     return pass;
@@ -98,14 +119,17 @@ struct cap_attachment *cap_recording_attach(struct cap_recording *recording)
     return memset(attachment, 0, sizeof(*attachment));
 }
 
-uint32_t cap_recording_name(struct cap_recording *recording, const char *name)
+uint16_t cap_recording_name(struct cap_recording *recording, const char *name)
 {
     struct cap_pass *pass = cap_recording_open_pass(recording);
-    uint32_t kept = pass ? keep_text(recording, &recording->names, name) : 0;
+    /* Well below what a name's offset can hold, since readers keep the formats' names there too. */
+    const uint32_t most_text = 16384;
+    uint32_t kept =
+        pass && pass->names.count < most_text ? keep_text(recording, &recording->names, name) : 0;
     if (!kept)
         return 0;
     pass->names.count = recording->names.count - pass->names.first;
-    return kept - pass->names.first;
+    return (uint16_t)(kept - pass->names.first);
 }
 
 struct cap_target cap_recording_target(const struct cap_recording *recording,
@@ -114,6 +138,7 @@ struct cap_target cap_recording_target(const struct cap_recording *recording,
     return (struct cap_target){
         .operation = pass->operation,
         .key = pass->key,
+        .traits = pass->traits,
         .width = pass->width,
         .height = pass->height,
         .name = pass->name,
@@ -144,12 +169,13 @@ void cap_recording_identify(struct cap_recording *recording)
 static void add_tally(struct cap_recording *recording, const struct cap_tally *work)
 {
     struct cap_pass *pass = &recording->passes.items[recording->current];
-    uint16_t *guess =
-        &recording->recent_tallies[work->program % CAP_COUNT(recording->recent_tallies)];
+    uint16_t *guess = &recording->recent_tallies[(work->program + 31U * work->state) %
+                                                 CAP_COUNT(recording->recent_tallies)];
     pass->draws += work->draws;
     if (*guess < pass->tallies.count) {
         struct cap_tally *tally = &recording->tallies.items[pass->tallies.first + *guess];
-        if (tally->program == work->program) {
+        if (tally->program == work->program && tally->state == work->state &&
+            tally->vertex_size == work->vertex_size) {
             tally->items += work->items;
             tally->draws += work->draws;
             tally->uncounted += work->uncounted;
@@ -184,6 +210,8 @@ void cap_recording_end(struct cap_recording *recording)
 {
     if (recording->inner_depth)
         close_inner_label(recording);
+    if (recording->open)
+        take_accesses(recording);
     recording->open = false;
     recording->pending = (struct cap_tally){0};
 }
@@ -207,6 +235,13 @@ void cap_recording_pop_label(struct cap_recording *recording)
     cap_label_stack_pop(&recording->labels);
 }
 
+static void copy_accesses(struct cap_recording *recording, const struct cap_recording *later,
+                          struct cap_range range)
+{
+    recording->failed |=
+        !CAP_EXTEND(&recording->accesses, later->accesses.items + range.first, range.count);
+}
+
 /* Adds the draws of `part`, from `later`, to the current pass. */
 static void join_work(struct cap_recording *recording, const struct cap_recording *later,
                       const struct cap_pass *part)
@@ -218,6 +253,9 @@ static void join_work(struct cap_recording *recording, const struct cap_recordin
     }
     for (uint32_t i = 0; i < part->tallies.count; i++)
         add_tally(recording, &later->tallies.items[part->tallies.first + i]);
+    pass->traits |= part->traits;
+    for (uint32_t i = 0; i < part->accesses.count; i++)
+        cap_recording_access(recording, &later->accesses.items[part->accesses.first + i]);
 }
 
 /* A pass loads at its first segment, and stores and ends at its last. */
@@ -226,6 +264,7 @@ static void join_segment(struct cap_recording *recording, const struct cap_recor
 {
     struct cap_pass *pass = &recording->passes.items[recording->current];
     join_work(recording, later, segment);
+    take_accesses(recording);
     pass->flags = (pass->flags & CAP_PASS_RESUMES) | (segment->flags & CAP_PASS_SUSPENDS);
     pass->timers[1] = segment->timers[1];
     if (pass->timing == CAP_TIMING_MEASURED)
@@ -286,8 +325,16 @@ void cap_recording_append(struct cap_recording *recording, const struct cap_reco
                 recording->tallies.items[recording->tallies.count++] =
                     later->tallies.items[source->tallies.first + t];
             inherit_labels(recording, later, pass);
+            take_next_traits(recording, pass);
+            copy_accesses(recording, later, source->accesses);
+            pass->accesses.count = 0;
+            take_accesses(recording);
         }
     }
+    copy_accesses(
+        recording, later,
+        (struct cap_range){later->first_access, later->accesses.count - later->first_access});
+    recording->next_traits |= later->next_traits;
     cap_label_stack_append(&recording->labels, &later->labels);
 }
 

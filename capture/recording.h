@@ -2,9 +2,11 @@
  * Zero is empty. Not thread-safe. If memory runs out, `failed` is set and sticks, passes are
  * dropped, and every call stays safe. */
 #pragma once
+#include "capture/access.h"
 #include "capture/array.h"
 #include "capture/label_stack.h"
-#include "capture/pass.h"
+
+#include <string.h>
 
 enum cap_pass_flag {
     CAP_PASS_SUSPENDS = 1, /* a later segment will resume it */
@@ -20,8 +22,9 @@ struct cap_range {
 struct cap_pass {
     uint8_t operation, flags, timing; /* enum cap_operation, cap_pass_flag, cap_timing */
     uint32_t key, serial;
+    uint32_t traits; /* enum cap_pass_trait; front ends add to them while the pass is open */
     uint32_t width, height, name; /* as in struct cap_target */
-    struct cap_range attachments, names, tallies;
+    struct cap_range attachments, names, tallies, accesses;
     uint32_t outer_label, inner_label; /* 1 + an offset in `label_text`, or 0 */
     uint32_t outer_pops; /* without an outer label: where it is in an earlier list's stack */
     uint32_t draws, inner_draws; /* all draws, and those under the inner label */
@@ -33,12 +36,16 @@ struct cap_recording {
     CAP_ARRAY(struct cap_pass) passes;
     CAP_ARRAY(struct cap_attachment) attachments;
     CAP_ARRAY(struct cap_tally) tallies;
+    CAP_ARRAY(struct cap_access) accesses;
     cap_chars names, label_text;
     struct cap_label_stack labels;
-    uint32_t current;     /* the last pass that is not a segment */
-    uint32_t inner_depth; /* of the open pass's inner label, while that is open; else 0 */
+    uint32_t current;      /* the last pass that is not a segment */
+    uint32_t inner_depth;  /* of the open pass's inner label, while that is open; else 0 */
+    uint32_t first_access; /* of the open pass, or the next */
+    uint32_t next_traits;  /* for the next render pass */
     bool open, failed;
-    uint16_t recent_tallies[64]; /* by program: a guess at its tally in the current pass */
+    uint16_t recent_tallies[64];   /* by program: a guess at its tally in the current pass */
+    uint16_t recent_accesses[512]; /* likewise, by a hash of the access */
 };
 
 /* Forgets the passes; the open labels stay. */
@@ -55,7 +62,7 @@ struct cap_pass *cap_recording_begin(struct cap_recording *recording, enum cap_o
 struct cap_attachment *cap_recording_attach(struct cap_recording *recording);
 
 /* Copies a name for the open pass. The result goes in a `name` field. */
-uint32_t cap_recording_name(struct cap_recording *recording, const char *name);
+uint16_t cap_recording_name(struct cap_recording *recording, const char *name);
 
 /* Gives the open pass its key, serial and label. */
 void cap_recording_identify(struct cap_recording *recording);
@@ -63,6 +70,24 @@ void cap_recording_identify(struct cap_recording *recording);
 /* Credits the pending work to `program`. Call before the program changes, and before the pass ends.
  */
 void cap_recording_tally(struct cap_recording *recording, uint32_t program);
+
+/* Notes an access by the open pass, or between passes by the next one. Most repeats are dropped. */
+static inline void cap_recording_access(struct cap_recording *recording,
+                                        const struct cap_access *access)
+{
+    uint32_t first = recording->first_access, count = recording->accesses.count - first;
+    uint32_t hash = (uint32_t)access->image + 67 * access->program + 29U * access->binding;
+    uint16_t *guess = &recording->recent_accesses[hash % CAP_COUNT(recording->recent_accesses)];
+    if (*guess < count &&
+        memcmp(&recording->accesses.items[first + *guess], access, sizeof(*access)) == 0)
+        return;
+    if (!CAP_RESERVE(&recording->accesses, 1)) {
+        recording->failed = true;
+        return;
+    }
+    recording->accesses.items[recording->accesses.count++] = *access;
+    *guess = (uint16_t)count;
+}
 
 void cap_recording_end(struct cap_recording *recording);
 

@@ -173,6 +173,48 @@ uint32_t cap_stream_program(struct cap_stream *stream, const struct cap_shader *
     return recall(stream, key);
 }
 
+void cap_stream_image(struct cap_stream *stream, const struct cap_image *image)
+{
+    if (!cap_stream_is_live(stream) || !begin_records(stream))
+        return;
+    struct cap_image facts = *image;
+    if (!cap_stream_wants_submit(stream))
+        facts.traits &= ~CAP_IMAGE_STARTS_UNDEFINED;
+    cap_encode_image(&stream->encoder, &facts);
+    end_records(stream, false);
+}
+
+void cap_stream_image_event(struct cap_stream *stream, uint64_t image, enum cap_image_event event)
+{
+    bool wanted =
+        event == CAP_IMAGE_PRESENTED ? cap_stream_wants_submit(stream) : cap_stream_is_live(stream);
+    if (!wanted || !begin_records(stream))
+        return;
+    if (event == CAP_IMAGE_DESTROYED && stream->submitting)
+        stream->encoder.failed |= !CAP_EXTEND(&stream->destroyed, &image, 1);
+    else
+        cap_encode_image_event(&stream->encoder, image, event);
+    end_records(stream, false);
+}
+
+void cap_stream_begin_submit(struct cap_stream *stream)
+{
+    stream->submitting++;
+}
+
+void cap_stream_end_submit(struct cap_stream *stream)
+{
+    if (!begin_records(stream))
+        return;
+    if (--stream->submitting == 0) {
+        for (uint32_t i = 0; i < stream->destroyed.count && cap_stream_is_live(stream); i++)
+            cap_encode_image_event(&stream->encoder, stream->destroyed.items[i],
+                                   CAP_IMAGE_DESTROYED);
+        stream->destroyed.count = 0;
+    }
+    end_records(stream, false);
+}
+
 static void end_frame(struct cap_stream *stream, enum cap_frame_cause cause, uint64_t host_ns)
 {
     if (cap_stream_wants_submit(stream))

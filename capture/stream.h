@@ -50,6 +50,15 @@ void cap_stream_shader(struct cap_stream *stream, const struct cap_shader *shade
 uint32_t cap_stream_program(struct cap_stream *stream, const struct cap_shader *shaders,
                             uint32_t count);
 
+/* Before any pass uses it. */
+void cap_stream_image(struct cap_stream *stream, const struct cap_image *image);
+void cap_stream_image_event(struct cap_stream *stream, uint64_t image, enum cap_image_event event);
+
+/* Brackets the time between giving work to the GPU and recording it. Another thread may see that
+ * work finish and destroy its images; that is then recorded after the work. */
+void cap_stream_begin_submit(struct cap_stream *stream);
+void cap_stream_end_submit(struct cap_stream *stream);
+
 /* Records one execution of each pass. Returns the number of the first, or CAP_UNKNOWN if the
  * submit was not recorded. */
 uint64_t cap_stream_submit(struct cap_stream *stream, const struct cap_submit *submit,

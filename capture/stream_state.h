@@ -36,8 +36,10 @@ struct cap_stream {
     uint32_t devices, programs;
     struct cap_shader_dump *dumps, **dumps_end;
     size_t dump_bytes;
-    bool ended;       /* the last record is an end record */
-    bool at_boundary; /* no pass has run since a frame boundary */
+    _Atomic uint32_t submitting;   /* rises without the lock */
+    CAP_ARRAY(uint64_t) destroyed; /* images, until nothing is being submitted */
+    bool ended;                    /* the last record is an end record */
+    bool at_boundary;              /* no pass has run since a frame boundary */
     struct cap_encoder encoder;
 };
 

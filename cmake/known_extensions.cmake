@@ -3,7 +3,8 @@
 # out, so that reports name them.
 function(write_known_extensions include_dir commands_file output)
   set(makes_passes "^(Queue(Submit|Present)|Cmd(Draw|Dispatch|TraceRays|Execute|SubpassShading|\
-Cu.*Launch|BindShaders|(Begin|End)Render|(Copy|Blit|Resolve|Clear).*Image))")
+Cu.*Launch|BindShaders|BindDescriptorSets|PushDescriptorSet|\
+(Begin|End)Render|(Copy|Blit|Resolve|Clear).*Image))")
 
   file(STRINGS ${commands_file} hooked REGEX "^(HOOK|ALIAS)\\(")
   list(TRANSFORM hooked REPLACE "^HOOK\\((.+)\\)$" "\\1")

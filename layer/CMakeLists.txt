@@ -8,7 +8,8 @@ target_include_directories(layer_tables PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(layer_tables PUBLIC vulkan_headers)
 
 add_interposer(VkLayer_tilemeter
-  command_buffer.c device.c dispatch.c draws.c entry.c images.c instance.c labels.c
+  app_queries.c barriers.c bindings.c command_buffer.c descriptor_sets.c descriptor_writes.c
+  device.c dispatch.c draw_state.c draws.c entry.c images.c instance.c labels.c
   objects.c pass_edges.c pipelines.c queue.c readback.c render_passes.c rendering.c result_ring.c
-  shaders.c submit.c timestamps.c transfers.c workloads.c)
+  shaders.c submit.c swapchains.c timestamps.c transfers.c workloads.c)
 target_link_libraries(VkLayer_tilemeter PRIVATE layer_tables)

@@ -29,6 +29,8 @@ static void forget_buffer(VkCommandBuffer handle)
     if (buffer->next)
         buffer->next->link = buffer->link;
     layer_query_chunks_finish(buffer->device, &buffer->queries);
+    for (size_t point = 0; point < LAYER_BIND_POINTS; point++)
+        free(buffer->bindings[point].pushed.items);
     cap_recording_finish(&buffer->recording);
     free(buffer);
 }
@@ -125,8 +127,14 @@ static void restart(struct layer_command_buffer *buffer, VkCommandBufferUsageFla
     cap_recording_clear(&buffer->recording);
     cap_label_stack_reset(&buffer->recording.labels);
     memset(buffer->programs, 0, sizeof(buffer->programs));
-    buffer->bound_stages = 0;
+    for (size_t point = 0; point < LAYER_BIND_POINTS; point++)
+        buffer->bindings[point].bound = buffer->bindings[point].unnoted =
+            buffer->bindings[point].pushed.count = 0;
+    buffer->draw_state = (struct layer_draw_state){0};
+    buffer->bound_stages = buffer->app_queries = 0;
     buffer->stages_changed = buffer->label_open = false;
+    /* A secondary buffer can inherit a condition. */
+    buffer->is_conditional = buffer->is_secondary;
     buffer->queries.used = 0;
     buffer->timing = choose_timing(buffer, usage);
     buffer->ignored = !cap_stream_is_live(buffer->device->stream);
@@ -154,9 +162,12 @@ VKAPI_ATTR void VKAPI_CALL layer_CmdExecuteCommands(VkCommandBuffer handle, uint
                                                     const VkCommandBuffer *secondaries)
 {
     struct layer_command_buffer *buffer = layer_command_buffer_of(handle);
+    struct cap_recording *recording = &buffer->recording;
+    uint32_t passes_before = recording->passes.count;
     layer_tally_draws(buffer);
     for (uint32_t i = 0; i < count && !buffer->ignored; i++)
-        cap_recording_append(&buffer->recording,
-                             &layer_command_buffer_of(secondaries[i])->recording);
+        cap_recording_append(recording, &layer_command_buffer_of(secondaries[i])->recording);
+    for (uint32_t i = passes_before; buffer->app_queries && i < recording->passes.count; i++)
+        recording->passes.items[i].traits |= CAP_TRAIT_FEEDS_APP;
     buffer->device->next.CmdExecuteCommands(handle, count, secondaries);
 }

@@ -1,9 +1,9 @@
 /* The layer's state for a command buffer. Like the buffer, it is used by one thread at a time. */
 #pragma once
 #include "capture/label.h"
+#include "layer/bindings.h"
 #include "layer/device.h"
-
-enum layer_bind_point { LAYER_GRAPHICS, LAYER_COMPUTE, LAYER_RAYTRACING, LAYER_BIND_POINTS };
+#include "layer/draw_state.h"
 
 struct layer_command_buffer {
     struct layer_device *device;
@@ -17,6 +17,10 @@ struct layer_command_buffer {
     uint32_t bound_stages; /* a bit for each enum cap_stage */
     bool stages_changed;
     struct cap_shader stages[CAP_STAGE_COMPUTE];
+    struct layer_draw_state draw_state;
+    uint32_t app_queries; /* that are active */
+    bool is_conditional;  /* commands may be skipped */
+    struct layer_bindings bindings[LAYER_BIND_POINTS];
 
     enum cap_timing timing;
     struct layer_query_chunks queries;
@@ -53,6 +57,18 @@ void layer_close_pass(struct layer_command_buffer *buffer);
 /* Credits the draws so far to the bound graphics program. */
 void layer_tally_draws(struct layer_command_buffer *buffer);
 
+/* The bound program; 0 if it is unknown. */
+uint32_t layer_program(struct layer_command_buffer *buffer, enum layer_bind_point point);
+
 /* Our label around the open pass. */
 void layer_open_label(struct layer_command_buffer *buffer);
 void layer_close_label(struct layer_command_buffer *buffer);
+
+/* A hook that evaluates `note`, in which `buffer` is the state of `handle`, and then forwards. */
+#define LAYER_COMMAND_HOOK(command, parameters, note, ...)                     \
+    VKAPI_ATTR void VKAPI_CALL layer_##command parameters                      \
+    {                                                                          \
+        struct layer_command_buffer *buffer = layer_command_buffer_of(handle); \
+        (note);                                                                \
+        buffer->device->next.command(__VA_ARGS__);                             \
+    }

@@ -4,6 +4,7 @@
 #include "layer/extensions.h"
 #include "layer/queue.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -157,6 +158,17 @@ static void announce(struct layer_device *device, const struct layer_instance *i
     for (uint32_t i = 0; i < info->enabledExtensionCount; i++)
         if (!layer_knows_extension(info->ppEnabledExtensionNames[i]))
             cap_stream_unknown_extension(device->stream, info->ppEnabledExtensionNames[i]);
+    uint32_t minor = VK_API_VERSION_MINOR(CAP_MIN(instance->api_version, properties.apiVersion));
+    if (minor > VK_API_VERSION_MINOR(VK_HEADER_VERSION_COMPLETE)) {
+        char version[32];
+        snprintf(version, sizeof(version), "VK_VERSION_1_%u", minor);
+        cap_stream_unknown_extension(device->stream, version);
+    }
+
+    struct layer_names enabled = {info->ppEnabledExtensionNames, info->enabledExtensionCount};
+    if (layer_names_have(enabled, "VK_NVX_image_view_handle") ||
+        layer_names_have(enabled, "VK_VALVE_descriptor_set_host_mapping"))
+        layer_note_descriptor_memory(device);
 }
 
 static bool set_up(struct layer_device *device, const struct layer_instance *instance,

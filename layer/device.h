@@ -14,6 +14,7 @@ struct layer_instance {
     PFN_vkGetInstanceProcAddr get_proc;
     PFN_vkDestroyInstance destroy;
     bool has_debug_utils, added_debug_utils;
+    uint32_t api_version; /* that the app asked for */
     bool has_properties2; /* which calibrated timestamps require */
 };
 
@@ -43,6 +44,7 @@ struct layer_device {
     struct layer_objects objects;
     struct cap_map queues;
     _Atomic uint32_t queue_count;
+    _Atomic bool uses_descriptor_memory;
     struct layer_command_buffer *untracked; /* stands in for those that we had no memory for */
 };
 

@@ -3,6 +3,17 @@
 #include <stdbool.h>
 #include <vulkan/vk_layer.h>
 
+/* These are hooked under their core names, which older headers lack. */
+#ifndef VK_VERSION_1_4
+typedef PFN_vkCmdPushDescriptorSetKHR PFN_vkCmdPushDescriptorSet;
+typedef PFN_vkCmdPushDescriptorSetWithTemplateKHR PFN_vkCmdPushDescriptorSetWithTemplate;
+#ifdef VK_KHR_maintenance6
+typedef PFN_vkCmdBindDescriptorSets2KHR PFN_vkCmdBindDescriptorSets2;
+typedef PFN_vkCmdPushDescriptorSet2KHR PFN_vkCmdPushDescriptorSet2;
+typedef PFN_vkCmdPushDescriptorSetWithTemplate2KHR PFN_vkCmdPushDescriptorSetWithTemplate2;
+#endif
+#endif
+
 struct layer_dispatch {
 #define HOOK(name) PFN_vk##name name;
 #define CALL(name) HOOK(name)

@@ -114,8 +114,20 @@ const struct layer_format layer_formats[] = {
 
 enum { CHROMA_PLANES = VK_IMAGE_ASPECT_PLANE_1_BIT | VK_IMAGE_ASPECT_PLANE_2_BIT };
 
+/* Vertex formats are looked up between draws, so those of Vulkan 1.0 have an index. */
+static uint16_t core_formats[VK_FORMAT_ASTC_12x12_SRGB_BLOCK + 1];
+
+__attribute__((constructor)) static void index_core_formats(void)
+{
+    for (size_t i = 0; i < CAP_COUNT(layer_formats); i++)
+        if ((size_t)layer_formats[i].id < CAP_COUNT(core_formats))
+            core_formats[layer_formats[i].id] = (uint16_t)i;
+}
+
 const struct layer_format *layer_format_of(VkFormat id)
 {
+    if ((size_t)id < CAP_COUNT(core_formats))
+        return &layer_formats[core_formats[id]];
     for (size_t i = 0; i < CAP_COUNT(layer_formats); i++)
         if (layer_formats[i].id == id)
             return &layer_formats[i];

@@ -1,4 +1,4 @@
-/* Images, their views and swapchains. */
+/* Images and their views. */
 #pragma once
 #include "layer/formats.h"
 #include "layer/objects.h"
@@ -10,14 +10,29 @@ struct layer_image {
     VkExtent3D extent;
     uint32_t levels, layers, samples;
     enum cap_memory memory;
-    bool is_3d;
+    bool is_3d, is_attachable;
+    _Atomic bool hidden; /* the capture already says that it does not show all reads */
+    uint64_t place;      /* its key among LAYER_IMAGE_PLACE, once it has memory */
 };
 
 struct layer_view {
     struct layer_object object;
     VkImage image;
     struct cap_attachment facts; /* all that does not depend on the pass */
+    struct cap_access access;    /* likewise, as a descriptor */
 };
+
+void layer_track_image(struct layer_device *device, VkImage handle, const VkImageCreateInfo *info,
+                       bool presentable);
+void layer_forget_image(struct layer_device *device, VkImage handle);
+
+/* `image` may be NULL. */
+void layer_hide_reads(struct layer_device *device, struct layer_image *image,
+                      enum cap_image_event how);
+
+/* The image, levels, layers and aspects. */
+struct cap_access layer_range_access(const struct layer_image *image,
+                                     const VkImageSubresourceRange *range);
 
 /* Never NULL: for a handle that is not known, an image of unknown format. */
 const struct layer_image *layer_image_of(struct layer_device *device, VkImage handle);

@@ -44,8 +44,8 @@ static VkResult create_below(struct layer_instance *instance, VkLayerInstanceCre
     static const char properties2[] = VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME;
     static const char debug_utils[] = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
     struct layer_names asked = {info->ppEnabledExtensionNames, info->enabledExtensionCount};
-    bool core_properties2 =
-        info->pApplicationInfo && info->pApplicationInfo->apiVersion >= VK_API_VERSION_1_1;
+    instance->api_version = info->pApplicationInfo ? info->pApplicationInfo->apiVersion : 0;
+    bool core_properties2 = instance->api_version >= VK_API_VERSION_1_1;
 
     VkInstanceCreateInfo ours = *info;
     const char **names = layer_names_copy(asked, 2);

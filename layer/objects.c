@@ -16,7 +16,7 @@ void layer_objects_init(struct layer_objects *objects)
 
 void layer_objects_finish(struct layer_objects *objects)
 {
-    /* Backwards, because a swapchain forgets its images. */
+    /* Backwards, because a swapchain forgets its images, and a pool its descriptor sets. */
     for (size_t type = LAYER_TYPE_COUNT; type-- > 0;)
         cap_map_finish(&objects->maps[type], layer_object_free);
     pthread_mutex_destroy(&objects->names_lock);
@@ -72,13 +72,13 @@ void layer_set_name(struct layer_device *device, enum layer_type type, uint64_t 
     free(old);
 }
 
-uint32_t layer_record_name(struct layer_device *device, struct cap_recording *recording,
+uint16_t layer_record_name(struct layer_device *device, struct cap_recording *recording,
                            const struct layer_object *object)
 {
     if (!object || !object->name)
         return 0;
     pthread_mutex_lock(&device->objects.names_lock);
-    uint32_t name = cap_recording_name(recording, object->name);
+    uint16_t name = cap_recording_name(recording, object->name);
     pthread_mutex_unlock(&device->objects.names_lock);
     return name;
 }

@@ -10,6 +10,7 @@ struct layer_device;
 #define LAYER_KEY(handle) ((uint64_t)(handle))
 
 enum layer_type {
+    LAYER_IMAGE_PLACE, /* keyed by a hash of memory and offset */
     LAYER_IMAGE,
     LAYER_VIEW,
     LAYER_SWAPCHAIN,
@@ -22,6 +23,13 @@ enum layer_type {
     LAYER_PIPELINE,
     LAYER_PIPELINE_BINARY,
     LAYER_DEFERRED_PIPELINES,
+
+    LAYER_SAMPLER,
+    LAYER_STORAGE_BUFFER,
+    LAYER_SET_LAYOUT,
+    LAYER_DESCRIPTOR_SET,
+    LAYER_DESCRIPTOR_POOL,
+    LAYER_UPDATE_TEMPLATE,
     LAYER_TYPE_COUNT
 };
 
@@ -34,7 +42,7 @@ struct layer_object {
 struct layer_objects {
     struct cap_map maps[LAYER_TYPE_COUNT];
     pthread_mutex_t names_lock; /* an image can be renamed while a view of it is being recorded */
-    pthread_mutex_t lock; /* for swapchains' images and deferred pipelines, which arrive later */
+    pthread_mutex_t lock;       /* for what is learnt after creation: places, and late handles */
     _Atomic bool any_named;
 };
 
@@ -59,7 +67,7 @@ void layer_set_name(struct layer_device *device, enum layer_type type, uint64_t 
                     const char *name);
 
 /* Copies the object's name to the open pass, and returns it as cap_recording_name() does. */
-uint32_t layer_record_name(struct layer_device *device, struct cap_recording *recording,
+uint16_t layer_record_name(struct layer_device *device, struct cap_recording *recording,
                            const struct layer_object *object);
 
 /* The hook that forgets an object and forwards its destruction. */

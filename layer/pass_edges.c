@@ -1,9 +1,9 @@
 /* What happens where any pass begins and ends: its record, its label and its timestamps. */
 #include "layer/command_buffer.h"
 
-static uint32_t graphics_program(struct layer_command_buffer *buffer)
+uint32_t layer_program(struct layer_command_buffer *buffer, enum layer_bind_point point)
 {
-    if (buffer->stages_changed) {
+    if (point == LAYER_GRAPHICS && buffer->stages_changed) {
         struct cap_shader shaders[CAP_COUNT(buffer->stages)];
         uint32_t count = 0;
         for (uint32_t stage = 0; stage < CAP_COUNT(buffer->stages); stage++)
@@ -13,13 +13,17 @@ static uint32_t graphics_program(struct layer_command_buffer *buffer)
             cap_stream_program(buffer->device->stream, shaders, count);
         buffer->stages_changed = false;
     }
-    return buffer->programs[LAYER_GRAPHICS];
+    return buffer->programs[point];
 }
 
 void layer_tally_draws(struct layer_command_buffer *buffer)
 {
-    if (buffer->recording.pending.draws && !buffer->ignored)
-        cap_recording_tally(&buffer->recording, graphics_program(buffer));
+    struct cap_tally *pending = &buffer->recording.pending;
+    if (pending->draws && !buffer->ignored) {
+        pending->state = buffer->draw_state.flags;
+        pending->vertex_size = buffer->draw_state.vertex_size;
+        cap_recording_tally(&buffer->recording, layer_program(buffer, LAYER_GRAPHICS));
+    }
 }
 
 void layer_close_pass(struct layer_command_buffer *buffer)
@@ -37,7 +41,11 @@ struct cap_pass *layer_begin_pass(struct layer_command_buffer *buffer, enum cap_
     if (buffer->ignored)
         return NULL;
     layer_close_pass(buffer);
-    return cap_recording_begin(&buffer->recording, operation, flags);
+    layer_bindings_renote(&buffer->bindings[LAYER_GRAPHICS]);
+    struct cap_pass *pass = cap_recording_begin(&buffer->recording, operation, flags);
+    if (pass && buffer->app_queries)
+        pass->traits |= CAP_TRAIT_FEEDS_APP;
+    return pass;
 }
 
 static void write_timestamp(struct layer_command_buffer *buffer, struct cap_pass *pass, int edge)
@@ -57,7 +65,7 @@ void layer_enter_pass(struct layer_command_buffer *buffer)
         return;
     cap_recording_identify(&buffer->recording);
     layer_open_label(buffer);
-    pass->timing = buffer->timing;
+    pass->timing = (uint8_t)buffer->timing;
     if (!(pass->flags & CAP_PASS_RESUMES))
         write_timestamp(buffer, pass, 0);
 }

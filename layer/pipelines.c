@@ -8,6 +8,7 @@
 struct layer_pipeline {
     struct layer_object object;
     uint32_t program;
+    struct layer_pipeline_state state;
     uint32_t count;
     struct cap_shader shaders[]; /* kept in case it is linked as a library */
 };
@@ -26,6 +27,8 @@ struct recipe {
     const VkPipelineShaderStageCreateInfo *stages;
     uint32_t stage_count;
     const VkPipelineLibraryCreateInfoKHR *libraries; /* may be NULL */
+    const VkGraphicsPipelineCreateInfo *graphics;    /* likewise */
+    VkGraphicsPipelineLibraryFlagsEXT subsets;       /* of state that `graphics` itself gives */
 };
 
 static int compare_shaders(const void *left, const void *right)
@@ -74,6 +77,16 @@ static struct layer_pipeline *build(struct layer_device *device, struct recipe r
         memcpy(&pipeline->shaders[pipeline->count], library->shaders,
                library->count * sizeof(library->shaders[0]));
         pipeline->count += library->count;
+        layer_link_state(&pipeline->state, &library->state);
+    }
+    if (recipe.graphics) {
+        bool has_mesh = false;
+        for (uint32_t i = 0; i < pipeline->count; i++)
+            has_mesh |= pipeline->shaders[i].stage == CAP_STAGE_MESH;
+        layer_read_state(
+            device, &pipeline->state, recipe.graphics,
+            recipe.subsets &
+                ~(has_mesh ? VK_GRAPHICS_PIPELINE_LIBRARY_VERTEX_INPUT_INTERFACE_BIT_EXT : 0));
     }
     sort_without_repeats(pipeline);
     pipeline->program = cap_stream_program(device->stream, pipeline->shaders, pipeline->count);
@@ -96,29 +109,31 @@ static struct recipe graphics_recipe(const VkGraphicsPipelineCreateInfo *info)
 {
     const VkPipelineLibraryCreateInfoKHR *libraries =
         layer_find_struct(info->pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
-    const VkGraphicsPipelineLibraryCreateInfoEXT *subsets =
+    const VkGraphicsPipelineLibraryCreateInfoEXT *declared =
         layer_find_struct(info->pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
-    bool has_stages =
-        subsets ? subsets->flags & (VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
-                                    VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT)
-                : !is_library(info) && !(libraries && libraries->libraryCount);
+    bool is_whole = !is_library(info) && !(libraries && libraries->libraryCount);
+    VkGraphicsPipelineLibraryFlagsEXT subsets = declared ? declared->flags : is_whole ? ~0U : 0;
+    bool has_stages = subsets & (VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
+                                 VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT);
     return (struct recipe){info->pNext, info->pStages, has_stages ? info->stageCount : 0,
-                           libraries};
+                           libraries,   info,          subsets};
 }
 
 static struct recipe compute_recipe(const VkComputePipelineCreateInfo *info)
 {
-    return (struct recipe){info->pNext, &info->stage, 1, NULL};
+    return (struct recipe){.chain = info->pNext, .stages = &info->stage, .stage_count = 1};
 }
 
 static struct recipe nv_raytracing_recipe(const VkRayTracingPipelineCreateInfoNV *info)
 {
-    return (struct recipe){info->pNext, info->pStages, info->stageCount, NULL};
+    return (struct recipe){
+        .chain = info->pNext, .stages = info->pStages, .stage_count = info->stageCount};
 }
 
 static struct recipe raytracing_recipe(const VkRayTracingPipelineCreateInfoKHR *info)
 {
-    return (struct recipe){info->pNext, info->pStages, info->stageCount, info->pLibraryInfo};
+    return (struct recipe){info->pNext,        info->pStages, info->stageCount,
+                           info->pLibraryInfo, NULL,          0};
 }
 
 /* Whatever the result, each output is a pipeline or null. */
@@ -219,16 +234,16 @@ VKAPI_ATTR void VKAPI_CALL layer_CmdBindPipeline(VkCommandBuffer handle, VkPipel
     struct layer_command_buffer *buffer = layer_command_buffer_of(handle);
     const struct layer_pipeline *pipeline =
         LAYER_FIND(buffer->device, LAYER_PIPELINE, pipeline_handle);
-    uint32_t program = pipeline ? pipeline->program : 0;
-    if (point == VK_PIPELINE_BIND_POINT_GRAPHICS) {
+    enum layer_bind_point ours = layer_bind_point_of(point);
+    if (ours == LAYER_GRAPHICS) {
         layer_tally_draws(buffer);
-        buffer->programs[LAYER_GRAPHICS] = program;
+        layer_bindings_renote(&buffer->bindings[ours]);
+        if (pipeline)
+            layer_bind_state(&buffer->draw_state, &pipeline->state);
         buffer->bound_stages = 0;
         buffer->stages_changed = false;
-    } else if (point == VK_PIPELINE_BIND_POINT_COMPUTE) {
-        buffer->programs[LAYER_COMPUTE] = program;
-    } else if (point == VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR) {
-        buffer->programs[LAYER_RAYTRACING] = program;
     }
+    if (ours != LAYER_BIND_POINTS)
+        buffer->programs[ours] = pipeline ? pipeline->program : 0;
     buffer->device->next.CmdBindPipeline(handle, point, pipeline_handle);
 }

@@ -1,5 +1,7 @@
 #include "layer/queue.h"
 
+#include "layer/swapchains.h"
+
 #include <stdlib.h>
 
 struct layer_queue *layer_queue_lock(struct layer_device *device, VkQueue handle)
@@ -86,6 +88,8 @@ VKAPI_ATTR VkResult VKAPI_CALL layer_QueuePresentKHR(VkQueue handle, const VkPre
     struct layer_device *device = layer_device_of(handle);
     /* First, since a present can block while another thread submits the next frame. One that fails
      * still ends its frame. */
+    for (uint32_t i = 0; i < info->swapchainCount; i++)
+        layer_note_present(device, info->pSwapchains[i], info->pImageIndices[i]);
     cap_stream_frame(device->stream, CAP_FRAME_PRESENT);
     return device->next.QueuePresentKHR(handle, info);
 }

@@ -1,12 +1,13 @@
 #include "layer/render_passes.h"
 
 #include "capture/label.h"
+#include "layer/barriers.h"
 #include "layer/device.h"
 #include "layer/images.h"
 
 #include <stdlib.h>
 
-enum cap_load layer_load_op(VkAttachmentLoadOp op)
+uint8_t layer_load_op(VkAttachmentLoadOp op)
 {
     switch (op) {
     case VK_ATTACHMENT_LOAD_OP_LOAD:
@@ -20,7 +21,7 @@ enum cap_load layer_load_op(VkAttachmentLoadOp op)
     }
 }
 
-enum cap_store layer_store_op(VkAttachmentStoreOp op)
+uint8_t layer_store_op(VkAttachmentStoreOp op)
 {
     switch (op) {
     case VK_ATTACHMENT_STORE_OP_STORE:
@@ -51,6 +52,8 @@ void layer_apply_plan(struct cap_attachment *attachment, const struct layer_atta
     attachment->pixels = (uint64_t)area.extent.width * area.extent.height * attachment->layers;
     attachment->chip_samples = plan->chip_samples > attachment->samples ? plan->chip_samples : 0;
     attachment->use = plan->use;
+    attachment->traits = plan->traits;
+    attachment->location = plan->location;
     /* Operations on an aspect that the format lacks are ignored, and often left as junk. */
     if (attachment->format->aspects & (CAP_ASPECT_COLOR | CAP_ASPECT_DEPTH)) {
         attachment->load = plan->load;
@@ -67,6 +70,9 @@ struct draft {
     struct layer_render_pass *pass;
     uint32_t view_mask;    /* of the subpass being read */
     uint16_t chip_samples; /* likewise */
+    uint32_t subpass;      /* its number */
+    uint32_t depth;        /* 1 + the attachment of the last subpass that had one; else 0 */
+    bool has_resolved;
 };
 
 enum { UNUSED = CAP_USE_COUNT };
@@ -93,31 +99,58 @@ static struct draft start_draft(struct layer_device *device, uint32_t count)
     }
 
 /* The last write decides an attachment's use. */
-static void note_use(struct draft *draft, uint32_t index, enum cap_use use)
+static void note_use(struct draft *draft, uint32_t index, enum cap_use use, uint32_t location)
 {
     if (index >= draft->pass->count) /* VK_ATTACHMENT_UNUSED */
         return;
     struct layer_attachment_plan *plan = &draft->pass->plans[index];
+    if (plan->use == UNUSED)
+        plan->location = (uint8_t)location;
     if (use != CAP_USE_INPUT || plan->use == UNUSED)
-        plan->use = use;
+        plan->use = (uint8_t)use;
+    if (use == CAP_USE_INPUT)
+        plan->traits |= CAP_READ_AS_INPUT;
+    draft->has_resolved |= use == CAP_USE_RESOLVE;
+    if (use == CAP_USE_DEPTH_STENCIL) {
+        draft->pass->depth_subpasses |= draft->subpass < 64 ? UINT64_C(1) << draft->subpass : 0;
+        draft->pass->traits |=
+            draft->depth && draft->depth != index + 1 ? CAP_TRAIT_SUBPASS_DEPTHS_DIFFER : 0;
+        draft->depth = index + 1;
+    }
     plan->view_mask |= draft->view_mask;
     if (use == CAP_USE_COLOR || use == CAP_USE_DEPTH_STENCIL)
         plan->chip_samples = CAP_MAX(plan->chip_samples, draft->chip_samples);
 }
 
-#define NOTE_SUBPASS(draft, subpass)                                                            \
-    do {                                                                                        \
-        for (uint32_t a = 0; a < (subpass)->inputAttachmentCount; a++)                          \
-            note_use(draft, (subpass)->pInputAttachments[a].attachment, CAP_USE_INPUT);         \
-        for (uint32_t a = 0; a < (subpass)->colorAttachmentCount; a++) {                        \
-            note_use(draft, (subpass)->pColorAttachments[a].attachment, CAP_USE_COLOR);         \
-            if ((subpass)->pResolveAttachments)                                                 \
-                note_use(draft, (subpass)->pResolveAttachments[a].attachment, CAP_USE_RESOLVE); \
-        }                                                                                       \
-        if ((subpass)->pDepthStencilAttachment)                                                 \
-            note_use(draft, (subpass)->pDepthStencilAttachment->attachment,                     \
-                     CAP_USE_DEPTH_STENCIL);                                                    \
+static void begin_subpass(struct draft *draft, uint32_t number)
+{
+    draft->subpass = number;
+    if (number > 0)
+        draft->pass->traits |=
+            CAP_TRAIT_SUBPASSES | (draft->has_resolved ? CAP_TRAIT_SUBPASS_AFTER_RESOLVE : 0);
+}
+
+#define NOTE_SUBPASS(draft, subpass, number)                                                       \
+    do {                                                                                           \
+        begin_subpass(draft, number);                                                              \
+        for (uint32_t a = 0; a < (subpass)->inputAttachmentCount; a++)                             \
+            note_use(draft, (subpass)->pInputAttachments[a].attachment, CAP_USE_INPUT, 0);         \
+        for (uint32_t a = 0; a < (subpass)->colorAttachmentCount; a++) {                           \
+            note_use(draft, (subpass)->pColorAttachments[a].attachment, CAP_USE_COLOR, a);         \
+            if ((subpass)->pResolveAttachments)                                                    \
+                note_use(draft, (subpass)->pResolveAttachments[a].attachment, CAP_USE_RESOLVE, a); \
+        }                                                                                          \
+        if ((subpass)->pDepthStencilAttachment)                                                    \
+            note_use(draft, (subpass)->pDepthStencilAttachment->attachment, CAP_USE_DEPTH_STENCIL, \
+                     0);                                                                           \
     } while (0)
+
+static void note_dependency(struct draft *draft, uint32_t from_subpass, VkPipelineStageFlags2 from,
+                            VkPipelineStageFlags2 to)
+{
+    if (from_subpass == VK_SUBPASS_EXTERNAL && layer_holds_vertex_work(from, to))
+        draft->pass->traits |= CAP_TRAIT_VERTEX_WAITS;
+}
 
 static void note_depth_resolve(struct draft *draft, const VkSubpassDescription2 *subpass)
 {
@@ -133,7 +166,7 @@ static void note_depth_resolve(struct draft *draft, const VkSubpassDescription2 
         plan->store = CAP_STORE_NONE;
     if (plan->use == UNUSED && resolve->stencilResolveMode == VK_RESOLVE_MODE_NONE)
         plan->stencil_store = CAP_STORE_NONE;
-    note_use(draft, plan->index, CAP_USE_RESOLVE);
+    note_use(draft, plan->index, CAP_USE_RESOLVE, 0);
 }
 
 static void track_draft(struct layer_device *device, VkRenderPass handle,
@@ -165,7 +198,12 @@ VKAPI_ATTR VkResult VKAPI_CALL layer_CreateRenderPass(VkDevice handle,
         draft.pass->plans[i] = PLAN_OF(info->pAttachments[i], i);
     for (uint32_t i = 0; i < info->subpassCount; i++) {
         draft.view_mask = multiview && i < multiview->subpassCount ? multiview->pViewMasks[i] : 0;
-        NOTE_SUBPASS(&draft, &info->pSubpasses[i]);
+        NOTE_SUBPASS(&draft, &info->pSubpasses[i], i);
+    }
+    for (uint32_t i = 0; i < info->dependencyCount; i++) {
+        const VkSubpassDependency *dependency = &info->pDependencies[i];
+        note_dependency(&draft, dependency->srcSubpass, dependency->srcStageMask,
+                        dependency->dstStageMask);
     }
     track_draft(device, *render_pass, draft.pass);
     return result;
@@ -189,8 +227,16 @@ VKAPI_ATTR VkResult VKAPI_CALL layer_CreateRenderPass2(VkDevice handle,
         const VkSubpassDescription2 *subpass = &info->pSubpasses[i];
         draft.view_mask = subpass->viewMask;
         draft.chip_samples = layer_chip_samples(subpass->pNext);
-        NOTE_SUBPASS(&draft, subpass);
+        NOTE_SUBPASS(&draft, subpass, i);
         note_depth_resolve(&draft, subpass);
+    }
+    for (uint32_t i = 0; i < info->dependencyCount; i++) {
+        const VkSubpassDependency2 *dependency = &info->pDependencies[i];
+        const VkMemoryBarrier2 *barrier =
+            layer_find_struct(dependency->pNext, VK_STRUCTURE_TYPE_MEMORY_BARRIER_2);
+        note_dependency(&draft, dependency->srcSubpass,
+                        barrier ? barrier->srcStageMask : dependency->srcStageMask,
+                        barrier ? barrier->dstStageMask : dependency->dstStageMask);
     }
     track_draft(device, *render_pass, draft.pass);
     return result;

@@ -10,12 +10,14 @@ struct layer_attachment_plan {
     VkFormat format;
     uint32_t view_mask;
     uint16_t samples, chip_samples;
-    uint8_t use;
+    uint8_t use, traits, location;
     uint8_t load, store, stencil_load, stencil_store;
 };
 
 struct layer_render_pass {
     struct layer_object object;
+    uint32_t traits;          /* enum cap_pass_trait */
+    uint64_t depth_subpasses; /* a bit for each of the first 64 that has depth or stencil */
     uint32_t count;
     struct layer_attachment_plan plans[]; /* only of attachments that some subpass uses */
 };
@@ -27,8 +29,9 @@ struct layer_framebuffer {
     VkImageView views[];
 };
 
-enum cap_load layer_load_op(VkAttachmentLoadOp op);
-enum cap_store layer_store_op(VkAttachmentStoreOp op);
+/* These give an enum cap_load and an enum cap_store. */
+uint8_t layer_load_op(VkAttachmentLoadOp op);
+uint8_t layer_store_op(VkAttachmentStoreOp op);
 
 /* The samples that VK_EXT_multisampled_render_to_single_sampled asks for in this chain, or 0. */
 uint16_t layer_chip_samples(const void *chain);

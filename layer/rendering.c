@@ -1,4 +1,4 @@
-/* The commands that begin and end render passes and dynamic rendering. */
+/* The commands that begin, clear and end render passes and dynamic rendering. */
 #include "layer/command_buffer.h"
 #include "layer/images.h"
 #include "layer/render_passes.h"
@@ -38,6 +38,7 @@ static void begin_render_pass(struct layer_command_buffer *buffer,
         pass->name =
             layer_record_name(device, &buffer->recording,
                               object->object.name ? &object->object : &framebuffer->object);
+    pass->traits |= object->traits;
     if (object->count == 0) {
         pass->width = framebuffer->width;
         pass->height = framebuffer->height;
@@ -88,14 +89,16 @@ static bool resolves(const VkRenderingAttachmentInfo *attachment)
 
 /* Colour or depth is `main`. Where both are given, the two share their views. */
 static void attach_dynamic(struct layer_command_buffer *buffer, const VkRenderingInfo *info,
-                           VkRect2D area, enum cap_use use,
+                           VkRect2D area, enum cap_use use, uint32_t location,
                            const VkRenderingAttachmentInfo *main_aspect,
                            const VkRenderingAttachmentInfo *stencil)
 {
     if (!main_aspect && !stencil)
         return;
-    struct layer_attachment_plan plan = {
-        .use = use, .view_mask = info->viewMask, .chip_samples = layer_chip_samples(info->pNext)};
+    struct layer_attachment_plan plan = {.use = (uint8_t)use,
+                                         .location = (uint8_t)location,
+                                         .view_mask = info->viewMask,
+                                         .chip_samples = layer_chip_samples(info->pNext)};
     if (main_aspect) {
         plan.load = layer_load_op(main_aspect->loadOp);
         plan.store = layer_store_op(main_aspect->storeOp);
@@ -110,6 +113,7 @@ static void attach_dynamic(struct layer_command_buffer *buffer, const VkRenderin
         return;
     plan = (struct layer_attachment_plan){
         .use = CAP_USE_RESOLVE,
+        .location = (uint8_t)location,
         .view_mask = info->viewMask,
         .store = resolves(main_aspect) ? CAP_STORE_MEMORY : CAP_STORE_NONE,
         .stencil_store = resolves(stencil) ? CAP_STORE_MEMORY : CAP_STORE_NONE,
@@ -128,10 +132,10 @@ VKAPI_ATTR void VKAPI_CALL layer_CmdBeginRendering(VkCommandBuffer handle,
     if (pass) {
         VkRect2D area = render_area(info->pNext, info->renderArea);
         for (uint32_t i = 0; i < info->colorAttachmentCount; i++)
-            attach_dynamic(buffer, info, area, CAP_USE_COLOR, if_used(&info->pColorAttachments[i]),
-                           NULL);
-        attach_dynamic(buffer, info, area, CAP_USE_DEPTH_STENCIL, if_used(info->pDepthAttachment),
-                       if_used(info->pStencilAttachment));
+            attach_dynamic(buffer, info, area, CAP_USE_COLOR, i,
+                           if_used(&info->pColorAttachments[i]), NULL);
+        attach_dynamic(buffer, info, area, CAP_USE_DEPTH_STENCIL, 0,
+                       if_used(info->pDepthAttachment), if_used(info->pStencilAttachment));
         if (pass->attachments.count == 0) {
             pass->width = area.extent.width;
             pass->height = area.extent.height;
@@ -139,6 +143,48 @@ VKAPI_ATTR void VKAPI_CALL layer_CmdBeginRendering(VkCommandBuffer handle,
         layer_enter_pass(buffer);
     }
     buffer->device->next.CmdBeginRendering(handle, info);
+}
+
+static bool covers(const VkClearRect *clear, const struct cap_attachment *attachment)
+{
+    const struct cap_rect *area = &attachment->area;
+    /* A clear cannot reach outside the render area, and with multiview it reaches every view. */
+    return clear->rect.extent.width == area->width && clear->rect.extent.height == area->height &&
+           (attachment->view_mask || clear->layerCount == attachment->layers);
+}
+
+static void note_first_clear(struct cap_attachment *attachment, const VkClearAttachment *clear)
+{
+    bool color = attachment->use == CAP_USE_COLOR && attachment->location == clear->colorAttachment;
+    bool depth = attachment->use == CAP_USE_DEPTH_STENCIL;
+    if (clear->aspectMask & (color   ? VK_IMAGE_ASPECT_COLOR_BIT
+                             : depth ? VK_IMAGE_ASPECT_DEPTH_BIT
+                                     : 0))
+        attachment->traits |= CAP_CLEARED_FIRST;
+    if (depth && (clear->aspectMask & VK_IMAGE_ASPECT_STENCIL_BIT))
+        attachment->traits |= CAP_STENCIL_CLEARED_FIRST;
+}
+
+VKAPI_ATTR void VKAPI_CALL layer_CmdClearAttachments(VkCommandBuffer handle, uint32_t count,
+                                                     const VkClearAttachment *clears,
+                                                     uint32_t rect_count, const VkClearRect *rects)
+{
+    struct layer_command_buffer *buffer = layer_command_buffer_of(handle);
+    struct cap_recording *recording = &buffer->recording;
+    struct cap_pass *pass = cap_recording_open_pass(recording);
+    if (pass)
+        pass->traits |= CAP_TRAIT_CLEARS_INSIDE;
+    /* With subpasses, a location may name different attachments. */
+    bool surely_first = pass && pass->draws + recording->pending.draws == 0 &&
+                        !(pass->traits & CAP_TRAIT_SUBPASSES) && !buffer->is_conditional;
+    for (uint32_t a = 0; surely_first && a < pass->attachments.count; a++) {
+        struct cap_attachment *attachment =
+            &recording->attachments.items[pass->attachments.first + a];
+        for (uint32_t r = 0; r < rect_count; r++)
+            for (uint32_t c = 0; c < count && covers(&rects[r], attachment); c++)
+                note_first_clear(attachment, &clears[c]);
+    }
+    buffer->device->next.CmdClearAttachments(handle, count, clears, rect_count, rects);
 }
 
 #define END_HOOK(command, parameters, ...)                                     \

@@ -238,6 +238,7 @@ static VkResult submit_batches(const struct layout *layout, VkQueue handle, uint
     const void *patched = gather(&submit, batches, count, wanted);
     cap_recording_label_rest(&queue->recording, cap_label_stack_top(&queue->labels, 0));
 
+    cap_stream_begin_submit(device->stream);
     VkResult result = submit_below(device, layout, handle, count, patched, fence);
     if (result == VK_SUCCESS) {
         if (submit.any_failed && wanted)
@@ -251,6 +252,7 @@ static VkResult submit_batches(const struct layout *layout, VkQueue handle, uint
     } else if (patched != batches) {
         layer_readback_cancel(&queue->readback, result);
     }
+    cap_stream_end_submit(device->stream);
     layer_queue_unlock(queue);
     return result;
 }

@@ -40,6 +40,9 @@ static void add_region(struct layer_command_buffer *buffer, const struct cap_att
             known->stencil_load != region->stencil_load ||
             known->stencil_store != region->stencil_store)
             continue;
+        bool adds_layers = memcmp(&known->area, &region->area, sizeof(known->area)) == 0 &&
+                           region->base_layer == known->base_layer + known->layers;
+        known->traits |= adds_layers ? 0 : CAP_SCATTERED;
         known->pixels =
             region->pixels == CAP_UNKNOWN ? CAP_UNKNOWN : known->pixels + region->pixels;
         enclose(&known->area.x, &known->area.width, region->area.x, region->area.width);
@@ -58,7 +61,7 @@ static void set_use(struct cap_attachment *region, enum cap_use use, VkImageAspe
 {
     bool moves_main = aspects & ~VK_IMAGE_ASPECT_STENCIL_BIT,
          moves_stencil = aspects & VK_IMAGE_ASPECT_STENCIL_BIT;
-    region->use = use;
+    region->use = (uint8_t)use;
     if (use == CAP_USE_SOURCE) {
         region->load = moves_main ? CAP_LOAD_MEMORY : CAP_LOAD_NONE;
         region->stencil_load = moves_stencil ? CAP_LOAD_MEMORY : CAP_LOAD_NONE;
@@ -98,8 +101,10 @@ static void add_buffer_copy(struct layer_command_buffer *buffer, const struct en
                             enum cap_use image_use, bool size_is_known)
 {
     struct cap_attachment image = region_of(end, image_use);
-    if (!size_is_known)
+    if (!size_is_known) {
         image.pixels = CAP_UNKNOWN;
+        image.traits = CAP_SCATTERED;
+    }
     struct cap_attachment memory = {
         .format = &layer_buffer_format(end->image->format, end->layers.aspectMask)->facts,
         .pixels = image.pixels,

@@ -171,7 +171,11 @@ static void aliases_match_the_registry(void **state)
     assert_true(for_each("/registry/commands/command[@alias]", check_alias) > 50);
     xmlNode *root = xmlDocGetRootElement(registry->doc);
     for (size_t i = 0; i < COUNT_OF(hooks); i++) {
-        if (!hooks[i].alias_of)
+        /* A registry from before Vulkan 1.4 has some of them only under their suffixed names. */
+        if (!hooks[i].alias_of ||
+            !number_at(
+                root,
+                text_format("count(commands/command[proto/name='%s'])", hooks[i].alias_of).chars))
             continue;
         assert_string_equal(
             string_at(root, text_format("commands/command[@name='%s']/@alias", hooks[i].name).chars)

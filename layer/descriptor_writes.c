@@ -1,0 +1,250 @@
+/* What is written to descriptor sets: image views with their samplers, and storage buffers. */
+#include "layer/descriptors.h"
+#include "layer/images.h"
+
+#include <string.h>
+
+struct layer_sampler {
+    struct layer_object object;
+    uint8_t filter; /* enum cap_filter */
+};
+
+struct layer_storage_buffer {
+    struct layer_object object;
+    VkDeviceSize size;
+};
+
+VKAPI_ATTR VkResult VKAPI_CALL layer_CreateSampler(VkDevice handle, const VkSamplerCreateInfo *info,
+                                                   const VkAllocationCallbacks *allocator,
+                                                   VkSampler *sampler_handle)
+{
+    struct layer_device *device = layer_device_of(handle);
+    VkResult result = device->next.CreateSampler(handle, info, allocator, sampler_handle);
+    struct layer_sampler *sampler =
+        result == VK_SUCCESS ? layer_object_new(device, sizeof(*sampler)) : NULL;
+    if (sampler) {
+        /* The specification's way to ask for no mipmaps is a maxLod of 0.25. */
+        bool one_level = info->maxLod <= 0.25F;
+        bool blends_levels = info->mipmapMode == VK_SAMPLER_MIPMAP_MODE_LINEAR &&
+                             info->minFilter == VK_FILTER_LINEAR;
+        sampler->filter =
+            (one_level       ? CAP_FILTER_ONE_LEVEL
+             : blends_levels ? CAP_FILTER_TRILINEAR
+                             : 0) |
+            (info->anisotropyEnable && info->maxAnisotropy > 1 ? CAP_FILTER_ANISOTROPIC : 0);
+        layer_track(device, LAYER_SAMPLER, LAYER_KEY(*sampler_handle), sampler);
+    }
+    return result;
+}
+
+LAYER_DESTROY_HOOK(DestroySampler, VkSampler, LAYER_SAMPLER)
+
+VKAPI_ATTR VkResult VKAPI_CALL layer_CreateBuffer(VkDevice handle, const VkBufferCreateInfo *info,
+                                                  const VkAllocationCallbacks *allocator,
+                                                  VkBuffer *buffer_handle)
+{
+    struct layer_device *device = layer_device_of(handle);
+    VkResult result = device->next.CreateBuffer(handle, info, allocator, buffer_handle);
+    /* A chain may hold the usage in its 64-bit form. */
+    bool may_be_storage = (info->usage & VK_BUFFER_USAGE_STORAGE_BUFFER_BIT) || info->pNext;
+    struct layer_storage_buffer *buffer =
+        result == VK_SUCCESS && may_be_storage ? layer_object_new(device, sizeof(*buffer)) : NULL;
+    if (buffer) {
+        buffer->size = info->size;
+        layer_track(device, LAYER_STORAGE_BUFFER, LAYER_KEY(*buffer_handle), buffer);
+    }
+    return result;
+}
+
+LAYER_DESTROY_HOOK(DestroyBuffer, VkBuffer, LAYER_STORAGE_BUFFER)
+
+bool layer_is_buffer_descriptor(VkDescriptorType type)
+{
+    return type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER ||
+           type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
+}
+
+/* Input attachments are left out: they are attachments of the pass. */
+bool layer_follows_descriptors(VkDescriptorType type)
+{
+    return type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER ||
+           type == VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE || type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE ||
+           type == VK_DESCRIPTOR_TYPE_MUTABLE_EXT || layer_is_buffer_descriptor(type);
+}
+
+struct layer_write layer_write_of(const VkWriteDescriptorSet *write)
+{
+    bool buffers = layer_is_buffer_descriptor(write->descriptorType);
+    return (struct layer_write){
+        .type = write->descriptorType,
+        .binding = write->dstBinding,
+        .element = write->dstArrayElement,
+        .count = layer_follows_descriptors(write->descriptorType) ? write->descriptorCount : 0,
+        .data = buffers ? (const char *)write->pBufferInfo : (const char *)write->pImageInfo,
+        .stride = buffers ? sizeof(VkDescriptorBufferInfo) : sizeof(VkDescriptorImageInfo),
+    };
+}
+
+struct layer_write layer_template_write(const VkDescriptorUpdateTemplateEntry *entry,
+                                        const void *data)
+{
+    return (struct layer_write){entry->descriptorType,
+                                entry->dstBinding,
+                                entry->dstArrayElement,
+                                entry->descriptorCount,
+                                (const char *)data + entry->offset,
+                                entry->stride};
+}
+
+static struct cap_access buffer_access(struct layer_device *device, const void *data)
+{
+    VkDescriptorBufferInfo info;
+    memcpy(&info, data, sizeof(info));
+    const struct layer_storage_buffer *buffer =
+        LAYER_FIND(device, LAYER_STORAGE_BUFFER, info.buffer);
+    return (struct cap_access){.kind = CAP_ACCESS_BUFFER,
+                               .image =
+                                   buffer ? CAP_MIN(info.range, buffer->size - info.offset) : 0};
+}
+
+/* A template's data need not be aligned. */
+static VkDescriptorImageInfo image_info(const struct layer_write *write, uint32_t index)
+{
+    VkDescriptorImageInfo info;
+    memcpy(&info, write->data + index * write->stride,
+           offsetof(VkDescriptorImageInfo, imageLayout));
+    return info;
+}
+
+void layer_resolve_descriptor(struct layer_device *device, const struct layer_write *write,
+                              uint32_t index, struct layer_descriptor *descriptor)
+{
+    struct cap_access *access = &descriptor->access;
+    if (layer_is_buffer_descriptor(write->type)) {
+        *access = buffer_access(device, write->data + index * write->stride);
+    } else {
+        VkDescriptorImageInfo info = image_info(write, index);
+        const struct layer_view *view = LAYER_FIND(device, LAYER_VIEW, info.imageView);
+        /* With an immutable sampler, this handle is junk that we almost surely do not know. */
+        const struct layer_sampler *sampler =
+            write->type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER
+                ? LAYER_FIND(device, LAYER_SAMPLER, info.sampler)
+                : NULL;
+        *access = view ? view->access : (struct cap_access){0};
+        access->kind = write->type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE ? CAP_ACCESS_STORAGE
+                                                                       : CAP_ACCESS_SAMPLED;
+        access->filter = sampler ? sampler->filter : 0;
+    }
+    access->binding = (uint16_t)CAP_MIN(descriptor->binding, CAP_ANY_BINDING);
+}
+
+/* The index of a descriptor, or the set's count. Those after it continue into the next bindings,
+ * as a write that overruns its binding does. */
+static uint32_t find_descriptor(const struct layer_descriptor_set *set, uint32_t binding,
+                                uint32_t element)
+{
+    uint32_t low = 0, high = set->count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (set->descriptors[middle].binding < binding)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    bool found =
+        low < set->count && set->descriptors[low].binding == binding && element < set->count - low;
+    return found ? low + element : set->count;
+}
+
+static void apply_write(struct layer_device *device, struct layer_descriptor_set *set,
+                        struct layer_write write)
+{
+    for (uint32_t i = 0;
+         set->is_bindless && !layer_is_buffer_descriptor(write.type) && i < write.count; i++) {
+        const struct layer_view *view =
+            LAYER_FIND(device, LAYER_VIEW, image_info(&write, i).imageView);
+        if (view)
+            layer_hide_reads(device, LAYER_FIND(device, LAYER_IMAGE, view->image),
+                             CAP_HIDDEN_BINDLESS);
+    }
+    uint32_t first = find_descriptor(set, write.binding, write.element);
+    for (uint32_t i = 0; i < CAP_MIN(write.count, set->count - first); i++)
+        layer_resolve_descriptor(device, &write, i, &set->descriptors[first + i]);
+}
+
+/* What comes from a bindless set is hidden already. */
+static void apply_copy(struct layer_device *device, const VkCopyDescriptorSet *copy)
+{
+    const struct layer_descriptor_set *from =
+        LAYER_FIND(device, LAYER_DESCRIPTOR_SET, copy->srcSet);
+    struct layer_descriptor_set *to = LAYER_FIND(device, LAYER_DESCRIPTOR_SET, copy->dstSet);
+    if (!from || !to)
+        return;
+    uint32_t source = find_descriptor(from, copy->srcBinding, copy->srcArrayElement);
+    uint32_t destination = find_descriptor(to, copy->dstBinding, copy->dstArrayElement);
+    for (uint32_t i = 0; i < CAP_MIN(copy->descriptorCount, from->count - source); i++) {
+        struct cap_access access = from->descriptors[source + i].access;
+        if (to->is_bindless && access.image && access.kind != CAP_ACCESS_BUFFER) {
+            cap_stream_image_event(device->stream, access.image, CAP_HIDDEN_BINDLESS);
+        } else if (i < to->count - destination) {
+            access.binding =
+                (uint16_t)CAP_MIN(to->descriptors[destination + i].binding, CAP_ANY_BINDING);
+            to->descriptors[destination + i].access = access;
+        }
+    }
+}
+
+VKAPI_ATTR void VKAPI_CALL layer_UpdateDescriptorSets(VkDevice handle, uint32_t write_count,
+                                                      const VkWriteDescriptorSet *writes,
+                                                      uint32_t copy_count,
+                                                      const VkCopyDescriptorSet *copies)
+{
+    struct layer_device *device = layer_device_of(handle);
+    for (uint32_t i = 0; i < write_count; i++) {
+        struct layer_write write = layer_write_of(&writes[i]);
+        struct layer_descriptor_set *set =
+            write.count ? LAYER_FIND(device, LAYER_DESCRIPTOR_SET, writes[i].dstSet) : NULL;
+        if (set)
+            apply_write(device, set, write);
+    }
+    for (uint32_t i = 0; i < copy_count; i++)
+        apply_copy(device, &copies[i]);
+    device->next.UpdateDescriptorSets(handle, write_count, writes, copy_count, copies);
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL layer_CreateDescriptorUpdateTemplate(
+    VkDevice handle, const VkDescriptorUpdateTemplateCreateInfo *info,
+    const VkAllocationCallbacks *allocator, VkDescriptorUpdateTemplate *template_handle)
+{
+    struct layer_device *device = layer_device_of(handle);
+    VkResult result =
+        device->next.CreateDescriptorUpdateTemplate(handle, info, allocator, template_handle);
+    size_t size = sizeof(struct layer_update_template) +
+                  info->descriptorUpdateEntryCount * sizeof(VkDescriptorUpdateTemplateEntry);
+    struct layer_update_template *template =
+        result == VK_SUCCESS ? layer_object_new(device, size) : NULL;
+    if (template) {
+        template->point = info->pipelineBindPoint;
+        for (uint32_t i = 0; i < info->descriptorUpdateEntryCount; i++)
+            if (layer_follows_descriptors(info->pDescriptorUpdateEntries[i].descriptorType))
+                template->entries[template->count++] = info->pDescriptorUpdateEntries[i];
+        layer_track(device, LAYER_UPDATE_TEMPLATE, LAYER_KEY(*template_handle), template);
+    }
+    return result;
+}
+
+LAYER_DESTROY_HOOK(DestroyDescriptorUpdateTemplate, VkDescriptorUpdateTemplate,
+                   LAYER_UPDATE_TEMPLATE)
+
+VKAPI_ATTR void VKAPI_CALL
+layer_UpdateDescriptorSetWithTemplate(VkDevice handle, VkDescriptorSet set_handle,
+                                      VkDescriptorUpdateTemplate template_handle, const void *data)
+{
+    struct layer_device *device = layer_device_of(handle);
+    struct layer_descriptor_set *set = LAYER_FIND(device, LAYER_DESCRIPTOR_SET, set_handle);
+    const struct layer_update_template *template =
+        LAYER_FIND(device, LAYER_UPDATE_TEMPLATE, template_handle);
+    for (uint32_t i = 0; set && template && i < template->count; i++)
+        apply_write(device, set, layer_template_write(&template->entries[i], data));
+    device->next.UpdateDescriptorSetWithTemplate(handle, set_handle, template_handle, data);
+}
