@@ -132,6 +132,15 @@ static void learn_families(struct layer_device *device, const struct layer_insta
     }
 }
 
+/* When a command buffer closes a label that an earlier one opened, Mesa 22.3 pops an empty stack,
+ * and crashes at the buffer's next label. Its neighbours are taken to do the same. Lavapipe gave
+ * its version as 0.0.1 then. */
+static bool underflows_label_stack(const VkPhysicalDeviceProperties *properties)
+{
+    uint32_t major = properties->driverVersion >> 22;
+    return major <= 23 && (major >= 21 || properties->vendorID == VK_VENDOR_ID_MESA);
+}
+
 static void announce(struct layer_device *device, const struct layer_instance *instance,
                      VkPhysicalDevice gpu, const VkDeviceCreateInfo *info)
 {
@@ -145,6 +154,7 @@ static void announce(struct layer_device *device, const struct layer_instance *i
     VkPhysicalDeviceProperties properties;
     LAYER_INSTANCE_PROC(instance, GetPhysicalDeviceProperties)(gpu, &properties);
     device->tick_ns = properties.limits.timestampPeriod;
+    device->label_stack_underflows = underflows_label_stack(&properties);
     struct cap_device facts = {
         .name = properties.deviceName,
         .vendor_id = properties.vendorID,

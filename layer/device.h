@@ -32,6 +32,7 @@ struct layer_device {
     struct cap_stream *stream;
     uint32_t number; /* in the stream */
     bool has_debug_utils, added_debug_utils, added_calibration, has_tile_shading;
+    bool label_stack_underflows; /* see underflows_label_stack() */
 
     enum cap_timing timing; /* anything but CAP_TIMING_MEASURED applies to every pass */
     float tick_ns;

@@ -32,6 +32,8 @@ static void end_below(struct layer_device *device, VkCommandBuffer handle, enum 
 
 static void begin_ours(struct layer_command_buffer *buffer)
 {
+    if (buffer->device->label_stack_underflows && buffer->recording.labels.outer_pops)
+        return;
     begin_below(buffer, DEBUG_UTILS, buffer->label, (float[4]){0});
     buffer->label_depth = cap_label_stack_depth(&buffer->recording.labels);
     buffer->label_open = true;
