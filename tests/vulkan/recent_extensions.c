@@ -1,4 +1,4 @@
-/* Extensions that are newer than Debian 12's headers. */
+/* What Debian 12's headers or its lavapipe are too old for. */
 #include "tests/vulkan/harness/scene.h"
 
 #include <inttypes.h>
@@ -205,6 +205,24 @@ static void check_host_image_copy(const struct outcome *outcome)
     EXPECT_PASSES(outcome->stream, {.draws = 1, .load = BYTES, .store = BYTES});
 }
 
+/* NV12 has a full plane of one byte a pixel, and a half-size plane of two. */
+static void draw_video_planes(struct gpu *gpu)
+{
+    const struct image *image = IMAGE(gpu, VK_FORMAT_G8_B8R8_2PLANE_420_UNORM, W, H);
+    const VkBufferImageCopy planes[] = {
+        {.imageSubresource = {VK_IMAGE_ASPECT_PLANE_0_BIT, 0, 0, 1}, .imageExtent = {W, H, 1}},
+        {.imageSubresource = {VK_IMAGE_ASPECT_PLANE_1_BIT, 0, 0, 1},
+         .imageExtent = {W / 2, H / 2, 1}}};
+    vkCmdCopyBufferToImage(gpu->commands, buffer_create(gpu, W * H, NULL, 0).handle, image->handle,
+                           LAYOUT, COUNT_OF(planes), planes);
+}
+
+static void check_video_planes(const struct outcome *outcome)
+{
+    const json_int_t bytes = W * H * 1 + (W / 2) * (H / 2) * 2;
+    EXPECT_PASSES(outcome->stream, {TRANSFER("upload"), .load = bytes, .store = bytes});
+}
+
 const struct scene scenes[] = {
     {SCENE(nested_secondaries), .gpu.extensions = STRINGS("VK_EXT_nested_command_buffer")},
     {SCENE(shader_objects), .gpu.extensions = STRINGS("VK_EXT_shader_object")},
@@ -212,5 +230,6 @@ const struct scene scenes[] = {
     {SCENE(end_rendering_2),
      .gpu.extensions = STRINGS("VK_KHR_load_store_op_none", "VK_KHR_maintenance10")},
     {SCENE(host_image_copy), .gpu.extensions = STRINGS("VK_EXT_host_image_copy")},
+    {SCENE(video_planes)},
     {0},
 };

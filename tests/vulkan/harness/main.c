@@ -10,6 +10,10 @@
 
 #include <xxhash.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 enum { MAX_SCENES = 32 };
 
 /* One way to start a scene. */
@@ -22,6 +26,12 @@ struct launch {
 
 #define APP_ENABLES(layers) SCENE_LAYERS_VARIABLE "=" layers
 
+/* Lavapipe and the validation layer leak, and are unloaded before a suppression could name them. So
+ * one run lists leaks, each with the library that called malloc, and the test looks for ours.
+ * Symbols would double its time; addr2line gives them. */
+static const char listing_leaks[] = "LSAN_OPTIONS=leak_check_at_exit=0:malloc_context_size=2:"
+                                    "symbolize=0:stack_trace_format='#%n <%m> %o'";
+
 static const struct launch without_layers = {.name = "alone"};
 static const struct launch with_validation_only = {
     .name = "validated", .environment = STRINGS(APP_ENABLES(VALIDATION_LAYER))};
@@ -29,9 +39,9 @@ static const struct launch with_validation_only = {
 /* Layers that the app enables keep their order, and sit below those from the environment. */
 static const struct launch above_validation = {
     "above-validation", true, STRINGS(APP_ENABLES(VALIDATION_LAYER)), OUR_LAYER, VALIDATION_LAYER};
-static const struct launch below_validation = {"below-validation", false,
-                                               STRINGS(APP_ENABLES(VALIDATION_LAYER ":" OUR_LAYER)),
-                                               VALIDATION_LAYER, OUR_LAYER};
+static const struct launch below_validation = {
+    "below-validation", false, STRINGS(APP_ENABLES(VALIDATION_LAYER ":" OUR_LAYER), listing_leaks),
+    VALIDATION_LAYER, OUR_LAYER};
 
 static const struct launch by_tool_only = {.name = "run", .by_tool = true};
 static const struct launch other_launches[] = {
@@ -45,6 +55,19 @@ static const struct launch other_launches[] = {
      .by_tool = true,
      .environment = STRINGS("VK_INSTANCE_LAYERS=" OUR_LAYER)},
 };
+
+static void list_leaks(void)
+{
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_do_recoverable_leak_check();
+#endif
+}
+
+static void assert_no_leaks_of_ours(const struct process *process)
+{
+    if (strstr(process->err, "libVkLayer_tilemeter.so>"))
+        fail_test("our layer leaks:\n%s", strstr(process->err, "LeakSanitizer"));
+}
 
 static const char *program;
 static struct stack stack;
@@ -80,6 +103,7 @@ static struct process run_scene(const struct trial *trial, const struct launch *
     struct text directory = capture_directory(trial, launch);
     struct strings environment = {0};
     stack_environment(&stack, trial->scratch.chars, !launch->by_tool, &environment);
+    strings_add(&environment, "LSAN_OPTIONS=detect_leaks=0");
     strings_add_all(&environment, launch->environment);
     if (scene->gpu.presents)
         strings_add(&environment, "%s", display.variable.chars);
@@ -137,7 +161,8 @@ static void check_launch(struct trial *trial, const struct launch *launch)
     struct process process = run_scene(trial, launch);
     if (launch->upper_layer)
         assert_layer_order(&process, launch->upper_layer, launch->lower_layer);
-    assert_no_new_messages(&process, &trial->alone);
+    assert_no_new_messages(&process, &trial->alone, NULL);
+    assert_no_leaks_of_ours(&process);
     assert_int_equal(scene_told(process.out, "pixels"), scene_told(trial->alone.out, "pixels"));
     check_report(trial, capture_directory(trial, launch).chars, process.out);
     process_free(&process);
@@ -200,6 +225,7 @@ static int draw_scene(const char *name)
             scene->draw(gpu);
             gpu_close(gpu);
         }
+        list_leaks();
         return EXIT_SUCCESS;
     }
     fail_test("there is no scene called %s", name);

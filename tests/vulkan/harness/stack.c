@@ -110,11 +110,12 @@ static const char *find_message(const char *text)
     return NULL;
 }
 
-void assert_no_new_messages(const struct process *process, const struct process *alone)
+void assert_no_new_messages(const struct process *process, const struct process *alone,
+                            const char *sporadic)
 {
     for (const char *at = find_message(process->out); at; at = find_message(at)) {
         struct text kind = text_format("%.*s]", (int)strcspn(at, "]"), at);
-        if (!strstr(alone->out, kind.chars))
+        if (!strstr(alone->out, kind.chars) && !(sporadic && strstr(kind.chars, sporadic)))
             fail_test("only with our layer, validation says %.3000s", at);
     }
 }

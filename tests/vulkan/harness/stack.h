@@ -27,5 +27,7 @@ void assert_success(struct process *process);
 /* Reads the order from what the loader logged for each device. */
 void assert_layer_order(const struct process *process, const char *upper, const char *lower);
 
-/* Fails if `process` printed a kind of validation message that `alone` did not. */
-void assert_no_new_messages(const struct process *process, const struct process *alone);
+/* Fails if `process` printed a kind of validation message that `alone` did not, other than
+ * `sporadic`, which may be NULL. */
+void assert_no_new_messages(const struct process *process, const struct process *alone,
+                            const char *sporadic);
