@@ -2,12 +2,17 @@ pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.62)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.11)
 find_library(TILEMETER_CSV_LIBRARY csv REQUIRED)
 
+include(${PROJECT_SOURCE_DIR}/cmake/shader_libraries.cmake)
+add_library(reflection STATIC reflect.c reflect_glsl.c reflect_scan.c reflect_spirv.c)
+target_link_libraries(reflection PUBLIC shader_libraries PkgConfig::GLIB)
+
 # Everything but main(), so that tests can link it.
 add_library(tool_parts STATIC
   capture.c cli.c command_report.c command_run.c command_shaders.c distribution.c finding.c frames.c json.c
   launch.c pass.c pass_table.c report_csv.c report_json.c report_table.c roles.c shader_catalog.c
   stream.c table.c text.c words.c)
-target_link_libraries(tool_parts PUBLIC capture PkgConfig::GLIB PkgConfig::JANSSON
+target_sources(tool_parts PRIVATE gpu_profiles.c)
+target_link_libraries(tool_parts PUBLIC capture reflection PkgConfig::GLIB PkgConfig::JANSSON
                       ${TILEMETER_CSV_LIBRARY})
 
 file(RELATIVE_PATH manifest_from_tool /${CMAKE_INSTALL_BINDIR}

@@ -29,10 +29,13 @@ struct reflection {
     bool has_side_effects;
     bool writes_unsized_memory; /* through a buffer address or texel buffer */
 
-    GArray *resources; /* struct resource: every image or storage buffer that it declares */
+    /* struct resource: every image (input attachments too) or storage buffer that it declares.
+     * Several can share a binding. */
+    GArray *resources;
 };
 
-/* NULL if the code cannot be understood, with a constant text in `*why`. Never prints or exits. */
+/* NULL if the code cannot be understood, with a constant text in `*why`. Never prints or exits.
+ * For one thread only. The first call starts a child process, which lasts as long as this one. */
 struct reflection *reflect(const struct cap_shader *shader, const void *code, size_t size,
                            const char **why);
 void reflection_free(struct reflection *reflection); /* accepts NULL */
