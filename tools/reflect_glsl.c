@@ -13,15 +13,21 @@
 #define FETCHED_OUTPUT "\\binout\\b(?=[^;(){}]*;)"
 #define FETCH "\\bgl_LastFrag|" FETCHED_OUTPUT
 
-/* glslang does not know framebuffer fetch. These leave the same inputs and outputs without it. */
+/* Each leaves the inputs and outputs as they were. */
 static const struct {
     const char *pattern, *replacement;
-} fetch_rewrites[] = {
+} rewrites[] = {
+    /* glslang reserves the names of INTEL_shader_integer_functions2; mpv defines average(). */
+    {"\\b(?:average|averageRounded|absoluteDifference|(?:add|subtract)Saturate|"
+     "count(?:Lead|Trail)ingZeros)\\b",
+     "\\0_of_app"},
+    /* It crashes on translating this. */
+    {"\\bftransform\\s*\\(\\s*\\)", "gl_Vertex"},
+    /* It does not know framebuffer fetch. */
     {"(#\\s*extension\\s+GL_\\w+_shader_framebuffer_fetch\\w*\\s*:\\s*)require", "\\1enable"},
     {"\\blayout\\s*\\(\\s*noncoherent\\s*\\)|\\bnoncoherent\\s*,|,\\s*noncoherent\\b", ""},
-    {"\\b(?:(?:low|medium|high)p\\s+)?(?:vec4|float|int)\\s+gl_LastFrag[^;]*;", ""},
-    {"\\bgl_LastFragData\\b", "gl_FragData"},
-    {"\\bgl_LastFragColor(?:ARM|NV)\\b", "vec4(0.0)"},
+    {"\\b(?:(?:low|medium|high)p\\s+)?(?:vec4|float|int)[ \\t]+gl_LastFrag[^;]*;", ""},
+    {"\\bgl_LastFrag(?:Data\\s*\\[[^]]*]|ColorARM\\b|ColorNV\\b)", "vec4(0.0)"},
     {"\\bgl_LastFragDepthARM\\b", "0.0"},
     {"\\bgl_LastFragStencilARM\\b", "0"},
     {FETCHED_OUTPUT, "out"},
@@ -33,14 +39,16 @@ static bool matches(const char *source, const char *pattern)
     return g_regex_match_simple(pattern, source, G_REGEX_RAW, 0);
 }
 
-/* NULL if a search fails, as one can on a huge line. */
-static char *without_fetch(const char *source)
+/* NULL if a search exceeds its limits. */
+static char *adapt(const char *source)
 {
+    static GRegex *regexes[G_N_ELEMENTS(rewrites)];
     char *text = g_strdup(source);
-    for (size_t i = 0; text && i < G_N_ELEMENTS(fetch_rewrites); i++) {
-        g_autoptr(GRegex) regex = g_regex_new(fetch_rewrites[i].pattern, G_REGEX_RAW, 0, NULL);
+    for (size_t i = 0; text && i < G_N_ELEMENTS(rewrites); i++) {
+        if (!regexes[i])
+            regexes[i] = g_regex_new(rewrites[i].pattern, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
         g_autofree char *before = text;
-        text = g_regex_replace(regex, before, -1, 0, fetch_rewrites[i].replacement, 0, NULL);
+        text = g_regex_replace(regexes[i], before, -1, 0, rewrites[i].replacement, 0, NULL);
     }
     return text;
 }
@@ -146,15 +154,15 @@ struct reflection *reflect_glsl(enum cap_stage stage, const char *code, size_t s
     if (!initialized)
         initialized = glslang_initialize_process();
 
-    bool fetches = stage == CAP_STAGE_FRAGMENT && strstr(source, "_shader_framebuffer_fetch");
-    g_autofree char *rewritten = fetches ? without_fetch(source) : NULL;
-    const char *text = rewritten ? rewritten : source;
+    g_autofree char *adapted = adapt(source);
+    const char *text = adapted ? adapted : source;
     /* A source without a version is GLSL ES 1.00 or GLSL 1.10, and does not say which. */
     struct reflection *reflection = compile(stage, stages[stage], text, true, why);
     if (!reflection && !matches(source, "#\\s*version"))
         reflection = compile(stage, stages[stage], text, false, why);
     if (reflection) {
-        reflection->reads_attachments |= fetches && matches(source, FETCH);
+        reflection->reads_attachments |=
+            strstr(source, "_shader_framebuffer_fetch") && matches(source, FETCH);
         reflection->has_side_effects |= may_hide_side_effects(source);
     }
     return reflection;

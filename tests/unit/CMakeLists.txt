@@ -7,6 +7,12 @@ foreach(name distribution format frames gpu_clock key map recording settings tra
   add_test(NAME unit.${name} COMMAND ${name}_test)
 endforeach()
 
+foreach(name reflect_glsl reflect_spirv)
+  add_executable(${name}_test ${name}_test.c reflected.c)
+  target_link_libraries(${name}_test PRIVATE test_support reflection capture)
+  add_test(NAME unit.${name} COMMAND ${name}_test)
+endforeach()
+
 pkg_check_modules(LIBXML2 REQUIRED IMPORTED_TARGET GLOBAL libxml-2.0)
 add_executable(registry_test registry_test.c)
 target_compile_definitions(registry_test PRIVATE
