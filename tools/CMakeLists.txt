@@ -14,6 +14,9 @@ add_library(tool_parts STATIC
 target_sources(tool_parts PRIVATE gpu_profiles.c)
 target_link_libraries(tool_parts PUBLIC capture reflection PkgConfig::GLIB PkgConfig::JANSSON
                       ${TILEMETER_CSV_LIBRARY})
+target_sources(tool_parts PRIVATE
+  caveats.c check.c check_output.c command_check.c command_diff.c diff.c diff_json.c diff_table.c
+  likeness.c pass_match.c stream_diff.c timeline.c typical.c)
 
 file(RELATIVE_PATH manifest_from_tool /${CMAKE_INSTALL_BINDIR}
      /${MANIFEST_DIR}/explicit_layer.d/VkLayer_tilemeter.json)

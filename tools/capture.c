@@ -3,6 +3,7 @@
 #include "tools/cli.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 struct file {
     char *path;
@@ -72,7 +73,8 @@ static void choose_run(struct capture *capture, const GArray *files, const char 
         capture->run = g_ptr_array_steal_index(runs, index);
 }
 
-static void load_streams(struct capture *capture, const GArray *files)
+static void load_streams(struct capture *capture, const GArray *files,
+                         const uint64_t *loading_frames)
 {
     guint with_passes = 0;
     for (guint i = 0; i < files->len; i++) {
@@ -80,17 +82,22 @@ static void load_streams(struct capture *capture, const GArray *files)
         if (strcmp(file->process.run, capture->run) != 0)
             continue;
         char problem[CAP_PROBLEM_SIZE];
+        struct timeline *timeline = loading_frames ? timeline_new(*loading_frames) : NULL;
         struct stream *stream =
-            stream_load(file->path, capture->only_frame, &capture->catalog, problem);
-        if (stream)
+            stream_load(file->path, capture->only_frame, &capture->catalog, timeline, problem);
+        if (stream) {
             g_ptr_array_insert(capture->streams, stream->passes->len ? (int)with_passes++ : -1,
                                stream);
-        else
+        } else {
+            timeline_free(timeline);
             note_unreadable(capture, file->path, problem);
+        }
     }
 }
 
-struct capture *capture_load(const char *directory, const char *run, uint64_t only_frame)
+/* Without `loading_frames`, the streams get no timelines. */
+static struct capture *load(const char *directory, const char *run, uint64_t only_frame,
+                            const uint64_t *loading_frames)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GDir) listing = g_dir_open(directory, 0, &error);
@@ -109,7 +116,7 @@ struct capture *capture_load(const char *directory, const char *run, uint64_t on
     g_autoptr(GArray) files = list_files(capture, listing);
     choose_run(capture, files, run);
     if (capture->run)
-        load_streams(capture, files);
+        load_streams(capture, files, loading_frames);
     if (capture->streams->len)
         return capture;
 
@@ -120,6 +127,17 @@ struct capture *capture_load(const char *directory, const char *run, uint64_t on
         complain("%s is empty: it holds no capture (*" CAP_FILE_SUFFIX ") files", directory);
     capture_free(capture);
     return NULL;
+}
+
+struct capture *capture_load(const char *directory, const char *run, uint64_t only_frame)
+{
+    return load(directory, run, only_frame, NULL);
+}
+
+struct capture *capture_load_timelines(const char *directory, const char *run, uint64_t only_frame,
+                                       uint64_t loading_frames)
+{
+    return load(directory, run, only_frame, &loading_frames);
 }
 
 void capture_free(struct capture *capture)
@@ -150,4 +168,12 @@ bool capture_has_run(const char *directory, const char *run)
         if (is_capture_name(name) && g_str_has_prefix(name, prefix))
             return true;
     return false;
+}
+
+bool capture_is_same_run(const struct capture *a, const struct capture *b)
+{
+    struct stat first, second;
+    return g_str_equal(a->run, b->run) && stat(a->directory, &first) == 0 &&
+           stat(b->directory, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
 }

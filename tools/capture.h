@@ -17,6 +17,13 @@ struct capture {
 struct capture *capture_load(const char *directory, const char *run, uint64_t only_frame);
 void capture_free(struct capture *capture);
 
+/* The same, with a timeline in each stream. */
+struct capture *capture_load_timelines(const char *directory, const char *run, uint64_t only_frame,
+                                       uint64_t loading_frames);
+
+/* Whether both were read from the same files. */
+bool capture_is_same_run(const struct capture *a, const struct capture *b);
+
 /* Puts the streams' notes on standard error, for output that does not show them to a person. */
 void capture_complain_of_notes(const struct capture *capture);
 

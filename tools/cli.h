@@ -3,11 +3,13 @@
 #include <glib.h>
 #include <stdbool.h>
 
-enum { EXIT_BAD_INPUT = 2 };
+enum { EXIT_CHECK_FAILED = 1, EXIT_BAD_INPUT = 2 };
 
 /* Each gets the arguments from its own name on, and returns the exit status. */
 int command_run(int argc, char **argv);
 int command_report(int argc, char **argv);
+int command_diff(int argc, char **argv);
+int command_check(int argc, char **argv);
 int command_shaders(int argc, char **argv);
 
 struct usage {

@@ -22,6 +22,46 @@ json_t *json_figure(uint64_t value, bool known)
     return known ? json_integer((json_int_t)value) : json_null();
 }
 
+void json_set_traffic(json_t *object, const struct cap_traffic *traffic)
+{
+    bool known = !traffic->unknown;
+    json_object_set_new(object, "load_bytes", json_figure(traffic->load_bytes, known));
+    json_object_set_new(object, "store_bytes", json_figure(traffic->store_bytes, known));
+    json_object_set_new(object, "resolve_bytes", json_figure(traffic->resolve_bytes, known));
+    json_object_set_new(object, "msaa_writeback_bytes",
+                        json_figure(traffic->msaa_writeback_bytes, known));
+}
+
+json_t *json_texts(const GPtrArray *texts)
+{
+    json_t *array = json_array();
+    for (guint i = 0; i < texts->len; i++)
+        json_array_append_new(array, json_text(texts->pdata[i]));
+    return array;
+}
+
+static json_t *finding_json(const struct finding *finding)
+{
+    const struct shader *shader = finding->shader;
+    return json_pack(
+        "{ss ss so so ss? so so so so}", "rule", finding->rule, "pass", finding->pass->id,
+        "attachment", json_figure(finding->attachment, finding->attachment != NO_ATTACHMENT),
+        "shader", json_take_text(shader ? text_hash(shader->facts.hash) : NULL), "related_pass",
+        finding->related ? finding->related->id : NULL, "bytes_per_frame",
+        json_figure(finding->saved_bytes, finding->saved_bytes != CAP_UNKNOWN),
+        "cost_bytes_per_frame",
+        json_figure(finding->cost_bytes, finding->cost_bytes != CAP_UNKNOWN), "message",
+        json_text(finding->message), "fix", json_text(finding->fix));
+}
+
+json_t *json_findings(const GPtrArray *findings)
+{
+    json_t *array = json_array();
+    for (guint i = 0; i < findings->len; i++)
+        json_array_append_new(array, finding_json(findings->pdata[i]));
+    return array;
+}
+
 json_t *json_shader(const struct capture *capture, const struct shader *shader)
 {
     char file[CAP_SHADER_FILE_SIZE];

@@ -12,6 +12,12 @@ json_t *json_take_text(char *text);
 
 json_t *json_figure(uint64_t value, bool known);
 
+/* Sets the four byte fields. */
+void json_set_traffic(json_t *object, const struct cap_traffic *traffic);
+
+json_t *json_texts(const GPtrArray *texts);
+json_t *json_findings(const GPtrArray *findings);
+
 /* Its hash, stage, origin and file. */
 json_t *json_shader(const struct capture *capture, const struct shader *shader);
 

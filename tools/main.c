@@ -11,6 +11,8 @@ static const struct command {
 } commands[] = {
     {"run", "capture an app, then print its report", command_run},
     {"report", "show a capture's passes as a table, JSON or CSV", command_report},
+    {"diff", "show the passes that grew, shrank, came and went between two captures", command_diff},
+    {"check", "fail if a capture is over a limit, for CI", command_check},
     {"shaders", "list a capture's shaders", command_shaders},
 };
 
@@ -24,6 +26,8 @@ static void print_help(FILE *out)
     fputs("\nExamples:\n"
           "  tilemeter run -- vkcube --c 100\n"
           "  tilemeter report tilemeter-capture --attachments\n"
+          "  tilemeter diff before after\n"
+          "  tilemeter check tilemeter-capture --max-mb-per-frame 80\n"
           "  tilemeter run --help\n",
           out);
 }

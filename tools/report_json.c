@@ -14,24 +14,6 @@ static void set_text(json_t *object, const char *name, const char *text)
     json_object_set_new(object, name, json_text(text));
 }
 
-static void set_traffic(json_t *object, const struct cap_traffic *traffic)
-{
-    bool known = !traffic->unknown;
-    json_object_set_new(object, "load_bytes", json_figure(traffic->load_bytes, known));
-    json_object_set_new(object, "store_bytes", json_figure(traffic->store_bytes, known));
-    json_object_set_new(object, "resolve_bytes", json_figure(traffic->resolve_bytes, known));
-    json_object_set_new(object, "msaa_writeback_bytes",
-                        json_figure(traffic->msaa_writeback_bytes, known));
-}
-
-static json_t *texts_json(const GPtrArray *texts)
-{
-    json_t *array = json_array();
-    for (guint i = 0; i < texts->len; i++)
-        json_array_append_new(array, json_text(texts->pdata[i]));
-    return array;
-}
-
 static json_t *attachment_json(const struct cap_target *target,
                                const struct cap_attachment *attachment)
 {
@@ -54,7 +36,7 @@ static json_t *attachment_json(const struct cap_target *target,
         set_text(object, "stencil_store_op", store_name(attachment->stencil_store));
     }
     struct cap_traffic traffic = cap_attachment_traffic(attachment);
-    set_traffic(object, &traffic);
+    json_set_traffic(object, &traffic);
     return object;
 }
 
@@ -112,7 +94,7 @@ static json_t *pass_json(const struct capture *capture, const struct pass *pass)
                   "description", json_text(description), "kind", kind_name(pass_kind(pass)));
     set_number(object, "executions", pass->executions);
     set_work(object, pass, &pass->work);
-    set_traffic(object, &pass->traffic);
+    json_set_traffic(object, &pass->traffic);
     json_object_set_new(object, "gpu_ns", json_figure(pass->gpu_ns, pass->timed_executions));
     set_number(object, "timed_executions", pass->timed_executions);
     if (capture->only_frame != CAP_UNKNOWN)
@@ -136,7 +118,7 @@ static json_t *frame_json(const struct stream *stream, double fps)
     if (stream->frames == 0)
         return json_null();
     json_t *object = json_object();
-    set_traffic(object, &stream->frame);
+    json_set_traffic(object, &stream->frame);
     set_number(object, "total_bytes", stream->frame_total);
     set_number(object, "bytes_per_second",
                (uint64_t)MIN((double)stream->frame_total * fps + 0.5, 9e18));
@@ -155,8 +137,8 @@ static json_t *stream_json(const struct capture *capture, const struct stream *s
     set_text(object, "api", cap_api_name(stream->process.api));
     set_text(object, "device", stream->device);
     json_object_set_new(object, "complete", json_boolean(stream->complete));
-    json_object_set_new(object, "notes", texts_json(stream->notes));
-    json_object_set_new(object, "unknown_extensions", texts_json(stream->unknown_extensions));
+    json_object_set_new(object, "notes", json_texts(stream->notes));
+    json_object_set_new(object, "unknown_extensions", json_texts(stream->unknown_extensions));
     set_number(object, "frames", stream->frames);
     set_text(object, "frame_source", frame_source_name(stream->frame_rule.source));
     set_text(object, "gpu_clock", clocks[stream->clock]);
@@ -164,7 +146,7 @@ static json_t *stream_json(const struct capture *capture, const struct stream *s
     for (guint i = 0; i < stream->passes->len; i++)
         json_array_append_new(passes, pass_json(capture, stream->passes->pdata[i]));
     json_object_set_new(object, "passes", passes);
-    json_object_set_new(object, "findings", json_array());
+    json_object_set_new(object, "findings", json_findings(stream->findings));
     return object;
 }
 
@@ -177,6 +159,6 @@ void report_json(const struct capture *capture, const struct report_options *opt
     for (guint i = 0; i < capture->catalog.shaders->len; i++)
         json_array_append_new(shaders, json_shader(capture, capture->catalog.shaders->pdata[i]));
     json_print(json_pack("{si so so so so so}", "version", 1, "run", json_text(capture->run),
-                         "other_runs", texts_json(capture->other_runs), "unreadable",
-                         texts_json(capture->unreadable), "streams", streams, "shaders", shaders));
+                         "other_runs", json_texts(capture->other_runs), "unreadable",
+                         json_texts(capture->unreadable), "streams", streams, "shaders", shaders));
 }

@@ -6,16 +6,6 @@
 /* Arm's advice for a mobile GPU at 60 fps, reads and writes together. */
 #define BUDGET_BYTES 80e6
 
-G_GNUC_PRINTF(2, 3) static void print_line(FILE *out, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *line = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_autofree char *printable = text_printable(line);
-    fprintf(out, "%s\n", printable);
-}
-
 static char *describe_frames(const struct capture *capture, const struct stream *stream)
 {
     const struct frame_rule *rule = &stream->frame_rule;
@@ -64,16 +54,17 @@ static void print_stream(const struct capture *capture, const struct stream *str
                          const struct report_options *options, FILE *out)
 {
     g_autofree char *frames = describe_frames(capture, stream);
-    print_line(out, "%s (pid %u), %s on %s: %s%s", stream->process.name, stream->process.pid,
-               cap_api_name(stream->process.api),
-               *stream->device ? stream->device : "an unknown device", frames,
-               stream->passes->len ? "" : ", no passes");
+    text_print_line(out, "%s (pid %u), %s on %s: %s%s", stream->process.name, stream->process.pid,
+                    cap_api_name(stream->process.api),
+                    *stream->device ? stream->device : "an unknown device", frames,
+                    stream->passes->len ? "" : ", no passes");
     for (guint i = 0; i < stream->notes->len; i++)
-        print_line(out, "%s: %s.", stream->complete ? "Note" : "INCOMPLETE",
-                   (char *)stream->notes->pdata[i]);
+        text_print_line(out, "%s: %s.", stream->complete ? "Note" : "INCOMPLETE",
+                        (char *)stream->notes->pdata[i]);
     for (guint i = 0; i < stream->unknown_extensions->len; i++)
-        print_line(out, "Note: this build does not know %s, so work that uses it may be missing.",
-                   (char *)stream->unknown_extensions->pdata[i]);
+        text_print_line(out,
+                        "Note: this build does not know %s, so work that uses it may be missing.",
+                        (char *)stream->unknown_extensions->pdata[i]);
     if (stream->passes->len == 0) {
         if (stream->process.first_frame && stream->all_frames == 0)
             fprintf(
@@ -103,6 +94,6 @@ void report_table(const struct capture *capture, const struct report_options *op
         for (guint i = 0; i < capture->other_runs->len; i++)
             g_string_append_printf(runs, " %s", (char *)capture->other_runs->pdata[i]);
         fputc('\n', out);
-        print_line(out, "This is run %s. Others here, for --run:%s", capture->run, runs->str);
+        text_print_line(out, "This is run %s. Others here, for --run:%s", capture->run, runs->str);
     }
 }

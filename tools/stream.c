@@ -131,6 +131,8 @@ static void on_execution(void *context, const struct cap_execution *execution)
     depth_watch_execution(&loader->depth, pass, execution->target);
     if (!facts->traffic.unknown)
         cap_traffic_add(&loader->frame_traffic, &facts->traffic);
+    if (loader->stream->timeline)
+        timeline_add_execution(loader->stream->timeline, pass->index, &facts->traffic);
     *awaiting = pass->index + 1;
 }
 
@@ -162,6 +164,8 @@ static void end_frame(struct loader *loader)
         uint64_t total = cap_traffic_total(&loader->frame_traffic);
         traffic_distribution_add(&loader->all_frames, &loader->frame_traffic);
         distribution_add(&loader->all_totals, total, 1);
+        if (stream->timeline)
+            timeline_end_frame(stream->timeline, loader->frame, &loader->frame_traffic);
         if (stream->frames++ == 0 || total > stream->peak_total) {
             stream->peak_total = total;
             stream->peak_frame = loader->frame;
@@ -231,7 +235,7 @@ static void clear_device(void *device)
 }
 
 struct stream *stream_load(const char *path, uint64_t only_frame, struct shader_catalog *catalog,
-                           char problem[CAP_PROBLEM_SIZE])
+                           struct timeline *timeline, char problem[CAP_PROBLEM_SIZE])
 {
     static const struct cap_visitor visitor = {
         .device = on_device,
@@ -257,6 +261,7 @@ struct stream *stream_load(const char *path, uint64_t only_frame, struct shader_
     stream->passes = g_ptr_array_new_with_free_func(pass_free);
     stream->findings = g_ptr_array_new_with_free_func(finding_free);
     stream->frame_rule = frame_rule_of(path);
+    stream->timeline = timeline;
 
     g_autofree struct loader *loader = g_new0(struct loader, 1);
     loader->stream = stream;
@@ -289,6 +294,7 @@ void stream_free(void *object)
     g_ptr_array_unref(stream->passes);
     g_ptr_array_unref(stream->notes);
     g_ptr_array_unref(stream->unknown_extensions);
+    timeline_free(stream->timeline);
     g_free(stream->device);
     g_free(stream);
 }

@@ -2,6 +2,7 @@
 #pragma once
 #include "tools/finding.h"
 #include "tools/frames.h"
+#include "tools/timeline.h"
 
 struct stream {
     struct cap_process process;
@@ -16,13 +17,14 @@ struct stream {
     struct cap_traffic frame; /* medians, over the passes whose bytes are known */
     uint64_t frame_total, peak_total, peak_frame;
     uint64_t passes_left_out;
+    struct timeline *timeline; /* NULL unless it was asked for */
 
     GPtrArray *passes;   /* in order of first execution */
     GPtrArray *findings; /* struct finding, largest saving first */
 };
 
 /* `only_frame` is CAP_UNKNOWN for all. NULL if the file cannot be opened, with the reason in
- * `problem`. */
+ * `problem`. Otherwise it fills and takes over `timeline`, which may be NULL. */
 struct stream *stream_load(const char *path, uint64_t only_frame, struct shader_catalog *catalog,
-                           char problem[CAP_PROBLEM_SIZE]);
+                           struct timeline *timeline, char problem[CAP_PROBLEM_SIZE]);
 void stream_free(void *object);

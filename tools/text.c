@@ -1,6 +1,5 @@
 #include "tools/text.h"
 
-#include <glib.h>
 #include <inttypes.h>
 
 char *text_printable(const char *text)
@@ -20,6 +19,16 @@ char *text_printable(const char *text)
     return g_string_free(printable, FALSE);
 }
 
+void text_print_line(FILE *out, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *printable = text_printable(line);
+    fprintf(out, "%s\n", printable);
+}
+
 size_t text_width(const char *text)
 {
     size_t width = 0;
@@ -35,6 +44,12 @@ char *text_megabytes(uint64_t bytes)
     if (bytes < 5000)
         return g_strdup(bytes ? "<0.01" : "0");
     return g_strdup_printf("%.2f", (double)bytes / 1e6);
+}
+
+char *text_megabytes_change(int64_t bytes)
+{
+    g_autofree char *size = text_megabytes(bytes < 0 ? -(uint64_t)bytes : (uint64_t)bytes);
+    return g_strconcat(bytes < 0 ? "-" : bytes ? "+" : "", size, NULL);
 }
 
 char *text_count(uint64_t count, const char *one, const char *many)

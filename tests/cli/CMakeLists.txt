@@ -3,4 +3,13 @@ foreach(name damage report run)
   target_link_libraries(${name}_cli_test PRIVATE synthetic_capture)
   add_test(NAME cli.${name} COMMAND ${name}_cli_test)
 endforeach()
+
+add_library(scripted_capture STATIC script.c)
+target_link_libraries(scripted_capture PUBLIC synthetic_capture)
+foreach(name check diff)
+  add_executable(${name}_cli_test ${name}_test.c)
+  target_link_libraries(${name}_cli_test PRIVATE scripted_capture)
+  add_test(NAME cli.${name} COMMAND ${name}_cli_test)
+endforeach()
+
 target_compile_definitions(run_cli_test PRIVATE CMAKE_COMMAND="${CMAKE_COMMAND}")

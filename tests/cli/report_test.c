@@ -186,7 +186,7 @@ static void every_command_has_help_with_examples(void **state)
 {
     (void)state;
     assert_prints(TILEMETER(0, "--help"), "Examples:\n  tilemeter run");
-    const char *const commands[] = {"run", "report", "shaders"};
+    const char *const commands[] = {"run", "report", "diff", "check", "shaders"};
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         assert_prints(TILEMETER(0, commands[i], "--help"),
                       text_format("Examples:\n  tilemeter %s", commands[i]).chars);
