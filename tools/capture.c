@@ -111,7 +111,7 @@ static struct capture *load(const char *directory, const char *run, uint64_t onl
     capture->other_runs = g_ptr_array_new_with_free_func(g_free);
     capture->unreadable = g_ptr_array_new_with_free_func(g_free);
     capture->streams = g_ptr_array_new_with_free_func(stream_free);
-    shader_catalog_init(&capture->catalog);
+    shader_catalog_init(&capture->catalog, directory);
 
     g_autoptr(GArray) files = list_files(capture, listing);
     choose_run(capture, files, run);

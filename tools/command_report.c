@@ -24,14 +24,15 @@ static bool check_frame(const struct capture *capture)
 
 int command_report(int argc, char **argv)
 {
-    gboolean json = FALSE, csv = FALSE, attachments = FALSE, all = FALSE;
+    gboolean json = FALSE, csv = FALSE, attachments = FALSE, estimates = FALSE, all = FALSE;
     g_autofree char *frame_text = NULL, *run = NULL;
     double fps = DEFAULT_FPS;
     const GOptionEntry entries[] = {
         {"attachments", 'a', 0, G_OPTION_ARG_NONE, &attachments, "show each pass's attachments",
          NULL},
-        {"all", 0, 0, G_OPTION_ARG_NONE, &all, "show every occasional pass, not just the heaviest",
-         NULL},
+        {"estimates", 'e', 0, G_OPTION_ARG_NONE, &estimates,
+         "show geometry, texture and compute estimates for each shader", NULL},
+        {"all", 0, 0, G_OPTION_ARG_NONE, &all, "show every finding and occasional pass", NULL},
         {"json", 0, 0, G_OPTION_ARG_NONE, &json, "print JSON, in bytes and nanoseconds", NULL},
         {"csv", 0, 0, G_OPTION_ARG_NONE, &csv, "print CSV, with a row for each pass", NULL},
         {"frame", 0, 0, G_OPTION_ARG_FILENAME, &frame_text,
@@ -65,7 +66,8 @@ int command_report(int argc, char **argv)
     struct capture *capture = capture_load(directory, run, frame);
     if (!capture)
         return EXIT_BAD_INPUT;
-    const struct report_options options = {.fps = fps, .attachments = attachments, .all = all};
+    const struct report_options options = {
+        .fps = fps, .attachments = attachments, .estimates = estimates, .all = all};
     bool found = frame == CAP_UNKNOWN || check_frame(capture);
     if (!found || json || csv)
         capture_complain_of_notes(capture);

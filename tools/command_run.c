@@ -64,7 +64,7 @@ static void summarize(const struct cap_settings *settings, const char *app)
     capture_free(capture);
 
     g_autofree char *quoted = g_shell_quote(settings->output), *directory = text_printable(quoted);
-    fprintf(stderr, "\nFor each attachment's load and store: tilemeter report %s --attachments\n",
+    fprintf(stderr, "\nFor more: tilemeter report %s [--attachments] [--estimates] [--html FILE]\n",
             directory);
 }
 

@@ -43,12 +43,21 @@ static void work_reduce(struct work *work, uint64_t executions)
     work->items = distribution_reduce(&work->all_items);
 }
 
+void hold_instead(struct cap_definition **held, struct cap_definition *definition)
+{
+    if (*held == definition)
+        return;
+    cap_definition_release(*held);
+    *held = definition ? cap_definition_hold(definition) : NULL;
+}
+
 struct target_facts *target_facts_of(struct cap_definition *target)
 {
     if (!target->derived) {
         struct target_facts *facts = target->derived = g_new0(struct target_facts, 1);
         facts->traffic = cap_target_traffic(&target->target);
         facts->role = cap_role_of(&target->target);
+        facts->signature = target->target.traits;
         for (uint32_t i = 0; i < target->target.attachment_count; i++) {
             const struct cap_attachment *each = &target->target.attachments[i];
             uint32_t operations =
@@ -60,12 +69,19 @@ struct target_facts *target_facts_of(struct cap_definition *target)
     return target->derived;
 }
 
-struct pass *pass_new(uint32_t key, uint32_t ordinal)
+struct pass *pass_new(const struct cap_execution *first, uint32_t ordinal)
 {
     struct pass *pass = g_new0(struct pass, 1);
     char key_text[CAP_KEY_TEXT_SIZE];
-    cap_key_text(key, key_text);
+    cap_key_text(first->target->target.key, key_text);
     snprintf(pass->id, sizeof(pass->id), "%s.%u", key_text, ordinal);
+    hold_instead(&pass->target, first->target);
+    hold_instead(&pass->label, first->label);
+    pass->role = target_facts_of(first->target)->role;
+    pass->site_count = first->target->target.attachment_count;
+    pass->sites = g_new0(struct site, pass->site_count + 1);
+    for (uint32_t i = 0; i <= pass->site_count; i++)
+        pass->sites[i].pass = pass;
     pass->all_gpu_ns.approximate = true;
     pass->shaders = g_ptr_array_new_with_free_func(g_free);
     return pass;
@@ -74,8 +90,12 @@ struct pass *pass_new(uint32_t key, uint32_t ordinal)
 void pass_free(void *object)
 {
     struct pass *pass = object;
-    cap_definition_release(pass->target);
-    cap_definition_release(pass->label);
+    struct cap_definition *held[] = {pass->target,        pass->label,       pass->typical_accesses,
+                                     pass->latest_target, pass->latest_work, pass->latest_accesses};
+    for (size_t i = 0; i < G_N_ELEMENTS(held); i++)
+        cap_definition_release(held[i]);
+    g_clear_pointer(&pass->shader_index, g_hash_table_unref);
+    g_free(pass->sites);
     g_ptr_array_unref(pass->shaders);
     g_clear_pointer(&pass->resumed_serials, g_array_unref);
     g_free(pass);
@@ -89,6 +109,7 @@ static struct shader_work *shader_work_of(struct pass *pass, struct shader *shad
     if (!work) {
         work = g_new0(struct shader_work, 1);
         work->shader = shader;
+        work->all_attribute_bytes.approximate = true;
         g_ptr_array_add(pass->shaders, work);
         g_hash_table_insert(pass->shader_index, shader, work);
     }
@@ -102,6 +123,9 @@ static void add_to_sum(struct pass *pass, struct shader *shader, const struct ca
     shader->sum.draws += tally->draws;
     shader->sum.items += tally->items;
     shader->sum.uncounted |= tally->uncounted > 0;
+    shader->sum.attribute_bytes += tally->items * tally->vertex_size;
+    shader->sum.largest_vertex = MAX(shader->sum.largest_vertex, tally->vertex_size);
+    shader->sum.states |= 1U << tally->state % 32;
 }
 
 static void credit_sum(struct pass *pass, struct shader *shader, const struct cap_tally *tally)
@@ -112,6 +136,10 @@ static void credit_sum(struct pass *pass, struct shader *shader, const struct ca
     struct shader_work *in_pass = shader_work_of(pass, shader);
     work_add(&in_pass->work, shader->sum.draws, shader->sum.items, pass->streak_length);
     in_pass->work.uncounted |= shader->sum.uncounted;
+    in_pass->states |= shader->sum.states;
+    in_pass->largest_vertex = MAX(in_pass->largest_vertex, shader->sum.largest_vertex);
+    distribution_add(&in_pass->all_attribute_bytes, shader->sum.attribute_bytes,
+                     pass->streak_length);
     in_pass->total_draws += shader->sum.draws * pass->streak_length;
     shader->items += shader->sum.items * pass->streak_length;
     memset(&shader->sum, 0, sizeof(shader->sum));
@@ -151,9 +179,10 @@ static void end_streak(struct pass *pass, const GPtrArray *programs)
 /* Boyer and Moore's vote finds the majority, where there is one, in constant memory. */
 static void vote_for_target(struct pass *pass, struct cap_definition *target, uint64_t signature)
 {
+    if (target->target.attachment_count != pass->site_count)
+        return;
     if (pass->target_votes == 0) {
-        cap_definition_release(pass->target);
-        pass->target = cap_definition_hold(target);
+        hold_instead(&pass->target, target);
         pass->target_signature = signature;
     }
     pass->target_votes += signature == pass->target_signature ? 1 : -1;
@@ -168,8 +197,11 @@ void pass_add_execution(struct pass *pass, const struct cap_execution *execution
     pass->timing = execution->timing;
     traffic_distribution_add(&pass->all_traffic, &facts->traffic);
     vote_for_target(pass, execution->target, facts->signature);
-    if (!pass->label && execution->label)
-        pass->label = cap_definition_hold(execution->label);
+    if (execution->label && (!pass->label || pass->executions == 1))
+        hold_instead(&pass->label, execution->label);
+    /* The last of these lies in the second half of the capture, away from loading. */
+    if ((pass->executions & (pass->executions - 1)) == 0)
+        hold_instead(&pass->typical_accesses, execution->accesses);
 
     if (execution->work != pass->streak_work) {
         end_streak(pass, programs);
@@ -188,12 +220,14 @@ void pass_add_time(struct pass *pass, struct cap_time time)
 void pass_reduce(struct pass *pass, const GPtrArray *programs)
 {
     end_streak(pass, programs);
-    g_clear_pointer(&pass->shader_index, g_hash_table_unref);
     pass->traffic = traffic_distribution_reduce(&pass->all_traffic);
     pass->gpu_ns = distribution_reduce(&pass->all_gpu_ns);
     work_reduce(&pass->work, pass->executions);
     for (guint i = 0; i < pass->shaders->len; i++) {
         struct shader_work *in_pass = pass->shaders->pdata[i];
+        distribution_add(&in_pass->all_attribute_bytes, 0,
+                         pass->executions - in_pass->all_attribute_bytes.count);
+        in_pass->attribute_bytes = distribution_reduce(&in_pass->all_attribute_bytes);
         work_reduce(&in_pass->work, pass->executions);
         in_pass->shader->passes++;
         in_pass->shader->draws += in_pass->total_draws;

@@ -4,7 +4,9 @@
 #include "capture/reader.h"
 #include "capture/traffic.h"
 #include "tools/distribution.h"
+#include "tools/estimate.h"
 #include "tools/shader_catalog.h"
+#include "tools/site.h"
 
 /* The medians of the four byte fields. Zero is empty. */
 struct traffic_distribution {
@@ -29,15 +31,22 @@ struct shader_work {
     struct shader *shader;
     struct work work;
     uint64_t total_draws;
+    uint32_t states; /* a bit for each combination of enum cap_draw_state that it drew with */
+    uint16_t largest_vertex;  /* or CAP_UNKNOWN_VERTEX_SIZE */
+    uint64_t attribute_bytes; /* the median, once reduced */
+    struct distribution all_attribute_bytes;
+    struct estimate estimate;
+    struct sampling sampling;
+    bool reads_changing_image;
 };
 
 struct pass {
     char id[24];
-    uint32_t index; /* in the stream */
-    uint64_t executions, timed_executions;
-    struct cap_definition *target; /* that most executions have */
-    struct cap_definition *label;  /* of the first execution that has one; or NULL */
-    bool depth_is_reused;          /* by a later pass with colour */
+    uint32_t index;                        /* among the stream's reported passes */
+    uint64_t executions, timed_executions; /* in the frames that are reported */
+    struct cap_definition *target;         /* that most executions have */
+    struct cap_definition *label;          /* of the first execution that has one; or NULL */
+    bool depth_is_reused;                  /* by a later pass with colour */
 
     /* These hold once the pass is reduced. */
     enum cap_role role;
@@ -46,6 +55,16 @@ struct pass {
     GPtrArray *shaders; /* struct shader_work, in order of first use */
     uint64_t gpu_ns;    /* if there are timed executions */
     bool has_unknown_shaders;
+    struct estimate estimate;
+
+    /* The frame graph's, which sees every frame. */
+    uint64_t all_executions;
+    struct site *sites; /* one for each attachment, and a spare */
+    uint32_t site_count;
+    bool has_side_effects; /* or may have */
+    bool is_ambiguous;     /* executions with different attachments share its ID */
+    bool is_unused;
+    struct cap_definition *latest_target, *latest_work, *latest_accesses;
 
     /* Of the latest execution. */
     enum cap_timing timing;
@@ -59,7 +78,8 @@ struct pass {
     uint64_t target_signature, target_votes;
     struct cap_definition *streak_work; /* the latest executions all did this work */
     uint64_t streak_length;
-    GHashTable *shader_index;
+    GHashTable *shader_index;                /* from struct shader to struct shader_work */
+    struct cap_definition *typical_accesses; /* may be NULL */
 };
 
 /* What is worked out once for each target, however often it runs. */
@@ -70,9 +90,12 @@ struct target_facts {
     struct key_group *group; /* the stream's */
 };
 
+/* Makes `*held` hold `definition`, which may be NULL, instead. */
+void hold_instead(struct cap_definition **held, struct cap_definition *definition);
+
 struct target_facts *target_facts_of(struct cap_definition *target);
 
-struct pass *pass_new(uint32_t key, uint32_t ordinal);
+struct pass *pass_new(const struct cap_execution *first, uint32_t ordinal);
 void pass_free(void *object);
 
 /* `programs` holds an array of struct shader for each of the stream's programs. */

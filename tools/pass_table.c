@@ -78,9 +78,22 @@ static char *attachment_operations(const struct cap_attachment *attachment)
                : g_strdup_printf("%s, stencil %s", both, stencil);
 }
 
-static void add_attachment(struct listing *listing, const struct cap_target *target,
-                           const struct cap_attachment *attachment)
+static char *attachment_fate(const struct site *site, const struct cap_attachment *attachment)
 {
+    enum fate fate = site_fate(site, attachment);
+    if (fate != FATE_READ || site->reader_count == 0)
+        return g_strdup(fate == FATE_DEAD      ? "never read"
+                        : fate == FATE_UNKNOWN ? "fate unknown"
+                                               : "");
+    const struct pass *reader = site->readers[0].pass;
+    return g_strconcat(reader ? "read by " : "presented", reader ? reader->id : "",
+                       site->reader_count > 1 ? " and more" : "", NULL);
+}
+
+static void add_attachment(struct listing *listing, const struct pass *pass, uint32_t index)
+{
+    const struct cap_target *target = &pass->target->target;
+    const struct cap_attachment *attachment = &target->attachments[index];
     GString *text = g_string_new(NULL);
     g_string_printf(text, "  %s", use_name(attachment->use));
     if (attachment->name)
@@ -102,7 +115,9 @@ static void add_attachment(struct listing *listing, const struct cap_target *tar
     table_skip(table, 2);
     add_traffic(listing, &traffic);
     table_skip(table, 2);
-    table_take(table, attachment_operations(attachment));
+    g_autofree char *operations = attachment_operations(attachment),
+                    *fate = attachment_fate(&pass->sites[index], attachment);
+    table_cell(table, "%s%s%s", operations, *operations && *fate ? "; " : "", fate);
 }
 
 static void add_pass(struct listing *listing, const struct pass *pass, bool in_typical_frame)
@@ -117,7 +132,9 @@ static void add_pass(struct listing *listing, const struct pass *pass, bool in_t
     else
         table_skip(table, 1);
     add_traffic(listing, &pass->traffic);
-    if (in_typical_frame && listing->stream->frame_total && !pass->traffic.unknown)
+    /* A pass that runs in only half of the frames can outweigh the median one. */
+    if (in_typical_frame && listing->stream->frame_total && !pass->traffic.unknown &&
+        cap_traffic_total(&pass->traffic) <= listing->stream->frame_total)
         table_cell(table, "%.0f%%",
                    100 * (double)cap_traffic_total(&pass->traffic) /
                        (double)listing->stream->frame_total);
@@ -129,9 +146,8 @@ static void add_pass(struct listing *listing, const struct pass *pass, bool in_t
         table_cell(table, "%.3f", (double)pass->gpu_ns / 1e6);
     add_shaders(listing, pass);
 
-    const struct cap_target *target = &pass->target->target;
-    for (uint32_t i = 0; listing->options->attachments && i < target->attachment_count; i++)
-        add_attachment(listing, target, &target->attachments[i]);
+    for (uint32_t i = 0; listing->options->attachments && i < pass->site_count; i++)
+        add_attachment(listing, pass, i);
 }
 
 static int compare_traffic(const void *left, const void *right)
@@ -170,17 +186,14 @@ void print_pass_table(const struct stream *stream, const struct report_options *
                                options->attachments ? "SHADERS; LOAD/STORE" : "SHADERS"});
 
     /* Where nothing is typical, such as frames of one submit each, every pass is listed. */
-    for (guint i = 0; i < stream->passes->len; i++)
-        if (2 * ((struct pass *)stream->passes->pdata[i])->executions < stream->frames)
-            g_ptr_array_add(occasional, stream->passes->pdata[i]);
-    bool has_typical = occasional->len < stream->passes->len;
     for (guint i = 0; i < stream->passes->len; i++) {
-        const struct pass *pass = stream->passes->pdata[i];
-        if (!has_typical || 2 * pass->executions >= stream->frames)
-            add_pass(&listing, pass, has_typical);
+        struct pass *pass = stream->passes->pdata[i];
+        if (!stream->has_typical_passes || stream_is_typical(stream, pass))
+            add_pass(&listing, pass, stream->has_typical_passes);
+        else
+            g_ptr_array_add(occasional, pass);
     }
-    if (has_typical)
-        add_occasional(&listing, occasional);
+    add_occasional(&listing, occasional);
     table_print(listing.table, out);
 
     for (guint i = 0; i < reasons->len; i++)

@@ -9,7 +9,8 @@
 struct report_options {
     double fps;
     bool attachments; /* a row for each */
-    bool all;         /* every occasional pass, not just the heaviest */
+    bool estimates;   /* a table of them */
+    bool all;         /* every finding and occasional pass, not just the heaviest */
 };
 
 void report_table(const struct capture *capture, const struct report_options *options, FILE *out);

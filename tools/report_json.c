@@ -14,9 +14,43 @@ static void set_text(json_t *object, const char *name, const char *text)
     json_object_set_new(object, name, json_text(text));
 }
 
-static json_t *attachment_json(const struct cap_target *target,
-                               const struct cap_attachment *attachment)
+static json_t *estimate_json(const struct estimate *estimate)
 {
+    const struct {
+        const char *name;
+        uint64_t bytes;
+    } fields[] = {{"attribute_bytes", estimate->attribute_bytes},
+                  {"vertex_output_bytes", estimate->vertex_output_bytes},
+                  {"texture_bytes", estimate->texture_bytes},
+                  {"writable_bytes", estimate->writable_bytes}};
+    json_t *object = json_object();
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
+        json_object_set_new(object, fields[i].name,
+                            json_figure(fields[i].bytes, fields[i].bytes != CAP_UNKNOWN));
+    return object;
+}
+
+static void set_fate(json_t *object, const struct site *site,
+                     const struct cap_attachment *attachment)
+{
+    static const char *const fates[] = {NULL, "read", "dead", "unknown"};
+    static const char *const kinds[] = {"load", "sampled", "storage", "copy", "resolve", "present"};
+    enum fate fate = site_fate(site, attachment);
+    set_text(object, "fate", fates[fate]);
+    set_text(object, "fate_reason", fate == FATE_UNKNOWN ? site_why_unknown(site) : NULL);
+    json_t *readers = json_array();
+    for (const struct reader *reader = site->readers; reader < site->readers + site->reader_count;
+         reader++)
+        json_array_append_new(readers,
+                              json_pack("{ss? ss}", "pass", reader->pass ? reader->pass->id : NULL,
+                                        "how", kinds[reader->kind]));
+    json_object_set_new(object, "readers", readers);
+}
+
+static json_t *attachment_json(const struct pass *pass, uint32_t index)
+{
+    const struct cap_target *target = &pass->target->target;
+    const struct cap_attachment *attachment = &target->attachments[index];
     json_t *object = json_object();
     set_text(object, "use", use_name(attachment->use));
     set_text(object, "name", cap_target_text(target, attachment->name));
@@ -37,6 +71,8 @@ static json_t *attachment_json(const struct cap_target *target,
     }
     struct cap_traffic traffic = cap_attachment_traffic(attachment);
     json_set_traffic(object, &traffic);
+    json_object_set_new(object, "image", json_figure(attachment->image, attachment->image));
+    set_fate(object, &pass->sites[index], attachment);
     return object;
 }
 
@@ -60,6 +96,7 @@ static void set_shaders(json_t *object, const struct pass *pass)
         json_t *hash = json_take_text(text_hash(facts->hash));
         json_t *work = json_pack("{so ss}", "hash", hash, "stage", cap_stage_name(facts->stage));
         set_work(work, pass, &in_pass->work);
+        json_object_set_new(work, "estimate", estimate_json(&in_pass->estimate));
         json_array_append_new(all_work, work);
         if (g_hash_table_add(listed, &facts->hash))
             json_array_append(hashes, hash);
@@ -105,10 +142,11 @@ static json_t *pass_json(const struct capture *capture, const struct pass *pass)
                                   pass_why_no_items(pass), "gpu_ns", pass_why_no_time(pass)));
     set_shaders(object, pass);
     json_object_set_new(object, "counters", json_object());
+    json_object_set_new(object, "estimate", estimate_json(&pass->estimate));
 
     json_t *attachments = json_array();
     for (uint32_t i = 0; i < target->attachment_count; i++)
-        json_array_append_new(attachments, attachment_json(target, &target->attachments[i]));
+        json_array_append_new(attachments, attachment_json(pass, i));
     json_object_set_new(object, "attachments", attachments);
     return object;
 }
@@ -143,6 +181,8 @@ static json_t *stream_json(const struct capture *capture, const struct stream *s
     set_text(object, "frame_source", frame_source_name(stream->frame_rule.source));
     set_text(object, "gpu_clock", clocks[stream->clock]);
     json_object_set_new(object, "frame", frame_json(stream, fps));
+    json_object_set_new(object, "estimate",
+                        stream->frames ? estimate_json(&stream->estimate) : json_null());
     for (guint i = 0; i < stream->passes->len; i++)
         json_array_append_new(passes, pass_json(capture, stream->passes->pdata[i]));
     json_object_set_new(object, "passes", passes);

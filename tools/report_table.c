@@ -1,3 +1,4 @@
+#include "tools/findings_text.h"
 #include "tools/pass_table.h"
 #include "tools/text.h"
 
@@ -44,6 +45,14 @@ static void print_totals(const struct capture *capture, const struct stream *str
     if (stream->peak_total > stream->frame_total)
         fprintf(out, "%-15s %s MB, in frame %" PRIu64 "\n", "Heaviest frame", peak,
                 stream->peak_frame);
+    if (stream->frame_vertices) {
+        g_autofree char *attributes = text_estimate(stream->estimate.attribute_bytes);
+        g_autofree char *outputs = text_estimate(stream->estimate.vertex_output_bytes);
+        fprintf(out,
+                "%-15s about %s MB of attributes read, and %s MB of vertex outputs written and "
+                "read back\n",
+                "Geometry, apart", attributes, outputs);
+    }
     if (stream->passes_left_out) {
         g_autofree char *passes = text_count(stream->passes_left_out, "pass", "passes");
         fprintf(out, "%-15s %s with unknown bytes\n", "Left out", passes);
@@ -80,6 +89,9 @@ static void print_stream(const struct capture *capture, const struct stream *str
         fputc('\n', out);
     }
     print_pass_table(stream, options, out);
+    if (options->estimates)
+        print_estimates(stream, out);
+    print_findings(stream, options, out);
 }
 
 void report_table(const struct capture *capture, const struct report_options *options, FILE *out)

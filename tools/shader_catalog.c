@@ -1,10 +1,19 @@
 #include "tools/shader_catalog.h"
 
+#include "capture/hash.h"
+
 #include <sys/stat.h>
 
-void shader_catalog_init(struct shader_catalog *catalog)
+static void free_shader(void *shader)
 {
-    catalog->shaders = g_ptr_array_new_with_free_func(g_free);
+    reflection_free(((struct shader *)shader)->reflection);
+    g_free(shader);
+}
+
+void shader_catalog_init(struct shader_catalog *catalog, const char *directory)
+{
+    catalog->directory = directory;
+    catalog->shaders = g_ptr_array_new_with_free_func(free_shader);
     catalog->by_key = g_hash_table_new(g_int64_hash, g_int64_equal);
 }
 
@@ -22,6 +31,7 @@ struct shader *shader_catalog_get(struct shader_catalog *catalog, const struct c
         shader = g_new0(struct shader, 1);
         shader->facts = *facts;
         shader->key = key;
+        shader->directory = catalog->directory;
         g_ptr_array_add(catalog->shaders, shader);
         g_hash_table_insert(catalog->by_key, &shader->key, shader);
     }
@@ -35,10 +45,26 @@ const char *shader_file(const struct shader *shader, const char *directory,
         return NULL;
     g_autofree char *path = g_build_filename(directory, file, NULL);
     struct stat status;
-    if (stat(path, &status) != 0)
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return NULL;
     *size = (uint64_t)status.st_size;
     return file;
+}
+
+const struct reflection *shader_reflection(struct shader *shader)
+{
+    char file[CAP_SHADER_FILE_SIZE];
+    uint64_t expected_size;
+    if (!shader->reflected && shader_file(shader, shader->directory, file, &expected_size)) {
+        g_autofree char *path = g_build_filename(shader->directory, file, NULL), *code = NULL;
+        gsize size;
+        const char *why;
+        if (g_file_get_contents(path, &code, &size, NULL) &&
+            XXH3_64bits(code, size) == shader->facts.hash)
+            shader->reflection = reflect(&shader->facts, code, size, &why);
+    }
+    shader->reflected = true;
+    return shader->reflection;
 }
 
 const char *shader_origin_name(const struct shader *shader)

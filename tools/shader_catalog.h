@@ -1,9 +1,6 @@
 /* All the shaders of a run, across its streams. */
 #pragma once
-#include "capture/shader.h"
-
-#include <glib.h>
-#include <stdbool.h>
+#include "tools/reflect.h"
 
 struct shader {
     struct cap_shader facts;
@@ -14,20 +11,30 @@ struct shader {
     /* Scratch space for adding up one execution. */
     struct {
         bool touched, uncounted;
-        uint64_t draws, items;
+        uint64_t draws, items, attribute_bytes;
+        uint32_t states;
+        uint16_t largest_vertex;
     } sum;
+    /* See shader_reflection(). */
+    const char *directory;
+    bool reflected;
+    struct reflection *reflection;
 };
 
 struct shader_catalog {
     GPtrArray *shaders; /* in order of creation */
     GHashTable *by_key;
+    const char *directory; /* of the capture */
 };
 
-void shader_catalog_init(struct shader_catalog *catalog);
+void shader_catalog_init(struct shader_catalog *catalog, const char *directory);
 void shader_catalog_finish(struct shader_catalog *catalog);
 
 /* Adds the shader if it is new. The result lives as long as the catalog. */
 struct shader *shader_catalog_get(struct shader_catalog *catalog, const struct cap_shader *facts);
+
+/* Reads the shader's file, the first time. NULL if it is missing, changed or not understood. */
+const struct reflection *shader_reflection(struct shader *shader);
 
 /* Its file, relative to `directory`, and that file's size; NULL if it has no code or the file is
  * missing. Returns `file`. */

@@ -1,6 +1,8 @@
 #include "tools/stream.h"
 
+#include "tools/graph.h"
 #include "tools/roles.h"
+#include "tools/rules.h"
 
 /* More executions than the interposers can have waiting for their times. */
 enum { TIME_WINDOW = 1 << 18 };
@@ -28,6 +30,8 @@ struct loader {
     GHashTable *groups;
     struct frame_splitter splitter;
     struct depth_watch depth;
+    struct graph graph;
+    const char *blind;      /* why any read may be missing; or NULL */
     struct pass *last_pass; /* NULL if the last execution is not reported */
 
     struct cap_traffic frame_traffic;
@@ -52,14 +56,33 @@ static void on_device(void *context, const struct cap_device *facts)
 
 static void on_unknown_extension(void *context, const char *name)
 {
-    g_ptr_array_add(((struct loader *)context)->stream->unknown_extensions, g_strdup(name));
+    struct loader *loader = context;
+    g_ptr_array_add(loader->stream->unknown_extensions, g_strdup(name));
+    loader->blind =
+        "the app uses an extension or API version that the capturing build did not know";
+}
+
+static void note_incomplete(struct stream *stream, const char *why)
+{
+    stream->complete = false;
+    g_ptr_array_add(stream->notes, g_strdup(why));
 }
 
 static void on_gap(void *context, const char *what)
 {
-    struct stream *stream = ((struct loader *)context)->stream;
-    stream->complete = false;
-    g_ptr_array_add(stream->notes, g_strdup(what));
+    struct loader *loader = context;
+    note_incomplete(loader->stream, what);
+    loader->blind = "part of the app's work went unrecorded";
+}
+
+static void on_image(void *context, const struct cap_image *image)
+{
+    graph_add_image(&((struct loader *)context)->graph, image);
+}
+
+static void on_image_event(void *context, uint64_t image, enum cap_image_event event)
+{
+    graph_image_event(&((struct loader *)context)->graph, image, event);
 }
 
 static void on_shader(void *context, const struct cap_shader *shader)
@@ -95,17 +118,17 @@ static void free_group(void *group)
 }
 
 /* The pass whose turn it is, in this frame, among those with the group's key. */
-static struct pass *next_pass(struct loader *loader, struct key_group *group)
+static struct pass *next_pass(struct loader *loader, struct key_group *group,
+                              const struct cap_execution *execution)
 {
     if (group->frame != loader->frame) {
         group->frame = loader->frame;
         group->seen = 0;
     }
     if (group->seen == group->passes->len) {
-        struct pass *pass = pass_new(group->key, group->seen + 1);
-        pass->index = loader->stream->passes->len;
+        struct pass *pass = pass_new(execution, group->seen + 1);
         g_ptr_array_add(group->passes, pass);
-        g_ptr_array_add(loader->stream->passes, pass);
+        g_ptr_array_add(loader->stream->all_passes, pass);
     }
     return group->passes->pdata[group->seen++];
 }
@@ -120,13 +143,20 @@ static void on_execution(void *context, const struct cap_execution *execution)
     loader->last_pass = NULL;
     frame_splitter_pass(&loader->splitter, key);
     g_array_index(loader->devices, struct device, execution->submit->device).ran_passes = true;
-    if (!reports_frame(loader))
-        return;
 
     struct target_facts *facts = target_facts_of(execution->target);
     if (!facts->group)
         facts->group = group_of(loader, key);
-    struct pass *pass = loader->last_pass = next_pass(loader, facts->group);
+    struct pass *pass = next_pass(loader, facts->group, execution);
+    graph_add_execution(&loader->graph, pass, execution, loader->frame);
+    if (!reports_frame(loader))
+        return;
+
+    if (pass->executions == 0) {
+        pass->index = loader->stream->passes->len;
+        g_ptr_array_add(loader->stream->passes, pass);
+    }
+    loader->last_pass = pass;
     pass_add_execution(pass, execution, loader->programs);
     depth_watch_execution(&loader->depth, pass, execution->target);
     if (!facts->traffic.unknown)
@@ -209,6 +239,47 @@ static void name_devices(struct loader *loader, bool any_timed)
     stream->device = g_strjoinv(", ", (char **)names->pdata);
 }
 
+uint64_t stream_per_frame(const struct stream *stream, const struct pass *pass, uint64_t figure)
+{
+    if (stream_is_typical(stream, pass) || figure == CAP_UNKNOWN)
+        return figure;
+    return (uint64_t)((double)figure * ((double)pass->executions / (double)stream->frames) + 0.5);
+}
+
+static void add_to_typical_frame(struct stream *stream, const struct pass *pass)
+{
+    if (stream->has_typical_passes && !stream_is_typical(stream, pass))
+        return;
+    struct estimate *sum = &stream->estimate;
+    const struct estimate *part = &pass->estimate;
+    sum->attribute_bytes =
+        estimate_sum(sum->attribute_bytes, stream_per_frame(stream, pass, part->attribute_bytes));
+    sum->vertex_output_bytes = estimate_sum(
+        sum->vertex_output_bytes, stream_per_frame(stream, pass, part->vertex_output_bytes));
+    sum->texture_bytes =
+        estimate_sum(sum->texture_bytes, stream_per_frame(stream, pass, part->texture_bytes));
+    sum->writable_bytes =
+        estimate_sum(sum->writable_bytes, stream_per_frame(stream, pass, part->writable_bytes));
+    if (pass_kind(pass) != CAP_KIND_RENDER)
+        return;
+    stream->frame_vertices += stream_per_frame(stream, pass, pass->work.items);
+    if (!stream->most_vertices || pass->work.items > stream->most_vertices->work.items)
+        stream->most_vertices = pass;
+}
+
+static void judge(struct loader *loader)
+{
+    struct stream *stream = loader->stream;
+    for (guint i = 0; i < stream->passes->len; i++) {
+        struct pass *pass = stream->passes->pdata[i];
+        for (uint32_t s = 0; loader->blind && s < pass->site_count; s++)
+            pass->sites[s].hidden = loader->blind;
+        estimate_pass(pass, loader->programs, !loader->graph.has_unseen_descriptors);
+        add_to_typical_frame(stream, pass);
+    }
+    find_all(stream);
+}
+
 static void reduce(struct loader *loader)
 {
     struct stream *stream = loader->stream;
@@ -219,6 +290,7 @@ static void reduce(struct loader *loader)
         struct pass *pass = stream->passes->pdata[i];
         pass_reduce(pass, loader->programs);
         stream->passes_left_out += pass->traffic.unknown != NULL;
+        stream->has_typical_passes |= stream_is_typical(stream, pass);
         any_timed |= pass->timed_executions > 0;
         any_unknown_shaders |= pass->has_unknown_shaders;
     }
@@ -243,6 +315,8 @@ struct stream *stream_load(const char *path, uint64_t only_frame, struct shader_
         .gap = on_gap,
         .shader = on_shader,
         .program = on_program,
+        .image = on_image,
+        .image_event = on_image_event,
         .execution = on_execution,
         .segment = on_segment,
         .submit_end = on_submit_end,
@@ -258,7 +332,8 @@ struct stream *stream_load(const char *path, uint64_t only_frame, struct shader_
     stream->complete = true;
     stream->notes = g_ptr_array_new_with_free_func(g_free);
     stream->unknown_extensions = g_ptr_array_new_with_free_func(g_free);
-    stream->passes = g_ptr_array_new_with_free_func(pass_free);
+    stream->all_passes = g_ptr_array_new_with_free_func(pass_free);
+    stream->passes = g_ptr_array_new();
     stream->findings = g_ptr_array_new_with_free_func(finding_free);
     stream->frame_rule = frame_rule_of(path);
     stream->timeline = timeline;
@@ -274,11 +349,15 @@ struct stream *stream_load(const char *path, uint64_t only_frame, struct shader_
     loader->programs = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     loader->groups = g_hash_table_new_full(g_int_hash, g_int_equal, NULL, free_group);
 
+    graph_init(&loader->graph, loader->programs, stream->process.api);
+
     while (cap_reader_step(reader, &visitor, loader))
         ;
     if (cap_reader_problem(reader))
-        on_gap(loader, cap_reader_problem(reader));
+        note_incomplete(stream, cap_reader_problem(reader));
+    graph_finish(&loader->graph);
     reduce(loader);
+    judge(loader);
 
     g_hash_table_unref(loader->groups);
     g_ptr_array_unref(loader->programs);
@@ -292,6 +371,7 @@ void stream_free(void *object)
     struct stream *stream = object;
     g_ptr_array_unref(stream->findings);
     g_ptr_array_unref(stream->passes);
+    g_ptr_array_unref(stream->all_passes);
     g_ptr_array_unref(stream->notes);
     g_ptr_array_unref(stream->unknown_extensions);
     timeline_free(stream->timeline);

@@ -1,5 +1,7 @@
 #include "tools/text.h"
 
+#include "capture/pass.h"
+
 #include <inttypes.h>
 
 char *text_printable(const char *text)
@@ -50,6 +52,11 @@ char *text_megabytes_change(int64_t bytes)
 {
     g_autofree char *size = text_megabytes(bytes < 0 ? -(uint64_t)bytes : (uint64_t)bytes);
     return g_strconcat(bytes < 0 ? "-" : bytes ? "+" : "", size, NULL);
+}
+
+char *text_estimate(uint64_t bytes)
+{
+    return bytes == CAP_UNKNOWN ? g_strdup("?") : text_megabytes(bytes);
 }
 
 char *text_count(uint64_t count, const char *one, const char *many)

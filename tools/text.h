@@ -20,6 +20,9 @@ char *text_megabytes(uint64_t bytes);
 /* The same with a sign. */
 char *text_megabytes_change(int64_t bytes);
 
+/* The same, or "?" for CAP_UNKNOWN. */
+char *text_estimate(uint64_t bytes);
+
 /* A count with its noun: "1 pass", "2 passes". */
 char *text_count(uint64_t count, const char *one, const char *many);
 

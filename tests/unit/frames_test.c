@@ -15,7 +15,7 @@ static void assert_frames(const char *submits, enum frame_source source, uint64_
     synthetic_finish(capture, path.chars);
 
     struct shader_catalog catalog;
-    shader_catalog_init(&catalog);
+    shader_catalog_init(&catalog, directory.chars);
     char problem[CAP_PROBLEM_SIZE];
     struct stream *stream = stream_load(path.chars, CAP_UNKNOWN, &catalog, NULL, problem);
     require(stream);

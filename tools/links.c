@@ -1,0 +1,176 @@
+#include "tools/links.h"
+
+#include "tools/shader_access.h"
+
+#include <string.h>
+
+static bool same_region(const struct cap_attachment *a, const struct cap_attachment *b)
+{
+    return memcmp(&a->area, &b->area, sizeof(a->area)) == 0 && a->layers == b->layers &&
+           a->view_mask == b->view_mask;
+}
+
+static bool same_pixels(const struct cap_attachment *a, const struct cap_attachment *b)
+{
+    return a->image == b->image && a->level == b->level && a->base_layer == b->base_layer &&
+           same_region(a, b);
+}
+
+static bool has_attachment(const struct cap_target *target, const struct cap_attachment *wanted)
+{
+    for (uint32_t i = 0; i < target->attachment_count; i++)
+        if (same_pixels(&target->attachments[i], wanted))
+            return true;
+    return false;
+}
+
+static bool has_all_attachments(const struct cap_target *target, const struct cap_target *part)
+{
+    for (uint32_t i = 0; i < part->attachment_count; i++)
+        if (!has_attachment(target, &part->attachments[i]))
+            return false;
+    return true;
+}
+
+static bool only_clears(const struct pass *writer, const struct cap_attachment *written)
+{
+    const struct cap_target *target = &writer->latest_target->target;
+    if (target->operation != CAP_OP_RENDER)
+        return target->operation == CAP_OP_CLEAR && !(written->traits & CAP_SCATTERED);
+    for (int aspect = 0; aspect < ASPECTS; aspect++)
+        if (store_of(written, aspect) == CAP_STORE_MEMORY &&
+            load_of(written, aspect) != CAP_LOAD_CLEAR)
+            return false;
+    return writer->latest_work->work.count == 0 && !(target->traits & CAP_TRAIT_CLEARS_INSIDE) &&
+           written->use != CAP_USE_RESOLVE;
+}
+
+static bool samples_attachments(const struct pass *pass, const struct cap_target *target)
+{
+    const struct shader_accesses *accesses =
+        pass->latest_accesses ? pass->latest_accesses->derived : NULL;
+    for (uint32_t i = 0; accesses && i < accesses->followed; i++) {
+        const struct cap_access *access = accesses->items[i].access;
+        for (uint32_t a = 0; access->kind != CAP_ACCESS_DISCARD && a < target->attachment_count;
+             a++)
+            if (target->attachments[a].image == access->image)
+                return true;
+    }
+    return false;
+}
+
+/* Whether an execution after `since` has written anything that the pass's shaders read. */
+static bool inputs_changed(struct graph *graph, const struct pass *pass, uint64_t since)
+{
+    const struct shader_accesses *accesses =
+        pass->latest_accesses ? pass->latest_accesses->derived : NULL;
+    for (uint32_t i = 0; accesses && i < accesses->count; i++) {
+        const struct cap_access *access = accesses->items[i].access;
+        const struct image *image =
+            access->kind == CAP_ACCESS_SAMPLED || access->kind == CAP_ACCESS_STORAGE
+                ? graph_image(graph, access->image)
+                : NULL;
+        if (image && image->last_write > since)
+            return true;
+    }
+    return false;
+}
+
+/* Whether nothing has needed the writer's attachments in memory since, this pass's shaders
+ * included. */
+static bool stays_on_chip(struct graph *graph, const struct cap_target *writer, uint64_t written)
+{
+    const struct cap_target *target = &graph->pass->latest_target->target;
+    for (uint32_t i = 0; i < writer->attachment_count; i++) {
+        const struct cap_attachment *attachment = &writer->attachments[i];
+        const struct image *image = graph_image(graph, attachment->image);
+        if (!image || image->last_touch != written || graph_hidden(graph, image))
+            return false;
+        /* Joining them would put draws after a resolve. */
+        if (attachment->use == CAP_USE_RESOLVE && !has_attachment(target, attachment))
+            return false;
+    }
+    return true;
+}
+
+static uint32_t rendered_samples(const struct cap_attachment *attachment)
+{
+    return MAX(attachment->samples, attachment->chip_samples);
+}
+
+static enum link_kind render_link(struct graph *graph, const struct cap_attachment *attachment,
+                                  const struct write *write, const struct cap_attachment *written)
+{
+    const struct pass *writer = write->site->pass;
+    const struct cap_target *earlier = &writer->latest_target->target,
+                            *later = &graph->pass->latest_target->target;
+    if (!same_pixels(attachment, written) || attachment->use == CAP_USE_RESOLVE)
+        return LINK_NONE;
+    if (only_clears(writer, written))
+        return graph_image(graph, attachment->image)->last_touch == write->execution ? LINK_CLEAR
+                                                                                     : LINK_NONE;
+    if (earlier->operation != CAP_OP_RENDER || written->use == CAP_USE_RESOLVE ||
+        rendered_samples(written) != rendered_samples(attachment) ||
+        graph->last_opaque >= write->execution || !stays_on_chip(graph, earlier, write->execution))
+        return LINK_NONE;
+
+    bool grows = has_all_attachments(later, earlier), shrinks = has_all_attachments(earlier, later);
+    /* GL has no subpasses, so one framebuffer must serve both. And the later must not draw to what
+     * the earlier samples. */
+    if (write->execution + 1 == graph->now)
+        return (graph->has_subpasses || grows || shrinks) && !samples_attachments(writer, later)
+                   ? LINK_NEIGHBOUR
+                   : LINK_NONE;
+    /* One of the two must be free to move past the passes between them. */
+    if (grows && shrinks &&
+        (!inputs_changed(graph, writer, write->execution) ||
+         !inputs_changed(graph, graph->pass, write->execution)))
+        return LINK_DETOUR;
+    return LINK_NONE;
+}
+
+static enum link_kind resolve_link(struct graph *graph, struct site *site,
+                                   const struct cap_attachment *samples, const struct write *write,
+                                   const struct cap_attachment *written)
+{
+    const struct cap_target *transfer = &graph->pass->latest_target->target;
+    if (write->site->pass->latest_target->target.operation != CAP_OP_RENDER ||
+        !same_pixels(samples, written) || samples->traits & CAP_SCATTERED)
+        return LINK_NONE;
+    for (uint32_t i = 0; i < transfer->attachment_count; i++) {
+        const struct cap_attachment *to = &transfer->attachments[i];
+        const struct image *image = graph_image(graph, to->image);
+        if (to->use == CAP_USE_DESTINATION && image && same_region(to, samples) &&
+            g_str_equal(to->format->name, written->format->name)) {
+            site->resolve_target_in_use |=
+                image->last_touch >= write->execution || graph_hidden(graph, image);
+            return LINK_RESOLVE;
+        }
+    }
+    return LINK_NONE;
+}
+
+void link_to_source(struct graph *graph, struct site *site, const struct cap_attachment *attachment,
+                    const struct write *write)
+{
+    /* Within one frame a pass runs once, so its latest execution is the one that wrote. */
+    if (!write || !write->stored || write->frame != graph->frame || write->site->pass->is_ambiguous)
+        return;
+    const struct pass *writer = write->site->pass;
+    const struct cap_attachment *written =
+        &writer->latest_target->target.attachments[write->site - writer->sites];
+    enum cap_operation operation = graph->pass->latest_target->target.operation;
+    enum link_kind link =
+        operation == CAP_OP_RENDER    ? render_link(graph, attachment, write, written)
+        : operation == CAP_OP_RESOLVE ? resolve_link(graph, site, attachment, write, written)
+                                      : LINK_NONE;
+    if (link == LINK_NONE)
+        return;
+    if (site->source == write->site && site->link == link) {
+        site->linked++;
+    } else if (site->linked <= 1) { /* the first frame often differs from the rest */
+        site->source = write->site;
+        site->link = link;
+        site->linked = 1;
+    }
+}

@@ -1,0 +1,8 @@
+/* Decides whether a load could be served on chip by the pass that wrote the attachment. */
+#pragma once
+#include "tools/graph.h"
+
+/* For the execution in progress, after its shaders' accesses and before its stores. `write` is what
+ * the site loads; it may be NULL. */
+void link_to_source(struct graph *graph, struct site *site, const struct cap_attachment *attachment,
+                    const struct write *write);

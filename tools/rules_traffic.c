@@ -1,0 +1,356 @@
+/* The rules that save bytes. Each works out its saving by applying the model to the attachment as
+ * it would be after the fix. */
+#include "tools/rules.h"
+
+enum { BOTH_ASPECTS = (1 << ASPECTS) - 1 };
+
+/* The bytes of one execution that go if these aspects are no longer loaded, or stored. */
+static uint64_t bytes_without(const struct cap_attachment *attachment, uint32_t loads,
+                              uint32_t stores)
+{
+    struct cap_attachment fixed = *attachment;
+    if (loads >> MAIN_ASPECT & 1)
+        fixed.load = CAP_LOAD_DONT_CARE;
+    if (loads >> STENCIL_ASPECT & 1)
+        fixed.stencil_load = CAP_LOAD_DONT_CARE;
+    if (stores >> MAIN_ASPECT & 1)
+        fixed.store = CAP_STORE_DONT_CARE;
+    if (stores >> STENCIL_ASPECT & 1)
+        fixed.stencil_store = CAP_STORE_DONT_CARE;
+    struct cap_traffic before = cap_attachment_traffic(attachment),
+                       after = cap_attachment_traffic(&fixed);
+    return before.unknown ? 0 : cap_traffic_total(&before) - cap_traffic_total(&after);
+}
+
+/* Each gives the bytes in a typical frame that no earlier finding has claimed. */
+static uint64_t claim_load(const struct judge *judge, struct site *site, uint32_t aspects)
+{
+    uint64_t bytes = site->load_claimed ? 0 : bytes_without(attachment_of(site), aspects, 0);
+    site->load_claimed |= bytes > 0;
+    return stream_per_frame(judge->stream, site->pass, bytes);
+}
+
+static uint64_t claim_store(const struct judge *judge, struct site *site, uint32_t aspects)
+{
+    uint64_t bytes = site->store_claimed ? 0 : bytes_without(attachment_of(site), 0, aspects);
+    site->store_claimed |= bytes > 0;
+    return stream_per_frame(judge->stream, site->pass, bytes);
+}
+
+static uint32_t dead_aspects(const struct site *site)
+{
+    uint32_t dead = 0;
+    for (int aspect = 0; aspect < ASPECTS; aspect++)
+        dead |= (site_aspect_fate(site, attachment_of(site), aspect) == FATE_DEAD) << aspect;
+    return dead;
+}
+
+static uint32_t loaded_aspects(const struct cap_attachment *attachment)
+{
+    return (load_of(attachment, MAIN_ASPECT) == CAP_LOAD_MEMORY) << MAIN_ASPECT |
+           (load_of(attachment, STENCIL_ASPECT) == CAP_LOAD_MEMORY) << STENCIL_ASPECT;
+}
+
+/* "storeOp = DONT_CARE" and its kin. `operation` is "load" or "store". For g_free(). */
+static char *vulkan_operation(uint32_t aspects, const char *operation, const char *value)
+{
+    g_autofree char *main_part = g_strdup_printf("%sOp = %s", operation, value);
+    g_autofree char *stencil =
+        g_strdup_printf("stencil%c%sOp = %s", g_ascii_toupper(*operation), operation + 1, value);
+    if (aspects == BOTH_ASPECTS)
+        return g_strconcat(main_part, " and ", stencil, NULL);
+    return aspects >> MAIN_ASPECT & 1 ? g_steal_pointer(&main_part) : g_steal_pointer(&stencil);
+}
+
+/* The call with the attachment's enums, which differ for a window. For g_free(). */
+static char *gl_invalidate(const struct site *site, uint32_t aspects)
+{
+    const struct cap_attachment *attachment = attachment_of(site);
+    const char *suffix = site->image_traits & CAP_IMAGE_PRESENTABLE ? "" : "_ATTACHMENT";
+    if (attachment->format->aspects & CAP_ASPECT_COLOR)
+        return *suffix ? g_strdup_printf("glInvalidateFramebuffer with GL_COLOR_ATTACHMENT%u",
+                                         attachment->location)
+                       : g_strdup("glInvalidateFramebuffer with GL_COLOR");
+    if (aspects == BOTH_ASPECTS)
+        return g_strdup_printf("glInvalidateFramebuffer with GL_DEPTH%s and GL_STENCIL%s", suffix,
+                               suffix);
+    return g_strdup_printf("glInvalidateFramebuffer with GL_%s%s",
+                           aspects >> MAIN_ASPECT & 1 ? "DEPTH" : "STENCIL", suffix);
+}
+
+static char *drop_store_fix(const struct judge *judge, uint32_t aspects)
+{
+    if (!judge->is_vulkan) {
+        g_autofree char *call = gl_invalidate(judge->site, aspects);
+        return g_strdup_printf(
+            "Call %s after the pass's last draw, while its framebuffer is still bound.", call);
+    }
+    g_autofree char *operation = vulkan_operation(aspects, "store", "DONT_CARE");
+    return g_strdup_printf("Set %s.", operation);
+}
+
+void find_unused_pass(struct judge *judge)
+{
+    struct pass *pass = judge->pass;
+    if (pass->has_side_effects || pass->traffic.unknown || cap_traffic_total(&pass->traffic) == 0)
+        return;
+    for (const struct site *site = pass->sites; site < pass->sites + pass->site_count; site++) {
+        enum fate fate = site_fate(site, attachment_of(site));
+        bool writes = attachment_of(site)->use != CAP_USE_SOURCE;
+        if (fate == FATE_READ || fate == FATE_UNKNOWN || site->reader_count ||
+            (writes && site->hidden))
+            return;
+    }
+    struct finding *finding = add_finding(
+        judge, g_strdup("Nothing that the pass writes is read, and it has no other effect."),
+        g_strdup("Skip the pass, or run it only in frames that use its result."));
+    pass->is_unused = true;
+    finding->saved_bytes = 0;
+    for (uint32_t i = 0; i < pass->site_count; i++)
+        finding->saved_bytes += claim_load(judge, &pass->sites[i], BOTH_ASPECTS) +
+                                claim_store(judge, &pass->sites[i], BOTH_ASPECTS);
+}
+
+/* The link must hold in every execution, but perhaps the first. */
+static bool has_link(const struct site *site, bool of_resolve)
+{
+    uint64_t executions = site->pass->all_executions;
+    return site->link != LINK_NONE && (site->link == LINK_RESOLVE) == of_resolve &&
+           site->linked + 1 >= executions && 2 * site->linked > executions && !site->hidden &&
+           !site->source->hidden && !site->source->pass->is_unused &&
+           !site->source->pass->is_ambiguous && site->source->pass->executions;
+}
+
+/* The destination of a transfer that has the same aspects as one of its sources, or the reverse. */
+static struct site *other_end(const struct site *site)
+{
+    const struct cap_attachment *attachment = attachment_of(site);
+    struct site *found = NULL;
+    for (struct site *other = site->pass->sites; other < site->pass->sites + site->pass->site_count;
+         other++)
+        if (attachment_of(other)->use != attachment->use &&
+            (attachment_of(other)->format->aspects & attachment->format->aspects)) {
+            if (found)
+                return NULL;
+            found = other;
+        }
+    return found;
+}
+
+void find_separate_resolve(struct judge *judge)
+{
+    struct site *site = judge->site, *source = site->source;
+    const struct site *destination = other_end(site);
+    if (!has_link(site, true) ||
+        (destination && site_fate(destination, attachment_of(destination)) == FATE_DEAD))
+        return;
+    bool only_reader = site_has_only_reader(source, (struct reader){judge->pass, READ_RESOLVE});
+    /* GL can resolve on chip only by never storing the samples. */
+    if (!judge->is_vulkan && !only_reader)
+        return;
+    uint64_t saved = claim_load(judge, site, BOTH_ASPECTS);
+    if (saved == 0)
+        return;
+
+    g_autofree char *samples = describe_attachment(source), *writer = describe_pass(source->pass);
+    g_autofree char *others = only_reader ? NULL : describe_readers(source, judge->pass);
+    char *message =
+        only_reader
+            ? g_strdup_printf("%s stores the %s only for this transfer to read back and resolve.",
+                              writer, samples)
+            : g_strdup_printf(
+                  "This transfer reads back and resolves the %s from %s. That store must "
+                  "stay: it is also %s.",
+                  samples, writer, others);
+    const char *caution =
+        site->resolve_target_in_use
+            ? " The destination is in use until then, so resolve to an image of its own."
+            : "";
+    char *fix =
+        judge->is_vulkan
+            ? g_strdup_printf("Resolve in %s, with pResolveAttachments or resolveMode, instead of "
+                              "vkCmdResolveImage%s.%s",
+                              source->pass->id,
+                              only_reader ? ", and set storeOp = DONT_CARE on the samples" : "",
+                              caution)
+            : g_strdup_printf(
+                  "Render %s to the destination through glFramebufferTexture2DMultisampleEXT, "
+                  "instead of glBlitFramebuffer%s.%s",
+                  source->pass->id,
+                  judge->attachment->format->aspects & CAP_ASPECT_COLOR
+                      ? ""
+                      : "; depth then needs a copy or a driver that keeps it",
+                  caution);
+    struct finding *finding = add_finding(judge, message, fix);
+    finding->related = source->pass;
+    finding->saved_bytes = saved + (only_reader ? claim_store(judge, source, BOTH_ASPECTS) : 0);
+}
+
+static char *split_fix(const struct judge *judge, const struct pass *earlier)
+{
+    const char *id = earlier->id;
+    if (judge->site->link == LINK_CLEAR) {
+        g_autofree char *operation =
+            vulkan_operation(loaded_aspects(judge->attachment), "load", "CLEAR");
+        return judge->is_vulkan
+                   ? g_strdup_printf("Clear it here, with %s, instead of in %s.", operation, id)
+                   : g_strdup_printf("Move the glClear from %s to the start of this pass.", id);
+    }
+    const char *join =
+        judge->is_vulkan
+            ? "record both in one render pass, as subpasses if their attachments differ"
+            : "draw both into one framebuffer, with nothing between them that ends a pass";
+    if (judge->site->link == LINK_DETOUR)
+        return g_strdup_printf(
+            "Draw this pass together with %s, and the passes between them before or after.", id);
+    return g_strdup_printf("Join this pass to %s: %s.", id, join);
+}
+
+void find_split_pass(struct judge *judge)
+{
+    struct site *site = judge->site, *source = site->source;
+    if (!has_link(site, false))
+        return;
+    bool only_reader = site_has_only_reader(source, (struct reader){judge->pass, READ_LOAD});
+    uint64_t saved =
+        site->link == LINK_CLEAR && !only_reader ? 0 : claim_load(judge, site, BOTH_ASPECTS);
+    if (saved == 0)
+        return;
+
+    g_autofree char *attachment = describe_attachment(site), *earlier = describe_pass(source->pass);
+    const char *how = site->link == LINK_CLEAR ? "only clears"
+                      : site->link == LINK_NEIGHBOUR
+                          ? "comes just before, and stores"
+                          : "is followed by independent passes, and stores";
+    struct finding *finding = add_finding(
+        judge,
+        g_strdup_printf("%s %s the %s, which this pass loads again.", earlier, how, attachment),
+        split_fix(judge, source->pass));
+    finding->related = source->pass;
+    /* Where this pass stores too, the joined pass still stores once; either way one store goes. */
+    finding->saved_bytes = saved + (only_reader ? claim_store(judge, source, BOTH_ASPECTS) : 0);
+}
+
+static char *describe_dead(const struct judge *judge, uint32_t dead, const char *verb)
+{
+    g_autofree char *attachment = describe_attachment(judge->site);
+    bool partly = site_fate(judge->site, judge->attachment) != FATE_DEAD;
+    return g_strdup_printf(
+        "The %s%s is %s, but always replaced or destroyed before anything reads it.",
+        !partly                   ? ""
+        : dead >> MAIN_ASPECT & 1 ? "depth of the "
+                                  : "stencil of the ",
+        attachment, verb);
+}
+
+void find_msaa_writeback(struct judge *judge)
+{
+    struct site *site = judge->site;
+    uint64_t writeback = cap_attachment_traffic(judge->attachment).msaa_writeback_bytes;
+    if (pass_kind(judge->pass) != CAP_KIND_RENDER || writeback == 0 || site->store_claimed)
+        return;
+    uint32_t dead = dead_aspects(site);
+    uint64_t saved = claim_store(judge, site, dead);
+    if (saved) {
+        add_finding(judge, describe_dead(judge, dead, "stored with all its samples"),
+                    drop_store_fix(judge, dead))
+            ->saved_bytes = saved;
+        return;
+    }
+
+    g_autofree char *attachment = describe_attachment(site),
+                    *readers = describe_readers(site, NULL);
+    struct finding *finding =
+        add_finding(judge,
+                    g_strdup_printf("The %s is stored with all its samples, and must be: it is %s.",
+                                    attachment, readers),
+                    g_strdup("Keep the store while it has readers. To lose it, give them a "
+                             "resolved image, or draw all that needs the samples in one pass."));
+    finding->cost_bytes = stream_per_frame(judge->stream, judge->pass, writeback);
+    finding->related = site->reader_count ? site->readers[0].pass : NULL;
+}
+
+static char *drop_resolve_fix(const struct judge *judge, uint32_t dead)
+{
+    if (site_fate(judge->site, judge->attachment) != FATE_DEAD)
+        return g_strdup_printf("Resolve %s with VK_RESOLVE_MODE_NONE.",
+                               dead >> MAIN_ASPECT & 1 ? "depth" : "stencil");
+    if (!judge->is_vulkan || judge->pass->target->target.traits & CAP_TRAIT_SUBPASSES)
+        return drop_store_fix(judge, dead);
+    return g_strdup("Remove the resolve attachment, or set resolveMode = VK_RESOLVE_MODE_NONE.");
+}
+
+/* Part of a transfer. One whose every destination is dead is an unused pass. */
+static void find_dead_transfer(struct judge *judge)
+{
+    struct site *site = judge->site, *from = other_end(site);
+    uint64_t saved = site_fate(site, judge->attachment) == FATE_DEAD
+                         ? claim_store(judge, site, BOTH_ASPECTS)
+                         : 0;
+    if (saved == 0)
+        return;
+    bool is_color = judge->attachment->format->aspects & CAP_ASPECT_COLOR;
+    char *fix = judge->is_vulkan || is_color
+                    ? g_strdup_printf("Leave level %u of this image out of the transfer.",
+                                      judge->attachment->level)
+                    : g_strdup("Take GL_DEPTH_BUFFER_BIT and GL_STENCIL_BUFFER_BIT out of the mask "
+                               "of glBlitFramebuffer.");
+    /* A generated level that is dead is the source of no other. */
+    bool own_source = from && other_end(from) == site;
+    add_finding(judge, describe_dead(judge, BOTH_ASPECTS, "written"), fix)->saved_bytes =
+        saved + (own_source ? claim_load(judge, from, BOTH_ASPECTS) : 0);
+}
+
+void find_dead_store(struct judge *judge)
+{
+    if (pass_kind(judge->pass) == CAP_KIND_TRANSFER) {
+        find_dead_transfer(judge);
+        return;
+    }
+    uint32_t dead = dead_aspects(judge->site);
+    uint64_t saved = claim_store(judge, judge->site, dead);
+    bool resolves = judge->attachment->use == CAP_USE_RESOLVE;
+    if (saved)
+        add_finding(judge, describe_dead(judge, dead, resolves ? "resolved" : "stored"),
+                    resolves ? drop_resolve_fix(judge, dead) : drop_store_fix(judge, dead))
+            ->saved_bytes = saved;
+}
+
+void find_needless_load(struct judge *judge)
+{
+    struct site *site = judge->site;
+    uint32_t needless = 0;
+    enum needless_load why = LOAD_IS_NEEDED;
+    for (int aspect = 0; aspect < ASPECTS && pass_kind(judge->pass) == CAP_KIND_RENDER; aspect++) {
+        enum needless_load reason = site->aspects[aspect].needless_load;
+        /* Whatever reads unseen may also write unseen. */
+        if (load_of(judge->attachment, aspect) != CAP_LOAD_MEMORY ||
+            site->aspects[aspect].load_needed ||
+            (site->aspects[aspect].loads_undefined && site->hidden))
+            continue;
+        needless |= 1U << aspect;
+        why = MAX(why, reason);
+    }
+    uint64_t saved = claim_load(judge, site, needless);
+    if (saved == 0)
+        return;
+
+    g_autofree char *attachment = describe_attachment(site);
+    g_autofree char *operation =
+        vulkan_operation(needless, "load", why == LOAD_THEN_CLEARED ? "CLEAR" : "DONT_CARE");
+    g_autofree char *invalidate = gl_invalidate(site, needless);
+    const char *evidence = why == LOAD_THEN_CLEARED ? "and then cleared all over before any draw"
+                           : why == LOAD_THEN_RESOLVED
+                               ? "and then overwritten by its resolve"
+                               : "although it holds nothing: it is new, or was discarded by a "
+                                 "store operation or a transition from UNDEFINED";
+    const char *caution =
+        why == LOAD_OF_UNDEFINED
+            ? " If the old contents were meant to survive, that discard is the bug."
+            : "";
+    add_finding(judge, g_strdup_printf("The %s is loaded, %s.", attachment, evidence),
+                judge->is_vulkan
+                    ? g_strdup_printf("Set %s.%s", operation, caution)
+                    : g_strdup_printf("Call %s before the pass's first draw.", invalidate))
+        ->saved_bytes = saved;
+}

@@ -1,0 +1,89 @@
+/* What the frame graph has learnt about one attachment of one pass, over all its executions. */
+#pragma once
+#include "capture/access.h"
+
+struct pass;
+
+enum { MAIN_ASPECT, STENCIL_ASPECT, ASPECTS }; /* the main one is colour or depth */
+enum { MAX_READERS = 8 };
+
+enum read_kind { READ_LOAD, READ_SAMPLED, READ_STORAGE, READ_COPY, READ_RESOLVE, READ_PRESENT };
+
+struct reader {
+    const struct pass *pass; /* NULL for a present */
+    enum read_kind kind;
+};
+
+/* How the pass that wrote a loaded attachment could hand it over without going through memory. */
+enum link_kind {
+    LINK_NONE,
+    LINK_CLEAR,     /* it only clears it */
+    LINK_NEIGHBOUR, /* it is the pass just before */
+    LINK_DETOUR,    /* it has the same attachments, and the passes between are independent */
+    LINK_RESOLVE,   /* it could resolve on chip what this transfer resolves */
+};
+
+enum needless_load { LOAD_IS_NEEDED, LOAD_OF_UNDEFINED, LOAD_THEN_CLEARED, LOAD_THEN_RESOLVED };
+
+enum fate { FATE_NOT_STORED, FATE_READ, FATE_DEAD, FATE_UNKNOWN };
+
+struct site {
+    struct pass *pass;
+    uint32_t image_traits; /* enum cap_image_trait, of any image that has stood here */
+    uint64_t last_image;   /* the latest one */
+
+    struct {
+        bool read; /* in any execution; also where the contents were not stored */
+        bool dead; /* in any execution */
+        bool load_needed, loads_undefined; /* likewise */
+        enum needless_load needless_load;
+    } aspects[ASPECTS];
+    struct reader readers[MAX_READERS];
+    uint32_t reader_count;
+    bool more_readers;
+    const char *hidden; /* why reads may be missing; or NULL */
+
+    /* Where its load comes from, and in how many executions. */
+    struct site *source;
+    enum link_kind link;
+    uint64_t linked;
+    bool resolve_target_in_use; /* by passes between the source and this resolve */
+
+    bool first_on_image;
+    bool image_was_read, image_was_storage; /* by any pass */
+
+    bool load_claimed, store_claimed; /* by a finding */
+};
+
+/* Of one aspect, or of all that `attachment` stores. */
+enum fate site_aspect_fate(const struct site *site, const struct cap_attachment *attachment,
+                           int aspect);
+enum fate site_fate(const struct site *site, const struct cap_attachment *attachment);
+
+/* For FATE_UNKNOWN. */
+const char *site_why_unknown(const struct site *site);
+
+void site_add_reader(struct site *site, struct reader reader);
+
+/* Whether nothing can read the store but this. */
+bool site_has_only_reader(const struct site *site, struct reader reader);
+
+static inline bool has_aspect(const struct cap_attachment *attachment, int aspect)
+{
+    return attachment->format->aspects &
+           (aspect == STENCIL_ASPECT ? CAP_ASPECT_STENCIL : CAP_ASPECT_COLOR | CAP_ASPECT_DEPTH);
+}
+
+static inline enum cap_load load_of(const struct cap_attachment *attachment, int aspect)
+{
+    return !has_aspect(attachment, aspect) ? CAP_LOAD_NONE
+           : aspect == STENCIL_ASPECT      ? attachment->stencil_load
+                                           : attachment->load;
+}
+
+static inline enum cap_store store_of(const struct cap_attachment *attachment, int aspect)
+{
+    return !has_aspect(attachment, aspect) ? CAP_STORE_NONE
+           : aspect == STENCIL_ASPECT      ? attachment->stencil_store
+                                           : attachment->store;
+}
