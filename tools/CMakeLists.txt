@@ -11,7 +11,7 @@ add_library(tool_parts STATIC
   capture.c cli.c command_report.c command_run.c command_shaders.c distribution.c finding.c frames.c json.c
   launch.c pass.c pass_table.c report_csv.c report_json.c report_table.c roles.c shader_catalog.c
   stream.c table.c text.c words.c)
-target_sources(tool_parts PRIVATE gpu_profiles.c)
+target_sources(tool_parts PRIVATE gpu_estimate.c gpu_profiles.c gpu_report.c)
 target_link_libraries(tool_parts PUBLIC capture reflection PkgConfig::GLIB PkgConfig::JANSSON
                       ${TILEMETER_CSV_LIBRARY})
 target_sources(tool_parts PRIVATE

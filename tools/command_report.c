@@ -1,4 +1,5 @@
 #include "tools/cli.h"
+#include "tools/gpu_report.h"
 #include "tools/report.h"
 
 #include <inttypes.h>
@@ -26,6 +27,7 @@ int command_report(int argc, char **argv)
 {
     gboolean json = FALSE, csv = FALSE, attachments = FALSE, all = FALSE;
     g_autofree char *frame_text = NULL, *run = NULL;
+    g_autofree char *gpu_name = NULL;
     double fps = DEFAULT_FPS;
     const GOptionEntry entries[] = {
         {"attachments", 'a', 0, G_OPTION_ARG_NONE, &attachments, "show each pass's attachments",
@@ -37,6 +39,8 @@ int command_report(int argc, char **argv)
         {"frame", 0, 0, G_OPTION_ARG_FILENAME, &frame_text,
          "show one frame, counted from 0, not medians", "N"},
         {"fps", 0, 0, G_OPTION_ARG_DOUBLE, &fps, "the frame rate for GB/s (default: 60)", "N"},
+        {"gpu", 0, 0, G_OPTION_ARG_FILENAME, &gpu_name,
+         "add estimates for this GPU; `list` names them", "NAME"},
         {"run", 0, 0, G_OPTION_ARG_FILENAME, &run, "show this run, not the newest", "ID"},
         {0},
     };
@@ -50,8 +54,16 @@ int command_report(int argc, char **argv)
             "  tilemeter report tilemeter-capture --json | jq '.streams[0].passes[].store_bytes'\n",
         .options = entries,
     };
-    const char *directory =
-        parse_options(&usage, &argc, &argv) ? directory_operand(&usage, argc, argv) : NULL;
+    if (!parse_options(&usage, &argc, &argv))
+        return EXIT_BAD_INPUT;
+    if (g_strcmp0(gpu_name, "list") == 0) {
+        gpu_print_list(stdout);
+        return 0;
+    }
+    const struct gpu_profile *gpu = gpu_name ? gpu_profile_for(gpu_name) : NULL;
+    if (gpu_name && !gpu)
+        return complain("there is no profile for the GPU \"%s\"; see --gpu list", gpu_name);
+    const char *directory = directory_operand(&usage, argc, argv);
     if (!directory)
         return EXIT_BAD_INPUT;
     if (json && csv)
@@ -65,7 +77,8 @@ int command_report(int argc, char **argv)
     struct capture *capture = capture_load(directory, run, frame);
     if (!capture)
         return EXIT_BAD_INPUT;
-    const struct report_options options = {.fps = fps, .attachments = attachments, .all = all};
+    const struct report_options options = {
+        .fps = fps, .gpu = gpu, .attachments = attachments, .all = all};
     bool found = frame == CAP_UNKNOWN || check_frame(capture);
     if (!found || json || csv)
         capture_complain_of_notes(capture);

@@ -1,6 +1,7 @@
 /* The forms of a report. */
 #pragma once
 #include "tools/capture.h"
+#include "tools/gpu_profiles.h"
 
 #include <stdio.h>
 
@@ -8,8 +9,9 @@
 
 struct report_options {
     double fps;
-    bool attachments; /* a row for each */
-    bool all;         /* every occasional pass, not just the heaviest */
+    const struct gpu_profile *gpu; /* NULL to go by each stream's device */
+    bool attachments;              /* a row for each */
+    bool all;                      /* every occasional pass, not just the heaviest */
 };
 
 void report_table(const struct capture *capture, const struct report_options *options, FILE *out);

@@ -1,4 +1,5 @@
 #include "capture/key.h"
+#include "tools/gpu_report.h"
 #include "tools/json.h"
 #include "tools/report.h"
 #include "tools/text.h"
@@ -128,7 +129,8 @@ static json_t *frame_json(const struct stream *stream, double fps)
     return object;
 }
 
-static json_t *stream_json(const struct capture *capture, const struct stream *stream, double fps)
+static json_t *stream_json(const struct capture *capture, const struct stream *stream,
+                           const struct report_options *options)
 {
     static const char *const clocks[CAP_CLOCK_COUNT] = {NULL, "estimated", "calibrated"};
     json_t *object = json_object(), *passes = json_array();
@@ -142,10 +144,11 @@ static json_t *stream_json(const struct capture *capture, const struct stream *s
     set_number(object, "frames", stream->frames);
     set_text(object, "frame_source", frame_source_name(stream->frame_rule.source));
     set_text(object, "gpu_clock", clocks[stream->clock]);
-    json_object_set_new(object, "frame", frame_json(stream, fps));
+    json_object_set_new(object, "frame", frame_json(stream, options->fps));
     for (guint i = 0; i < stream->passes->len; i++)
         json_array_append_new(passes, pass_json(capture, stream->passes->pdata[i]));
     json_object_set_new(object, "passes", passes);
+    gpu_add_estimates(object, stream, options);
     json_object_set_new(object, "findings", json_findings(stream->findings));
     return object;
 }
@@ -154,8 +157,7 @@ void report_json(const struct capture *capture, const struct report_options *opt
 {
     json_t *streams = json_array(), *shaders = json_array();
     for (guint i = 0; i < capture->streams->len; i++)
-        json_array_append_new(streams,
-                              stream_json(capture, capture->streams->pdata[i], options->fps));
+        json_array_append_new(streams, stream_json(capture, capture->streams->pdata[i], options));
     for (guint i = 0; i < capture->catalog.shaders->len; i++)
         json_array_append_new(shaders, json_shader(capture, capture->catalog.shaders->pdata[i]));
     json_print(json_pack("{si so so so so so}", "version", 1, "run", json_text(capture->run),

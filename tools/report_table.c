@@ -1,10 +1,8 @@
+#include "tools/gpu_report.h"
 #include "tools/pass_table.h"
 #include "tools/text.h"
 
 #include <inttypes.h>
-
-/* Arm's advice for a mobile GPU at 60 fps, reads and writes together. */
-#define BUDGET_BYTES 80e6
 
 static char *describe_frames(const struct capture *capture, const struct stream *stream)
 {
@@ -77,6 +75,7 @@ static void print_stream(const struct capture *capture, const struct stream *str
     fputc('\n', out);
     if (stream->frames) {
         print_totals(capture, stream, options->fps, out);
+        gpu_print_totals(stream, options, out);
         fputc('\n', out);
     }
     print_pass_table(stream, options, out);

@@ -36,7 +36,8 @@ struct pass_lists pass_lists_of(const struct stream *stream)
     }
     if (lists.typical->len == 0)
         return (struct pass_lists){.typical = lists.occasional, .occasional = lists.typical};
-    sort_as_run(stream, lists.typical);
+    if (stream->timeline)
+        sort_as_run(stream, lists.typical);
     return lists;
 }
 

@@ -1,5 +1,5 @@
-/* The passes of a typical frame, and how another frame departs from it. The stream must have been
- * loaded with its timeline. */
+/* The passes of a typical frame, and how another frame departs from it. The order in a frame, and
+ * departures, need a stream that was loaded with its timeline. */
 #pragma once
 #include "tools/stream.h"
 
