@@ -23,8 +23,9 @@ static const struct {
      "\\0_of_app"},
     /* It crashes on translating this. */
     {"\\bftransform\\s*\\(\\s*\\)", "gl_Vertex"},
+    /* It lacks some, such as EXT_draw_buffers. Any new syntax of theirs still fails. */
+    {"(#\\s*extension\\s+\\w+\\s*:\\s*)require", "\\1enable"},
     /* It does not know framebuffer fetch. */
-    {"(#\\s*extension\\s+GL_\\w+_shader_framebuffer_fetch\\w*\\s*:\\s*)require", "\\1enable"},
     {"\\blayout\\s*\\(\\s*noncoherent\\s*\\)|\\bnoncoherent\\s*,|,\\s*noncoherent\\b", ""},
     {"\\b(?:(?:low|medium|high)p\\s+)?(?:vec4|float|int)[ \\t]+gl_LastFrag[^;]*;", ""},
     {"\\bgl_LastFrag(?:Data\\s*\\[[^]]*]|ColorARM\\b|ColorNV\\b)", "vec4(0.0)"},

@@ -90,6 +90,10 @@ static void only_the_draw_buffers_in_use_count(void **state)
                               "void main() { TARGETS[0] = TARGETS[ 2 ] = vec4(0); }")
                          .output_bytes,
                      3 * 4 * FULL);
+    assert_int_equal(fragment("#extension GL_EXT_draw_buffers : require\n"
+                              "void main() { gl_FragData[1] = vec4(0); }")
+                         .output_bytes,
+                     2 * 4 * HALF);
 }
 
 static void late_depth_has_its_causes(void **state)
@@ -197,7 +201,7 @@ static void what_is_not_understood_is_refused(void **state)
     refused_fragment("#version 330\nvoid elsewhere(); void main() { elsewhere(); }");
     refused_fragment("#version 330\nvoid library() {}");
     refused_fragment("#version 450\n#extension GL_ARB_bindless_texture : enable\nvoid main() {}");
-    refused_fragment("#extension GL_VENDOR_unheard_of : require\nvoid main() {}");
+    refused_fragment("#extension GL_VENDOR_unheard_of : require\nvoid main() { storeVENDOR(); }");
     refused(CAP_ORIGIN_GLSL, CAP_STAGE_MISS, "void main() {}", 14);
     refused(CAP_ORIGIN_BINARY, CAP_STAGE_FRAGMENT, NULL, 0);
 }
