@@ -95,7 +95,7 @@ static int confine_worker(int channel)
 
 static bool serve_request(int channel)
 {
-    struct request request;
+    struct request request = {0};
     if (!transfer(channel, RECEIVE, &request, sizeof request))
         return false;
     g_autofree void *code = g_malloc(request.size);
@@ -186,7 +186,7 @@ static struct reply reply_to(const struct request *request, const void *code)
         bool fresh = !worker.pid;
         if (fresh && !start_worker())
             return (struct reply){.why = "no process could be started to read it"};
-        struct reply reply;
+        struct reply reply = {0};
         if (ask_worker(request, code, &reply))
             return reply;
         if (stop_worker())
