@@ -14,7 +14,7 @@ add_library(tool_parts STATIC
 target_sources(tool_parts PRIVATE
   estimate.c findings_text.c graph.c image.c links.c rules_hints.c rules_traffic.c shader_access.c
   site.c)
-target_sources(tool_parts PRIVATE gpu_profiles.c)
+target_sources(tool_parts PRIVATE gpu_estimate.c gpu_profiles.c gpu_report.c)
 target_link_libraries(tool_parts PUBLIC capture reflection PkgConfig::GLIB PkgConfig::JANSSON
                       ${TILEMETER_CSV_LIBRARY})
 target_sources(tool_parts PRIVATE
