@@ -16,13 +16,15 @@ static const struct gpu_profile *profile_of(const struct stream *stream,
     return options->gpu ? options->gpu : gpu_profile_for(stream->device);
 }
 
-static struct gpu_estimate estimate_pass(const struct gpu_profile *gpu, const struct stream *stream,
-                                         const struct pass *pass)
+static struct gpu_estimate estimate_on_gpu(const struct gpu_profile *gpu,
+                                           const struct stream *stream, const struct pass *pass)
 {
     if (!gpu || pass->traffic.unknown)
         return (struct gpu_estimate){.bytes = GPU_BYTES_UNKNOWN, .color_bits = CAP_UNKNOWN};
     const struct cap_target *target = &pass->target->target;
     uint32_t image_traits[CAP_MAX_ATTACHMENTS] = {0};
+    for (uint32_t i = 0; i < pass->site_count; i++)
+        image_traits[i] = pass->sites[i].image_traits;
     return gpu_estimate(gpu, stream->process.api, target, image_traits);
 }
 
@@ -40,7 +42,7 @@ static struct gpu_bytes estimate_frame(const struct gpu_profile *gpu, const stru
         const struct pass *pass = lists.typical->pdata[i];
         if (pass->traffic.unknown)
             continue;
-        struct gpu_estimate part = estimate_pass(gpu, stream, pass);
+        struct gpu_estimate part = estimate_on_gpu(gpu, stream, pass);
         struct cap_traffic traffic = cap_target_traffic(&pass->target->target);
         gpu_bytes_add(&sum, &part.bytes);
         plain += cap_traffic_total(&traffic);
@@ -84,7 +86,7 @@ void gpu_add_estimates(json_t *object, const struct stream *stream,
 {
     const struct gpu_profile *gpu = profile_of(stream, options);
     for (guint i = 0; i < stream->passes->len; i++) {
-        struct gpu_estimate pass = estimate_pass(gpu, stream, stream->passes->pdata[i]);
+        struct gpu_estimate pass = estimate_on_gpu(gpu, stream, stream->passes->pdata[i]);
         json_t *estimate =
             set_bytes(json_array_get(json_object_get(object, "passes"), i), &pass.bytes);
         json_object_set_new(estimate, "merge_blocker", json_text(pass.merge_blocker));
@@ -152,7 +154,7 @@ static void print_passes_over_limits(const struct gpu_profile *gpu, const struct
     struct pass_lists lists = pass_lists_of(stream);
     for (guint i = 0; i < lists.typical->len; i++) {
         const struct pass *pass = lists.typical->pdata[i];
-        struct gpu_estimate estimate = estimate_pass(gpu, stream, pass);
+        struct gpu_estimate estimate = estimate_on_gpu(gpu, stream, pass);
         bool overflows = gpu->color_bits && estimate.color_bits != CAP_UNKNOWN &&
                          estimate.color_bits > gpu->color_bits;
         if ((!estimate.merge_blocker && !overflows) || ++count > PASSES_NAMED)
