@@ -30,7 +30,7 @@ static struct gpu_estimate estimate_on_gpu(const struct gpu_profile *gpu,
 
 static struct gpu_bytes estimate_frame(const struct gpu_profile *gpu, const struct stream *stream)
 {
-    if (!gpu || stream->frames == 0)
+    if (!gpu)
         return GPU_BYTES_UNKNOWN;
 
     /* An empty pass starts the sum, so that what the profile never knows stays unknown. */
@@ -60,11 +60,9 @@ static void set_figure(json_t *object, const char *name, uint64_t value)
     json_object_set_new(object, name, json_figure(value, value <= INT64_MAX));
 }
 
-/* Returns the object's `estimate`, which it makes if there is none. */
+/* Returns the object's `estimate`. */
 static json_t *set_bytes(json_t *object, const struct gpu_bytes *bytes)
 {
-    if (!json_is_object(json_object_get(object, "estimate")))
-        json_object_set_new(object, "estimate", json_object());
     json_t *estimate = json_object_get(object, "estimate");
     set_figure(estimate, "tile_rounded_bytes", bytes->tile_rounded);
     set_figure(estimate, "unmerged_bytes", bytes->unmerged);
@@ -96,15 +94,15 @@ void gpu_add_estimates(json_t *object, const struct stream *stream,
                                 ? json_boolean(pass.color_bits <= gpu->color_bits)
                                 : json_null());
     }
+    if (stream->frames == 0)
+        return;
 
     struct gpu_bytes frame = estimate_frame(gpu, stream);
     json_t *estimate = set_bytes(object, &frame);
     json_object_set_new(estimate, "gpu", json_text(gpu ? gpu->name : NULL));
     json_object_set_new(estimate, "caveat", json_text(gpu ? gpu->caveat : NULL));
     set_figure(estimate, "budget_bytes", (uint64_t)BUDGET_BYTES);
-    json_object_set_new(
-        estimate, "plain",
-        cost_json(stream->frames ? stream->frame_total : CAP_UNKNOWN, options->fps));
+    json_object_set_new(estimate, "plain", cost_json(stream->frame_total, options->fps));
     json_object_set_new(estimate, "compressed_min", cost_json(frame.least, options->fps));
     json_object_set_new(estimate, "compressed_max", cost_json(frame.most, options->fps));
 }
