@@ -55,13 +55,28 @@ enum {
 
 /* Something that was bound while a program ran. Compared and hashed as raw bytes. */
 struct cap_access {
-    uint64_t image;   /* for a buffer: its size in bytes */
-    uint32_t program; /* 0 if unknown */
-    uint16_t binding;
-    uint8_t set;
-    uint8_t kind; /* enum cap_access_kind */
-    uint16_t base_layer, layers;
-    uint8_t level, levels;
-    uint8_t aspects; /* enum cap_aspect */
-    uint8_t filter;  /* enum cap_filter */
+    union {
+        struct {
+            uint64_t image;   /* for a buffer: its size in bytes */
+            uint32_t program; /* 0 if unknown */
+            uint16_t binding;
+            uint8_t set;
+            uint8_t kind; /* enum cap_access_kind */
+            uint16_t base_layer, layers;
+            uint8_t level, levels;
+            uint8_t aspects; /* enum cap_aspect */
+            uint8_t filter;  /* enum cap_filter */
+        };
+        uint64_t words[3];
+    };
 };
+
+/* What `program` and `set` add to the second word. */
+static inline uint64_t cap_access_user(uint32_t program, uint32_t set)
+{
+    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ &&
+                       offsetof(struct cap_access, program) == 8 &&
+                       offsetof(struct cap_access, set) == 14,
+                   "");
+    return program | (uint64_t)set << 48;
+}

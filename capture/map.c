@@ -4,19 +4,22 @@
 
 enum { FIRST_SIZE = 64, LARGEST_SIZE = 1 << 24 /* all that cap_map_home() can address */ };
 
+struct cap_map_table cap_map_no_table = {.slots = &(struct cap_map_slot){.key = CAP_MAP_FREE}};
+
 void cap_map_init(struct cap_map *map)
 {
-    *map = (struct cap_map){0};
+    atomic_init(&map->table, &cap_map_no_table);
+    map->count = 0;
     pthread_mutex_init(&map->lock, NULL);
 }
 
 void cap_map_finish(struct cap_map *map, void (*release)(void *))
 {
     struct cap_map_table *table = map->table;
-    for (uint32_t i = 0; release && table && i <= table->mask; i++)
-        if (table->slots[i].key != 0)
+    for (uint32_t i = 0; release && i <= table->mask; i++)
+        if (table->slots[i].key != CAP_MAP_FREE)
             release(table->slots[i].value);
-    while (table) {
+    while (table != &cap_map_no_table) {
         struct cap_map_table *outgrown = table->outgrown;
         free(table);
         table = outgrown;
@@ -27,7 +30,7 @@ void cap_map_finish(struct cap_map *map, void (*release)(void *))
 static void place(struct cap_map_table *table, uint64_t key, void *value, uint32_t additions)
 {
     uint32_t home = cap_map_home(key), step = 0;
-    while (table->slots[(home + step) & table->mask].key != 0)
+    while (table->slots[(home + step) & table->mask].key != CAP_MAP_FREE)
         step++;
     if (step > table->reach)
         table->reach = step;
@@ -41,11 +44,11 @@ static void place(struct cap_map_table *table, uint64_t key, void *value, uint32
 static bool make_room(struct cap_map *map)
 {
     struct cap_map_table *old = map->table;
-    uint32_t old_size = old ? old->mask + 1 : 0;
-    if (map->count < old_size / 2)
+    uint32_t old_size = old->mask + 1;
+    if (map->count < old_size / 4) /* sparse, so that most lookups take one probe */
         return true;
 
-    size_t size = old ? 2 * (size_t)old_size : FIRST_SIZE;
+    size_t size = old_size > 1 ? 2 * (size_t)old_size : FIRST_SIZE;
     if (size > LARGEST_SIZE)
         return false;
     struct cap_map_table *table =
@@ -53,10 +56,13 @@ static bool make_room(struct cap_map *map)
     if (!table)
         return false;
     table->mask = (uint32_t)size - 1;
+    table->slots = (struct cap_map_slot *)(table + 1);
     table->additions = (uint32_t *)&table->slots[size];
+    for (size_t i = 0; i < size; i++)
+        atomic_init(&table->slots[i].key, CAP_MAP_FREE);
     table->outgrown = old;
     for (uint32_t i = 0; i < old_size; i++)
-        if (old->slots[i].key != 0)
+        if (old->slots[i].key != CAP_MAP_FREE)
             place(table, old->slots[i].key, old->slots[i].value, old->additions[i]);
     atomic_store_explicit(&map->table, table, memory_order_release);
     return true;
@@ -88,7 +94,7 @@ void *cap_map_remove(struct cap_map *map, uint64_t key)
     struct cap_map_slot *slot = cap_map_find(table, key);
     if (slot && --table->additions[slot - table->slots] == 0) {
         value = slot->value;
-        atomic_store_explicit(&slot->key, 0, memory_order_release);
+        atomic_store_explicit(&slot->key, CAP_MAP_FREE, memory_order_release);
         map->count--;
     }
     pthread_mutex_unlock(&map->lock);

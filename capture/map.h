@@ -8,18 +8,21 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Not 0 or all ones, so that looking up a null or junk handle needs no test of its own. */
+#define CAP_MAP_FREE UINT64_C(0xf4ee51074c0ffee2)
+
 struct cap_map_slot {
-    _Atomic uint64_t key; /* 0 if free */
+    _Atomic uint64_t key; /* CAP_MAP_FREE if free */
     void *value;
 };
 
 /* Entries never move within a table, so a lookup cannot stop at a free slot; `reach` bounds it. */
 struct cap_map_table {
-    uint32_t mask;
+    _Alignas(8) uint32_t mask;
     _Atomic uint32_t reach;         /* the longest probe that any entry needed */
     uint32_t *additions;            /* for each slot: how often its key is in the map */
     struct cap_map_table *outgrown; /* kept, because a reader may still be in it */
-    struct cap_map_slot slots[];
+    struct cap_map_slot *slots;
 };
 
 struct cap_map {
@@ -28,9 +31,11 @@ struct cap_map {
     pthread_mutex_t lock;
 };
 
-#define CAP_MAP_INIT                      \
-    {                                     \
-        .lock = PTHREAD_MUTEX_INITIALIZER \
+extern struct cap_map_table cap_map_no_table;
+
+#define CAP_MAP_INIT                                                  \
+    {                                                                 \
+        .table = &cap_map_no_table, .lock = PTHREAD_MUTEX_INITIALIZER \
     }
 
 enum cap_map_result { CAP_MAP_ADDED, CAP_MAP_KNOWN, CAP_MAP_NO_MEMORY };
@@ -54,15 +59,16 @@ static inline uint32_t cap_map_home(uint64_t key)
 
 static inline struct cap_map_slot *cap_map_find(struct cap_map_table *table, uint64_t key)
 {
-    if (!table || key == 0)
-        return NULL;
-    for (uint32_t home = cap_map_home(key), step = 0;; step++) {
-        struct cap_map_slot *slot = &table->slots[(home + step) & table->mask];
-        if (atomic_load_explicit(&slot->key, memory_order_acquire) == key)
-            return slot;
-        if (step >= atomic_load_explicit(&table->reach, memory_order_relaxed))
+    uint32_t home = cap_map_home(key);
+    struct cap_map_slot *slot = &table->slots[home & table->mask];
+    for (uint32_t step = 1;
+         __builtin_expect(atomic_load_explicit(&slot->key, memory_order_acquire) != key, 0);
+         step++) {
+        if (step > atomic_load_explicit(&table->reach, memory_order_relaxed))
             return NULL;
+        slot = &table->slots[(home + step) & table->mask];
     }
+    return slot;
 }
 
 static inline void *cap_map_get(struct cap_map *map, uint64_t key)

@@ -6,8 +6,6 @@
 #include "capture/array.h"
 #include "capture/label_stack.h"
 
-#include <string.h>
-
 enum cap_pass_flag {
     CAP_PASS_SUSPENDS = 1, /* a later segment will resume it */
     CAP_PASS_RESUMES = 2,
@@ -71,22 +69,32 @@ void cap_recording_identify(struct cap_recording *recording);
  */
 void cap_recording_tally(struct cap_recording *recording, uint32_t program);
 
-/* Notes an access by the open pass, or between passes by the next one. Most repeats are dropped. */
-static inline void cap_recording_access(struct cap_recording *recording,
-                                        const struct cap_access *access)
+/* Notes an access by the open pass, or between passes by the next one. Most repeats are dropped.
+ * Its words are passed apart: a structure that was just patched in memory is slow to load. */
+static inline void cap_recording_access_words(struct cap_recording *recording, uint64_t image,
+                                              uint64_t user, uint64_t part)
 {
     uint32_t first = recording->first_access, count = recording->accesses.count - first;
-    uint32_t hash = (uint32_t)access->image + 67 * access->program + 29U * access->binding;
+    uint64_t hash = image + (user * UINT64_C(0x9e3779b97f4a7c15) >> 48);
     uint16_t *guess = &recording->recent_accesses[hash % CAP_COUNT(recording->recent_accesses)];
-    if (*guess < count &&
-        memcmp(&recording->accesses.items[first + *guess], access, sizeof(*access)) == 0)
-        return;
-    if (!CAP_RESERVE(&recording->accesses, 1)) {
+    if (*guess < count) {
+        const uint64_t *known = recording->accesses.items[first + *guess].words;
+        if (known[0] == image && known[1] == user && known[2] == part)
+            return;
+    }
+    if (__builtin_expect(!CAP_RESERVE(&recording->accesses, 1), 0)) {
         recording->failed = true;
         return;
     }
-    recording->accesses.items[recording->accesses.count++] = *access;
+    recording->accesses.items[recording->accesses.count++] =
+        (struct cap_access){.words = {image, user, part}};
     *guess = (uint16_t)count;
+}
+
+static inline void cap_recording_access(struct cap_recording *recording,
+                                        const struct cap_access *access)
+{
+    cap_recording_access_words(recording, access->words[0], access->words[1], access->words[2]);
 }
 
 void cap_recording_end(struct cap_recording *recording);

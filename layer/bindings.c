@@ -8,60 +8,105 @@ void layer_note_descriptor_memory(struct layer_device *device)
         cap_stream_image_event(device->stream, 0, CAP_HIDDEN_DESCRIPTOR_MEMORY);
 }
 
-static inline void note_descriptors(struct cap_recording *recording,
-                                    const struct layer_descriptor *descriptors, uint32_t count,
-                                    uint32_t set, uint32_t program, bool with_buffers)
+static inline void note_set(struct layer_command_buffer *buffer, enum layer_bind_point point,
+                            VkDescriptorSet handle, uint32_t number, uint32_t program)
 {
+    const struct layer_bindings *bindings = &buffer->bindings[point];
+    const struct layer_descriptor_set *set =
+        LAYER_FIND(buffer->device, LAYER_DESCRIPTOR_SET, handle);
+    const struct layer_descriptor *descriptors = set ? set->descriptors : bindings->pushed.items;
+    uint32_t count = set ? set->count : handle ? 0 : bindings->pushed.count;
+    uint64_t user = cap_access_user(program, number);
     for (uint32_t i = 0; i < count; i++) {
-        struct cap_access access = descriptors[i].access;
-        if (access.image == 0 || (access.kind == CAP_ACCESS_BUFFER && !with_buffers))
-            continue;
-        access.program = program;
-        access.set = (uint8_t)set;
-        cap_recording_access(recording, &access);
+        const struct cap_access *access = &descriptors[i].access;
+        if (access->image && (access->kind != CAP_ACCESS_BUFFER || point != LAYER_GRAPHICS))
+            cap_recording_access_words(&buffer->recording, access->words[0],
+                                       access->words[1] | user, access->words[2]);
     }
 }
 
 void layer_note_bindings(struct layer_command_buffer *buffer, enum layer_bind_point point,
                          uint32_t program)
 {
-    struct layer_bindings *bindings = &buffer->bindings[point];
-    for (uint32_t left = buffer->recording.open ? bindings->unnoted : 0; left; left &= left - 1) {
-        uint32_t number = __builtin_ctz(left);
-        const struct layer_descriptor_set *set =
-            LAYER_FIND(buffer->device, LAYER_DESCRIPTOR_SET, bindings->sets[number]);
-        if (set)
-            note_descriptors(&buffer->recording, set->descriptors, set->count, number, program,
-                             point != LAYER_GRAPHICS);
-        else if (!bindings->sets[number])
-            note_descriptors(&buffer->recording, bindings->pushed.items, bindings->pushed.count,
-                             number, program, point != LAYER_GRAPHICS);
-    }
-    bindings->unnoted = 0;
+    const struct layer_bindings *bindings = &buffer->bindings[point];
+    for (uint32_t left = buffer->recording.open ? bindings->bound : 0; left; left &= left - 1)
+        note_set(buffer, point, bindings->sets[__builtin_ctz(left)], __builtin_ctz(left), program);
 }
 
-/* NULL where we cannot follow these sets. */
-static inline struct layer_bindings *bindings_for(struct layer_command_buffer *buffer,
-                                                  enum layer_bind_point point, uint64_t set_end)
+static inline void note_replaced(struct layer_command_buffer *buffer, uint32_t program)
+{
+    struct layer_set_history *history = &buffer->set_history;
+    for (uint32_t i = 0, count = buffer->recording.open ? history->count : 0; i < count; i++)
+        note_set(buffer, LAYER_GRAPHICS, history->replaced[i].set, history->replaced[i].number,
+                 program);
+    history->count = 0;
+}
+
+static inline bool was_drawn_with(const struct layer_command_buffer *buffer, uint32_t number)
+{
+    return (buffer->bindings[LAYER_GRAPHICS].bound >> number & 1) &&
+           buffer->recording.pending.draws != buffer->set_history.bound_after[number];
+}
+
+void layer_note_drawn_bindings(struct layer_command_buffer *buffer, uint32_t program)
+{
+    const struct layer_bindings *bindings = &buffer->bindings[LAYER_GRAPHICS];
+    note_replaced(buffer, program);
+    for (uint32_t left = bindings->bound; left; left &= left - 1) {
+        uint32_t number = __builtin_ctz(left);
+        if (buffer->recording.open && was_drawn_with(buffer, number))
+            note_set(buffer, LAYER_GRAPHICS, bindings->sets[number], number, program);
+        buffer->set_history.bound_after[number] = 0;
+    }
+}
+
+/* The history must have room. */
+static inline void replace_set(struct layer_command_buffer *buffer, enum layer_bind_point point,
+                               uint32_t number, VkDescriptorSet set)
+{
+    struct layer_bindings *bindings = &buffer->bindings[point];
+    struct layer_set_history *history = &buffer->set_history;
+    if (point == LAYER_GRAPHICS) {
+        if (was_drawn_with(buffer, number)) {
+            history->replaced[history->count].set = bindings->sets[number];
+            history->replaced[history->count++].number = number;
+        }
+        history->bound_after[number] = buffer->recording.pending.draws;
+    }
+    bindings->sets[number] = set;
+    bindings->bound |= 1U << number;
+}
+
+static inline bool history_is_full(const struct layer_command_buffer *buffer)
+{
+    return buffer->set_history.count == CAP_COUNT(buffer->set_history.replaced);
+}
+
+static void empty_history(struct layer_command_buffer *buffer)
+{
+    if (buffer->set_history.count)
+        note_replaced(buffer, layer_program(buffer, LAYER_GRAPHICS));
+}
+
+static bool can_follow(struct layer_command_buffer *buffer, enum layer_bind_point point,
+                       uint64_t set_end)
 {
     if (point != LAYER_BIND_POINTS && set_end <= LAYER_MAX_SETS)
-        return buffer->ignored ? NULL : &buffer->bindings[point];
+        return !buffer->ignored;
     layer_note_descriptor_memory(buffer->device);
-    return NULL;
+    return false;
 }
 
-static inline void bind_sets(struct layer_command_buffer *buffer, enum layer_bind_point point,
-                             uint32_t first, uint32_t count, const VkDescriptorSet *sets)
+static void bind_sets(struct layer_command_buffer *buffer, enum layer_bind_point point,
+                      uint32_t first, uint32_t count, const VkDescriptorSet *sets)
 {
-    struct layer_bindings *bindings = bindings_for(buffer, point, (uint64_t)first + count);
-    for (uint32_t i = 0; bindings && i < count; i++) {
-        uint32_t bit = 1U << (first + i);
+    for (uint32_t i = 0, end = can_follow(buffer, point, (uint64_t)first + count) ? count : 0;
+         i < end; i++) {
+        if (history_is_full(buffer))
+            empty_history(buffer);
         /* A null set stands for one that the pipeline does not use. */
-        if (!sets[i] || ((bindings->bound & bit) && bindings->sets[first + i] == sets[i]))
-            continue;
-        bindings->sets[first + i] = sets[i];
-        bindings->bound |= bit;
-        bindings->unnoted |= bit;
+        if (sets[i])
+            replace_set(buffer, point, first + i, sets[i]);
     }
 }
 
@@ -69,12 +114,14 @@ static inline void bind_sets(struct layer_command_buffer *buffer, enum layer_bin
 static void push_write(struct layer_command_buffer *buffer, enum layer_bind_point point,
                        uint32_t set, struct layer_write write)
 {
-    struct layer_bindings *bindings = bindings_for(buffer, point, (uint64_t)set + 1);
-    if (!bindings)
+    if (!can_follow(buffer, point, (uint64_t)set + 1))
         return;
-    bindings->sets[set] = VK_NULL_HANDLE;
-    bindings->bound |= 1U << set;
-    bindings->unnoted |= 1U << set;
+    /* The history holds no copy of pushed descriptors, so they are noted before they change. */
+    empty_history(buffer);
+    replace_set(buffer, point, set, VK_NULL_HANDLE);
+    empty_history(buffer);
+
+    struct layer_bindings *bindings = &buffer->bindings[point];
     for (uint32_t i = 0; i < write.count; i++) {
         struct layer_descriptor descriptor = {.binding = write.binding,
                                               .element = write.element + i};
@@ -113,12 +160,30 @@ static void push_template(struct layer_command_buffer *buffer, VkDescriptorUpdat
                    layer_template_write(&template->entries[i], data));
 }
 
-LAYER_COMMAND_HOOK(CmdBindDescriptorSets,
-                   (VkCommandBuffer handle, VkPipelineBindPoint point, VkPipelineLayout layout,
-                    uint32_t first, uint32_t count, const VkDescriptorSet *sets,
-                    uint32_t offset_count, const uint32_t *offsets),
-                   bind_sets(buffer, layer_bind_point_of(point), first, count, sets), handle, point,
-                   layout, first, count, sets, offset_count, offsets)
+#define BIND_PARAMETERS                                                                          \
+    (VkCommandBuffer handle, VkPipelineBindPoint point, VkPipelineLayout layout, uint32_t first, \
+     uint32_t count, const VkDescriptorSet *sets, uint32_t offset_count, const uint32_t *offsets)
+#define BIND_ARGUMENTS (handle, point, layout, first, count, sets, offset_count, offsets)
+
+__attribute__((noinline)) static VKAPI_ATTR void VKAPI_CALL bind_any_sets BIND_PARAMETERS
+{
+    struct layer_command_buffer *buffer = layer_command_buffer_of(handle);
+    bind_sets(buffer, layer_bind_point_of(point), first, count, sets);
+    buffer->device->next.CmdBindDescriptorSets BIND_ARGUMENTS;
+}
+
+/* The usual bind between draws calls nothing, so it need not save its eight arguments. */
+VKAPI_ATTR void VKAPI_CALL layer_CmdBindDescriptorSets BIND_PARAMETERS
+{
+    struct layer_command_buffer *buffer = cap_map_get(&layer_command_buffers, (uintptr_t)handle);
+    if (!buffer || point != VK_PIPELINE_BIND_POINT_GRAPHICS || count != 1 ||
+        first >= LAYER_MAX_SETS || !sets[0] || history_is_full(buffer)) {
+        bind_any_sets BIND_ARGUMENTS;
+        return;
+    }
+    replace_set(buffer, LAYER_GRAPHICS, first, sets[0]);
+    buffer->device->next.CmdBindDescriptorSets BIND_ARGUMENTS;
+}
 
 LAYER_COMMAND_HOOK(CmdPushDescriptorSet,
                    (VkCommandBuffer handle, VkPipelineBindPoint point, VkPipelineLayout layout,

@@ -1,5 +1,5 @@
-/* The descriptors that are bound in a command buffer. A bind stores handles; the next draw or
- * dispatch copies what is in them to the pass. */
+/* The descriptors that are bound in a command buffer. A bind only stores handles, and a draw does
+ * nothing. What the sets hold is copied to the pass when its draws are tallied. */
 #pragma once
 #include "layer/descriptors.h"
 
@@ -10,9 +10,19 @@ enum layer_bind_point { LAYER_GRAPHICS, LAYER_COMPUTE, LAYER_RAYTRACING, LAYER_B
 enum { LAYER_MAX_SETS = 32 };
 
 struct layer_bindings {
-    uint32_t unnoted, bound;              /* a bit for each set number */
+    uint32_t bound;                       /* a bit for each set number */
     VkDescriptorSet sets[LAYER_MAX_SETS]; /* null where descriptors were pushed */
     CAP_ARRAY(struct layer_descriptor) pushed;
+};
+
+/* The graphics sets that the pending draws have used. */
+struct layer_set_history {
+    uint32_t bound_after[LAYER_MAX_SETS]; /* how many of those draws came before each bind */
+    uint32_t count;
+    struct {
+        VkDescriptorSet set;
+        uint32_t number;
+    } replaced[32];
 };
 
 /* LAYER_BIND_POINTS for any other. */
@@ -24,13 +34,10 @@ static inline enum layer_bind_point layer_bind_point_of(VkPipelineBindPoint poin
                                                              : LAYER_BIND_POINTS;
 }
 
-/* For a new pass or program. */
-static inline void layer_bindings_renote(struct layer_bindings *bindings)
-{
-    bindings->unnoted = bindings->bound;
-}
+/* Adds what the pending draws could reach to the open pass. Call before they are tallied. */
+void layer_note_drawn_bindings(struct layer_command_buffer *buffer, uint32_t program);
 
-/* Adds what is unnoted to the open pass, as accesses by `program`. */
+/* Adds everything that is bound. */
 void layer_note_bindings(struct layer_command_buffer *buffer, enum layer_bind_point point,
                          uint32_t program);
 

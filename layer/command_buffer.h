@@ -20,6 +20,7 @@ struct layer_command_buffer {
     struct layer_draw_state draw_state;
     uint32_t app_queries; /* that are active */
     bool is_conditional;  /* commands may be skipped */
+    struct layer_set_history set_history;
     struct layer_bindings bindings[LAYER_BIND_POINTS];
 
     enum cap_timing timing;
@@ -36,8 +37,8 @@ struct layer_command_buffer {
 /* Never NULL. */
 static inline struct layer_command_buffer *layer_command_buffer_of(VkCommandBuffer handle)
 {
-    struct layer_command_buffer *buffer = cap_map_get(&layer_command_buffers, (uintptr_t)handle);
-    return __builtin_expect(buffer != NULL, 1) ? buffer : layer_device_of(handle)->untracked;
+    const struct cap_map_slot *slot = cap_map_find(layer_command_buffers.table, (uintptr_t)handle);
+    return __builtin_expect(slot != NULL, 1) ? slot->value : layer_device_of(handle)->untracked;
 }
 
 /* An ignored command buffer, for free(); or NULL. */

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A larger set costs too much to copy at each draw, and its shaders read little of it. */
+/* A larger set costs too much to copy for each program, and its shaders read little of it. */
 enum { MOST_FOLLOWED = 256 };
 
 struct layer_descriptor_pool {

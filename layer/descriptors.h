@@ -1,5 +1,5 @@
 /* Descriptor sets, reduced to the images and storage buffers in them. Each descriptor is resolved
- * when it is written, so that a draw only copies it. */
+ * when it is written, so that a pass only copies it. */
 #pragma once
 #include "layer/device.h"
 

@@ -1,21 +1,18 @@
-/* Draw commands. Each costs one look-up and a few additions, and notes what has been
- * bound since the last. */
+/* Draw commands. Each costs one look-up and a few additions. */
 #include "layer/command_buffer.h"
 
 #include <string.h>
 
 /* `vertex_count` is over all instances. `gpu_counted` says that only the GPU knows it. */
-#define DRAW_HOOK(command, parameters, draw_count, vertex_count, gpu_counted, ...)              \
-    VKAPI_ATTR void VKAPI_CALL layer_##command parameters                                       \
-    {                                                                                           \
-        struct layer_command_buffer *buffer = layer_command_buffer_of(handle);                  \
-        struct cap_tally *pending = &buffer->recording.pending;                                 \
-        pending->draws += (draw_count);                                                         \
-        pending->items += (vertex_count);                                                       \
-        pending->uncounted += (gpu_counted) ? (draw_count) : 0;                                 \
-        if (buffer->bindings[LAYER_GRAPHICS].unnoted)                                           \
-            layer_note_bindings(buffer, LAYER_GRAPHICS, layer_program(buffer, LAYER_GRAPHICS)); \
-        buffer->device->next.command(handle, __VA_ARGS__);                                      \
+#define DRAW_HOOK(command, parameters, draw_count, vertex_count, gpu_counted, ...) \
+    VKAPI_ATTR void VKAPI_CALL layer_##command parameters                          \
+    {                                                                              \
+        struct layer_command_buffer *buffer = layer_command_buffer_of(handle);     \
+        struct cap_tally *pending = &buffer->recording.pending;                    \
+        pending->draws += (draw_count);                                            \
+        pending->items += (vertex_count);                                          \
+        pending->uncounted += (gpu_counted) ? (draw_count) : 0;                    \
+        buffer->device->next.command(handle, __VA_ARGS__);                         \
     }
 
 #define UNCOUNTED_HOOK(command, parameters, draw_count, ...) \

@@ -22,7 +22,9 @@ void layer_tally_draws(struct layer_command_buffer *buffer)
     if (pending->draws && !buffer->ignored) {
         pending->state = buffer->draw_state.flags;
         pending->vertex_size = buffer->draw_state.vertex_size;
-        cap_recording_tally(&buffer->recording, layer_program(buffer, LAYER_GRAPHICS));
+        uint32_t program = layer_program(buffer, LAYER_GRAPHICS);
+        layer_note_drawn_bindings(buffer, program);
+        cap_recording_tally(&buffer->recording, program);
     }
 }
 
@@ -41,7 +43,6 @@ struct cap_pass *layer_begin_pass(struct layer_command_buffer *buffer, enum cap_
     if (buffer->ignored)
         return NULL;
     layer_close_pass(buffer);
-    layer_bindings_renote(&buffer->bindings[LAYER_GRAPHICS]);
     struct cap_pass *pass = cap_recording_begin(&buffer->recording, operation, flags);
     if (pass && buffer->app_queries)
         pass->traits |= CAP_TRAIT_FEEDS_APP;

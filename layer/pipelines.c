@@ -237,7 +237,6 @@ VKAPI_ATTR void VKAPI_CALL layer_CmdBindPipeline(VkCommandBuffer handle, VkPipel
     enum layer_bind_point ours = layer_bind_point_of(point);
     if (ours == LAYER_GRAPHICS) {
         layer_tally_draws(buffer);
-        layer_bindings_renote(&buffer->bindings[ours]);
         if (pipeline)
             layer_bind_state(&buffer->draw_state, &pipeline->state);
         buffer->bound_stages = 0;

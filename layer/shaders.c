@@ -235,7 +235,6 @@ VKAPI_ATTR void VKAPI_CALL layer_CmdBindShadersEXT(VkCommandBuffer handle, uint3
                 shader ? cap_stream_program(device->stream, &shader->facts, 1) : 0;
         } else if (stage < CAP_COUNT(buffer->stages)) {
             buffer->stages_changed = true;
-            layer_bindings_renote(&buffer->bindings[LAYER_GRAPHICS]);
             buffer->bound_stages =
                 (buffer->bound_stages & ~(1U << stage)) | (uint32_t)(shader != NULL) << stage;
             if (shader)

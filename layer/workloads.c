@@ -14,7 +14,6 @@ static bool begin_workload(struct layer_command_buffer *buffer, enum layer_bind_
     buffer->recording.pending = groups == CAP_UNKNOWN ? (struct cap_tally){.uncounted = 1}
                                                       : (struct cap_tally){.items = groups};
     cap_recording_tally(&buffer->recording, program);
-    layer_bindings_renote(&buffer->bindings[point]);
     layer_note_bindings(buffer, point, program);
     return true;
 }
@@ -79,11 +78,10 @@ static bool begin_generated(struct layer_command_buffer *buffer, enum layer_bind
                               CAP_UNKNOWN);
     layer_tally_draws(buffer);
     buffer->recording.pending = (struct cap_tally){.draws = 1, .uncounted = 1};
-    layer_bindings_renote(&buffer->bindings[point]);
-    layer_note_bindings(buffer, point, gpu_picks_shaders ? 0 : layer_program(buffer, point));
-    layer_bindings_renote(&buffer->bindings[point]);
-    if (gpu_picks_shaders && !buffer->ignored)
+    if (gpu_picks_shaders && !buffer->ignored) {
+        layer_note_drawn_bindings(buffer, 0);
         cap_recording_tally(&buffer->recording, 0);
+    }
     return false;
 }
 

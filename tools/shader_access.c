@@ -4,12 +4,13 @@ const struct resource *shader_resource(struct shader *shader, const struct cap_a
                                        bool *sure)
 {
     const struct reflection *reflection = shader_reflection(shader);
-    *sure = reflection && access->binding != CAP_ANY_BINDING;
+    *sure = reflection && shader->facts.origin == CAP_ORIGIN_SPIRV &&
+            access->binding != CAP_ANY_BINDING;
     const struct resource *found = NULL;
     for (guint i = 0; *sure && i < reflection->resources->len; i++) {
         const struct resource *resource = &g_array_index(reflection->resources, struct resource, i);
         if (resource->set == access->set && resource->binding == access->binding &&
-            (!found || resource->used))
+            (!found || (resource->used && (!found->used || resource->writable))))
             found = resource;
     }
     return found;

@@ -66,8 +66,8 @@ static void read_arguments(int argc, char **argv)
     require(settings.threads >= 1 && settings.threads <= MAX_THREADS);
 }
 
-/* Fills the uniforms with zeros and makes the texture readable. */
-static void prepare_resources(VkBuffer uniforms, VkImage texture)
+/* Fills the uniforms with zeros and makes the textures readable. */
+static void prepare_resources(VkBuffer uniforms, const VkImage textures[DESCRIPTOR_SETS])
 {
     VkCommandBuffer commands = client_record(client, client->family);
     vkCmdFillBuffer(commands, uniforms, 0, VK_WHOLE_SIZE, 0);
@@ -75,8 +75,9 @@ static void prepare_resources(VkBuffer uniforms, VkImage texture)
                                     VK_ACCESS_TRANSFER_WRITE_BIT, VK_ACCESS_UNIFORM_READ_BIT};
     vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
                          VK_PIPELINE_STAGE_VERTEX_SHADER_BIT, 0, 1, &filled, 0, NULL, 0, NULL);
-    client_transition(commands, texture, CLIENT_COLOR_FORMAT, VK_IMAGE_LAYOUT_UNDEFINED,
-                      VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
+    for (int i = 0; i < DESCRIPTOR_SETS; i++)
+        client_transition(commands, textures[i], CLIENT_COLOR_FORMAT, VK_IMAGE_LAYOUT_UNDEFINED,
+                          VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
     client_finish(client, commands);
     VK_CHECK(vkQueueWaitIdle(client->queue));
 }
@@ -102,11 +103,12 @@ static void create_descriptor_sets(void)
     VkBuffer uniforms =
         client_buffer(client, DESCRIPTOR_SETS * UNIFORM_STRIDE,
                       VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT);
-    VkImage image = client_image(client, CLIENT_COLOR_FORMAT, 4, VK_IMAGE_USAGE_SAMPLED_BIT);
-    prepare_resources(uniforms, image);
+    VkImage images[DESCRIPTOR_SETS];
+    for (int i = 0; i < DESCRIPTOR_SETS; i++)
+        images[i] = client_image(client, CLIENT_COLOR_FORMAT, 4, VK_IMAGE_USAGE_SAMPLED_BIT);
+    prepare_resources(uniforms, images);
 
-    VkDescriptorImageInfo texture = {.imageView = client_view(client, image, CLIENT_COLOR_FORMAT),
-                                     .imageLayout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
+    VkDescriptorImageInfo texture = {.imageLayout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
     const VkSamplerCreateInfo sampler = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO};
     VK_CHECK(vkCreateSampler(client->device, &sampler, NULL, &texture.sampler));
     CLIENT_OWN(client, vkDestroySampler, texture.sampler);
@@ -116,6 +118,7 @@ static void create_descriptor_sets(void)
                                                  &client->set_layout};
     for (VkDeviceSize i = 0; i < DESCRIPTOR_SETS; i++) {
         VK_CHECK(vkAllocateDescriptorSets(client->device, &one_set, &sets[i]));
+        texture.imageView = client_view(client, images[i], CLIENT_COLOR_FORMAT);
         const VkDescriptorBufferInfo slice = {uniforms, i * UNIFORM_STRIDE, UNIFORM_STRIDE};
         const VkWriteDescriptorSet writes[] = {
             {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, NULL, sets[i], 0, 0, 1,
