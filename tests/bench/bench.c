@@ -3,12 +3,10 @@
 #include "tests/support/files.h"
 
 #include <getopt.h>
-#include <glob.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const char usage[] =
     "Usage: bench [OPTION]...\n"
@@ -54,12 +52,7 @@ static struct quartiles quartiles_of(const double *values, int count)
 
 static double capture_bytes(const char *directory)
 {
-    glob_t files;
-    struct stat status;
-    require(glob(text_format("%s/*.tmc", directory).chars, 0, NULL, &files) == 0);
-    require(files.gl_pathc == 1 && stat(files.gl_pathv[0], &status) == 0);
-    globfree(&files);
-    return (double)status.st_size;
+    return (double)file_bytes(text_format("%s/*.tmc", directory).chars);
 }
 
 /* One row of a workload's results. */
@@ -83,7 +76,9 @@ static void print_series(const struct series *rows, int row, int rounds)
                                : "  %-12s %+9.1f us  (%.1f to %.1f)",
            row == ROW_BASELINE ? "alone" : rows[row].subject->name, time.median, time.lower,
            time.upper);
-    if (row >= ROW_FIRST_PEER) {
+    if (row >= ROW_FIRST_PEER && time.lower <= 0) {
+        printf("   no ratio: lost in the noise; try more frames or rounds");
+    } else if (row >= ROW_FIRST_PEER) {
         struct quartiles ratio = quartiles_of(ratios, rounds);
         printf("   tilemeter / %s = %.3f  (%.3f to %.3f)", rows[row].subject->name, ratio.median,
                ratio.lower, ratio.upper);
@@ -135,7 +130,7 @@ static void measure_report(const struct workload *workload, struct conditions co
     double seconds[REPORT_ROUNDS], peak_megabytes[REPORT_ROUNDS];
     for (int round = 0; round < REPORT_ROUNDS; round++) {
         struct process report = process_run((struct command){
-            .arguments = STRINGS(TILEMETER_TOOL, "report", directory.chars, "--json")});
+            .arguments = STRINGS((TILEMETER_TOOL), "report", directory.chars, "--json")});
         assert_status(&report, 0);
         seconds[round] = cpu_seconds_of(&report);
         peak_megabytes[round] = (double)report.usage.ru_maxrss * 1024 / 1e6;
