@@ -26,3 +26,7 @@ func _process(_delta):
 	frames += 1
 	if frames == 10:
 		get_tree().quit()
+
+func _exit_tree():
+	if OS.has_environment("PRINT_FRAME_HASH"):
+		print("frame ", hash(get_viewport().get_texture().get_data().get_data()))

@@ -1,0 +1,29 @@
+pkg_check_modules(GLES REQUIRED IMPORTED_TARGET GLOBAL egl glesv2)
+pkg_check_modules(X11 REQUIRED IMPORTED_TARGET GLOBAL x11)
+pkg_check_modules(GL_TEST_XXHASH REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
+
+add_subdirectory(fake_driver)
+
+add_library(gl_client STATIC client/context.c client/drawing.c)
+target_link_libraries(gl_client PUBLIC test_support PkgConfig::GLES PRIVATE PkgConfig::X11)
+
+add_library(gl_checks STATIC harness/driver.c harness/expect.c harness/zink.c)
+target_compile_definitions(gl_checks PUBLIC
+    TILEMETER_SHIM="${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}/libtilemeter_gles.so")
+target_link_libraries(gl_checks PUBLIC test_support PRIVATE vulkan_stack PkgConfig::GL_TEST_XXHASH)
+add_dependencies(gl_checks fake_gl_driver null_gl_driver)
+
+add_library(gl_scene_harness STATIC harness/main.c harness/observe.c)
+target_link_libraries(gl_scene_harness PUBLIC gl_checks gl_client Threads::Threads)
+
+foreach(subject attachments clears contexts desktop draws hidden invalidates labels multisampling
+                shaders splits surfaces transfers)
+  add_executable(gl_scenes_${subject} ${subject}.c)
+  target_link_libraries(gl_scenes_${subject} PRIVATE gl_scene_harness)
+  foreach(driver llvmpipe zink)
+    add_test(NAME gles.${subject}.${driver} COMMAND gl_scenes_${subject} ${driver})
+    set_tests_properties(gles.${subject}.${driver} PROPERTIES LABELS "gles;${driver}" TIMEOUT 300)
+  endforeach()
+endforeach()
+
+add_subdirectory(loading)

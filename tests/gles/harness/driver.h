@@ -1,0 +1,39 @@
+/* Runs GL programs on a chosen driver, with or without the shim. */
+#pragma once
+#include "tests/support/tool.h"
+
+/* The build system defines TILEMETER_SHIM, the path of this build's library. */
+
+/* A sanitized shim comes before the sanitizer's own library, and replaces nothing of it. Mesa leaks
+ * from libraries that it unloads, where no suppression can name them. */
+#define SANITIZER_OPTIONS "verify_asan_link_order=0:detect_leaks=0"
+
+enum driver { LLVMPIPE, ZINK };
+enum launch { ALONE, BY_PRELOAD, BY_TOOL };
+
+struct launch_info {
+    enum launch launch;
+    enum driver driver;
+    const char *scratch;  /* holds HOME and the captures */
+    bool needs_display;   /* otherwise EGL's default display is surfaceless */
+    bool untimed;         /* with --gpu-time off */
+    const char *fake;     /* features of the fake driver, which then wraps Mesa; or NULL */
+    const char *preloads; /* for BY_PRELOAD, in place of the shim alone */
+};
+
+/* The program must succeed. Its capture goes to capture_directory(). */
+struct process launch_program(struct launch_info info, struct command command);
+/* The same, whatever its status. */
+struct process launch_unchecked(struct launch_info info, struct command command);
+struct text capture_directory(struct launch_info info);
+
+/* A teardown for cmocka: stops the X server, if a launch started one. */
+int launch_stop_display(void **state);
+
+void preload_environment(struct strings *environment, const char *libraries);
+
+/* Shows the first line that differs. */
+void assert_same_text(const char *with_shim, const char *alone);
+
+/* The one stream of that API. */
+json_t *stream_of(const json_t *report, const char *api);
