@@ -1,10 +1,18 @@
+add_library(workload_program STATIC workload_program.c)
+target_link_libraries(workload_program PUBLIC test_support)
+
 add_executable(vulkan_workload vulkan_workload.c)
-target_link_libraries(vulkan_workload PRIVATE vulkan_client Threads::Threads)
+target_link_libraries(vulkan_workload PRIVATE workload_program vulkan_client Threads::Threads)
+
+add_executable(gles_workload gles_workload.c)
+target_link_libraries(gles_workload PRIVATE workload_program gl_client)
 
 add_library(bench_workloads STATIC workloads.c)
-target_compile_definitions(bench_workloads PRIVATE VULKAN_WORKLOAD="$<TARGET_FILE:vulkan_workload>")
-target_link_libraries(bench_workloads PUBLIC test_support PRIVATE uses_null_driver vulkan_headers)
-add_dependencies(bench_workloads vulkan_workload)
+target_compile_definitions(bench_workloads PRIVATE VULKAN_WORKLOAD="$<TARGET_FILE:vulkan_workload>"
+                                                   GLES_WORKLOAD="$<TARGET_FILE:gles_workload>")
+target_link_libraries(bench_workloads PUBLIC test_support
+                                      PRIVATE gl_checks uses_null_driver vulkan_headers)
+add_dependencies(bench_workloads vulkan_workload gles_workload)
 
 add_executable(bench bench.c)
 target_link_libraries(bench PRIVATE bench_workloads)

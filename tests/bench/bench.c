@@ -11,15 +11,18 @@
 static const char usage[] =
     "Usage: bench [OPTION]...\n"
     "  --layer NAME,LAYER,FOLDER  also run the Vulkan layer LAYER, whose manifest is in FOLDER\n"
+    "  --preload NAME,LIBRARY     also run the GLES workload with LIBRARY in LD_PRELOAD\n"
     "  --driver DRIVER            null (the default), system, or the path of a manifest\n"
-    "  --only NAME                one of 40x125, 40x125-threads, 400x2 and report\n"
+    "  --only NAME                one of 40x125, 40x125-threads, 400x2, gles-40x125 and report\n"
     "  --frames N                 frames in each run (1000)\n"
     "  --rounds N                 runs of each interposer on each workload (11)\n"
     "  --dynamic-rendering        instead of render pass objects\n"
-    "  --pipeline-per-draw        instead of one pipeline for each pass\n"
+    "  --pipeline-per-draw        instead of one pipeline (or GL program) for each pass\n"
     "\n"
     "Example: bench --layer validation,VK_LAYER_KHRONOS_validation,"
-    "/usr/share/vulkan/explicit_layer.d\n";
+    "/usr/share/vulkan/explicit_layer.d\n"
+    "         GALLIUM_NOOP=1 bench --only gles-40x125 --driver system --preload "
+    "apitrace,PATH/egltrace.so\n";
 
 enum { MAX_PEERS = 8, MAX_ROUNDS = 101, REPORT_ROUNDS = 5, LONG_CAPTURE_FACTOR = 10 };
 
@@ -172,6 +175,16 @@ static bool add_layer(struct options *options, char *description)
     return true;
 }
 
+static bool add_preload(struct options *options, char *description)
+{
+    const char *name = strsep(&description, ",");
+    char library[PATH_MAX];
+    if (!description || !realpath(description, library) || options->peer_count == MAX_PEERS)
+        return false;
+    options->peers[options->peer_count++] = subject_preload(name, library);
+    return true;
+}
+
 static bool is_selected(const struct options *options, const char *name)
 {
     return !options->only || strcmp(options->only, name) == 0;
@@ -189,6 +202,7 @@ static bool read_options(int argc, char **argv, struct options *options)
 {
     static const struct option known[] = {
         {"layer", required_argument, NULL, 'l'},
+        {"preload", required_argument, NULL, 'p'},
         {"driver", required_argument, NULL, 'd'},
         {"only", required_argument, NULL, 'o'},
         {"frames", required_argument, NULL, 'f'},
@@ -202,6 +216,10 @@ static bool read_options(int argc, char **argv, struct options *options)
         switch (letter) {
         case 'l':
             if (!add_layer(options, optarg))
+                return false;
+            break;
+        case 'p':
+            if (!add_preload(options, optarg))
                 return false;
             break;
         case 'd':

@@ -1,4 +1,4 @@
-/* The benchmark's workloads do what they claim, and the layer records all of it. */
+/* The benchmark's workloads do what they claim, and tilemeter records all of it. */
 #include "tests/bench/workloads.h"
 #include "tests/support/files.h"
 

@@ -1,11 +1,9 @@
 /* A Vulkan app that records the same frame again and again. workloads.h has its command line. */
+#include "tests/bench/workload_program.h"
 #include "tests/null_driver/client/client.h"
 
-#include <getopt.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 enum {
     MAX_PASSES = 400,
@@ -18,10 +16,7 @@ enum {
     TARGET_SIZES = 5,
 };
 
-static struct {
-    int frames, passes, draws, threads;
-    int dynamic_rendering, pipeline_per_draw;
-} settings = {.frames = 100, .passes = 40, .draws = 125, .threads = 1};
+static struct workload_settings settings;
 
 static struct client *client;
 static struct client_target targets[MAX_PASSES], screens[CLIENT_MAX_SWAPCHAIN_IMAGES];
@@ -44,27 +39,6 @@ static pthread_barrier_t meeting;
 static PFN_vkCmdBindPipeline bind_pipeline;
 static PFN_vkCmdBindDescriptorSets bind_sets;
 static PFN_vkCmdDraw draw;
-
-static void read_arguments(int argc, char **argv)
-{
-    int *const numbers[] = {&settings.frames, &settings.passes, &settings.draws, &settings.threads};
-    static const struct option options[] = {
-        {"frames", required_argument, NULL, 0},
-        {"passes", required_argument, NULL, 0},
-        {"draws", required_argument, NULL, 0},
-        {"threads", required_argument, NULL, 0},
-        {"dynamic-rendering", no_argument, &settings.dynamic_rendering, 1},
-        {"pipeline-per-draw", no_argument, &settings.pipeline_per_draw, 1},
-        {0},
-    };
-    for (int index, found; (found = getopt_long(argc, argv, "", options, &index)) != -1;) {
-        require(found == 0);
-        if (options[index].has_arg)
-            *numbers[index] = (int)strtol(optarg, NULL, 10);
-    }
-    require(settings.passes >= 1 && settings.passes <= MAX_PASSES);
-    require(settings.threads >= 1 && settings.threads <= MAX_THREADS);
-}
 
 /* Fills the uniforms with zeros and makes the texture readable. */
 static void prepare_resources(VkBuffer uniforms, VkImage texture)
@@ -274,7 +248,8 @@ static void run_frames(void)
 
 int main(int argc, char **argv)
 {
-    read_arguments(argc, argv);
+    settings = workload_read_settings(argc, argv);
+    require(settings.passes <= MAX_PASSES && settings.threads <= MAX_THREADS);
     const VkPhysicalDeviceDynamicRenderingFeatures dynamic_rendering = {
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DYNAMIC_RENDERING_FEATURES, NULL, VK_TRUE};
     /* Asked for by the app, a missing layer is an error. The loader's own variables ignore one. */
@@ -293,10 +268,7 @@ int main(int argc, char **argv)
 
     VkPhysicalDeviceProperties gpu;
     vkGetPhysicalDeviceProperties(client->gpu, &gpu);
-    struct timespec set_up;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &set_up);
-    printf("set-up %.6f %s\n", (double)set_up.tv_sec + (double)set_up.tv_nsec / 1e9,
-           gpu.deviceName);
+    workload_announce(gpu.deviceName);
 
     run_frames();
     client_close(client);

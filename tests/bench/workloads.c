@@ -1,5 +1,7 @@
 #include "tests/bench/workloads.h"
 
+#include "tests/gles/fake_driver/fake_driver.h"
+#include "tests/gles/harness/driver.h"
 #include "tests/null_driver/null_driver.h"
 
 #include <stdlib.h>
@@ -11,6 +13,7 @@ const struct workload workloads[] = {
     {"40x125", API_VULKAN, VULKAN_WORKLOAD, .passes = 40, .draws = 125, .threads = 1},
     {"40x125-threads", API_VULKAN, VULKAN_WORKLOAD, .passes = 40, .draws = 125, .threads = 2},
     {"400x2", API_VULKAN, VULKAN_WORKLOAD, .passes = 400, .draws = 2, .threads = 1},
+    {"gles-40x125", API_GLES, GLES_WORKLOAD, .passes = 40, .draws = 125, .threads = 1},
 };
 const size_t workload_count = COUNT_OF(workloads);
 
@@ -22,9 +25,17 @@ struct subject subject_vulkan_layer(const char *name, const char *layer, const c
     return subject;
 }
 
+struct subject subject_preload(const char *name, const char *library)
+{
+    struct subject subject = {.name = name, .api = API_GLES};
+    preload_environment(&subject.environment, library);
+    return subject;
+}
+
 struct subject subject_tilemeter(enum api api)
 {
-    require(api == API_VULKAN);
+    if (api == API_GLES)
+        return subject_preload("tilemeter", TILEMETER_SHIM);
     return subject_vulkan_layer("tilemeter", "VK_LAYER_TILEMETER_capture",
                                 TILEMETER_BUILD_DIR "/share/vulkan/explicit_layer.d");
 }
@@ -36,7 +47,18 @@ double cpu_seconds_of(const struct process *process)
            (double)(usage->ru_utime.tv_usec + usage->ru_stime.tv_usec) / 1e6;
 }
 
-static void select_driver(struct strings *environment, const char *driver)
+static void select_gles_driver(struct strings *environment, const char *driver)
+{
+    strings_add(environment, "EGL_PLATFORM=surfaceless");
+    if (strcmp(driver, "null") == 0) {
+        strings_add_all(environment, STRINGS("LIBGL_ALWAYS_SOFTWARE=1", "GALLIUM_NOOP=1"));
+        driver = NULL_GL_MANIFEST;
+    }
+    if (strcmp(driver, "system") != 0)
+        strings_add(environment, "__EGL_VENDOR_LIBRARY_FILENAMES=%s", driver);
+}
+
+static void select_vulkan_driver(struct strings *environment, const char *driver)
 {
     strings_add(environment, "VK_LOADER_LAYERS_DISABLE=~implicit~");
     if (strcmp(driver, "system") != 0)
@@ -68,7 +90,10 @@ struct measurement workload_run(const struct workload *workload, const struct su
 
     struct strings environment = {0};
     strings_add(&environment, "TILEMETER_OUTPUT=%s", directory);
-    select_driver(&environment, conditions->driver);
+    /* Where apitrace writes. */
+    strings_add(&environment, "TRACE_FILE=%s/peer.trace", directory);
+    (workload->api == API_GLES ? select_gles_driver : select_vulkan_driver)(&environment,
+                                                                            conditions->driver);
     strings_add_all(&environment, subject ? subject->environment.items : NULL);
 
     struct process process = process_run((struct command){

@@ -5,7 +5,7 @@
 #pragma once
 #include "tests/support/tool.h"
 
-enum api { API_VULKAN, API_COUNT };
+enum api { API_VULKAN, API_GLES, API_COUNT };
 
 struct workload {
     const char *name;
@@ -25,11 +25,13 @@ struct subject {
 };
 
 struct subject subject_vulkan_layer(const char *name, const char *layer, const char *folder);
+struct subject subject_preload(const char *name, const char *library);
 struct subject subject_tilemeter(enum api api);
 
 struct conditions {
     int frames;
-    const char *driver;          /* "null", "system", or the path of a driver's manifest */
+    /* "null", "system", or the path of a driver's manifest (for GLES, an EGL vendor file) */
+    const char *driver;
     const char *const *variants; /* further arguments for the program; may be NULL */
 };
 
