@@ -1,5 +1,7 @@
 #include "capture/definition.h"
 
+#include "capture/events.h"
+
 #include <stdlib.h>
 
 struct cap_definition *cap_definition_hold(struct cap_definition *definition)
@@ -95,6 +97,8 @@ static void get_attachment(struct cap_cursor *cursor, struct cap_attachment *att
     attachment->store = get_small(cursor, CAP_STORE_COUNT);
     attachment->stencil_load = get_small(cursor, CAP_LOAD_COUNT);
     attachment->stencil_store = get_small(cursor, CAP_STORE_COUNT);
+    attachment->events = get_u16(cursor);
+    attachment->stencil_events = get_u16(cursor);
 }
 
 static struct cap_definition *get_target(struct cap_cursor *cursor)
@@ -110,6 +114,7 @@ static struct cap_definition *get_target(struct cap_cursor *cursor)
 
     struct cap_target *target = &definition->target;
     target->operation = cap_get_below(cursor, CAP_OP_COUNT);
+    target->ended_by = cap_get_below(cursor, CAP_END_COUNT);
     target->key = cap_get_u32(cursor);
     target->width = cap_get_u32(cursor);
     target->height = cap_get_u32(cursor);
@@ -119,6 +124,8 @@ static struct cap_definition *get_target(struct cap_cursor *cursor)
         attachments[i].format = &formats[i];
         get_format(cursor, &texts, &formats[i]);
         get_attachment(cursor, &attachments[i]);
+        if (target->ended_by)
+            cap_infer_operations(&attachments[i], target->ended_by);
     }
     target->attachment_count = count;
     target->attachments = attachments;

@@ -223,6 +223,8 @@ static void add_attachment(struct cap_encoder *encoder, const struct cap_target 
         attachment->store,
         attachment->stencil_load,
         attachment->stencil_store,
+        attachment->events,
+        attachment->stencil_events,
     };
     for (size_t i = 0; i < CAP_COUNT(numbers); i++)
         add_number(encoder, numbers[i]);
@@ -235,6 +237,8 @@ static uint32_t target_slot(struct cap_encoder *encoder, const struct cap_target
         XXH3_64bits(target->attachments, target->attachment_count * sizeof(*target->attachments));
     hash = cap_hash_mix(hash, (uint64_t)target->key << 32 | target->name << 8 | target->operation);
     hash = cap_hash_mix(hash, (uint64_t)target->width << 32 | target->height);
+    if (target->ended_by)
+        hash = cap_hash_mix(hash, target->ended_by);
     if (target->text_size)
         hash = cap_hash_mix(hash, XXH3_64bits(target->text, target->text_size));
 
@@ -243,6 +247,7 @@ static uint32_t target_slot(struct cap_encoder *encoder, const struct cap_target
         return slot;
     add_number(encoder, target->attachment_count);
     add_number(encoder, target->operation);
+    add_number(encoder, target->ended_by);
     add_number(encoder, target->key);
     add_number(encoder, target->width);
     add_number(encoder, target->height);
@@ -332,7 +337,7 @@ void cap_encode_submit(struct cap_encoder *encoder, const struct cap_submit *sub
         }
         put_execution(encoder, recording, &recording->passes.items[i]);
     }
-    write_executions(encoder, submit, true);
+    write_executions(encoder, submit, submit->part != CAP_SUBMIT_CONTINUES);
 }
 
 void cap_encode_times(struct cap_encoder *encoder, uint64_t first_execution,
@@ -357,6 +362,12 @@ void cap_encode_frame(struct cap_encoder *encoder, enum cap_frame_cause cause, u
     add_number(encoder, cause);
     add_host_time(encoder, host_ns);
     write_record(encoder, CAP_RECORD_FRAME, NULL);
+}
+
+void cap_encode_presented(struct cap_encoder *encoder, uint64_t image)
+{
+    add_number(encoder, image);
+    write_record(encoder, CAP_RECORD_PRESENTED, NULL);
 }
 
 void cap_encode_mark(struct cap_encoder *encoder, enum cap_record type)

@@ -49,5 +49,7 @@ void cap_encode_times(struct cap_encoder *encoder, uint64_t first_execution,
 
 void cap_encode_frame(struct cap_encoder *encoder, enum cap_frame_cause cause, uint64_t host_ns);
 
+void cap_encode_presented(struct cap_encoder *encoder, uint64_t image);
+
 /* A record without contents. */
 void cap_encode_mark(struct cap_encoder *encoder, enum cap_record type);

@@ -91,11 +91,10 @@ static int write_whole(int folder, const char *name, const void *data, size_t si
     return error;
 }
 
-int cap_files_write_shader(const char *directory, const struct cap_shader *shader, const void *code,
-                           size_t size)
+int cap_files_write(const char *directory, const char *file, const void *data, size_t size)
 {
-    char file[CAP_SHADER_FILE_SIZE], path[PATH_MAX];
-    if (snprintf(path, sizeof(path), "%s/%s", directory, cap_shader_file(shader, file)) >= PATH_MAX)
+    char path[PATH_MAX];
+    if (snprintf(path, sizeof(path), "%s/%s", directory, file) >= PATH_MAX)
         return ENAMETOOLONG;
     char *name = strrchr(path, '/');
     *name++ = '\0';
@@ -106,7 +105,29 @@ int cap_files_write_shader(const char *directory, const struct cap_shader *shade
         folder = open(path, flags);
     if (folder < 0)
         return errno;
-    int error = write_whole(folder, name, code, size);
+    int error = write_whole(folder, name, data, size);
     close(folder);
+    return error;
+}
+
+int cap_files_write_shader(const char *directory, const struct cap_shader *shader, const void *code,
+                           size_t size)
+{
+    char file[CAP_SHADER_FILE_SIZE];
+    return cap_files_write(directory, cap_shader_file(shader, file), code, size);
+}
+
+int cap_files_read(const char *directory, const char *file, void *data, size_t *size)
+{
+    char path[PATH_MAX];
+    if (snprintf(path, sizeof(path), "%s/%s", directory, file) >= PATH_MAX)
+        return ENAMETOOLONG;
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    if (descriptor < 0)
+        return errno;
+    ssize_t count = read(descriptor, data, *size);
+    int error = count < 0 ? errno : 0;
+    *size = count < 0 ? 0 : (size_t)count;
+    close(descriptor);
     return error;
 }

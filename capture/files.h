@@ -13,6 +13,11 @@ int cap_files_create(const char *directory, const struct cap_process *process, c
 
 int cap_files_append(const char *path, const void *data, size_t size);
 
-/* The file appears whole or not at all. Other processes may write the same one. */
+/* `file` is FOLDER/NAME, and no longer than a shader's. It appears whole or not at all. Other
+ * processes may write the same one. */
+int cap_files_write(const char *directory, const char *file, const void *data, size_t size);
 int cap_files_write_shader(const char *directory, const struct cap_shader *shader, const void *code,
                            size_t size);
+
+/* Reads up to `*size` bytes of a small file, and says how many there were. */
+int cap_files_read(const char *directory, const char *file, void *data, size_t *size);

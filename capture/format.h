@@ -28,6 +28,7 @@ enum cap_record {
     CAP_RECORD_FRAME,
     CAP_RECORD_END,    /* nothing is missing up to here */
     CAP_RECORD_REOPEN, /* the app has started again after an end */
+    CAP_RECORD_PRESENTED,
 };
 
 enum cap_definition_kind { CAP_DEFINES_TARGET, CAP_DEFINES_WORK, CAP_DEFINES_LABEL };
@@ -54,10 +55,15 @@ struct cap_device {
     enum cap_clock clock;
 };
 
+/* A GL context hands over each pass as it ends, and only later reaches the flush that submits it.
+ */
+enum cap_submit_part { CAP_SUBMIT_WHOLE, CAP_SUBMIT_CONTINUES, CAP_SUBMIT_REST };
+
 struct cap_submit {
     uint32_t device; /* counted from 0, in the order of the device records */
     uint32_t queue;  /* tells a device's queues apart */
     uint64_t host_ns;
+    enum cap_submit_part part; /* only the rest of a submit may be without passes */
 };
 
 /* On CLOCK_MONOTONIC. A start of 0 means that the time is unknown. */

@@ -65,7 +65,33 @@ enum cap_timing {
     CAP_TIMING_SHARED_BETWEEN_QUEUES,
     CAP_TIMING_OVERWRITTEN,
     CAP_TIMING_FAILED,
+    CAP_TIMING_NO_TIMER_QUERY,
+    CAP_TIMING_MULTIVIEW,
+    CAP_TIMING_NESTED,
     CAP_TIMING_COUNT
+};
+
+/* What ended a pass that had to be inferred. */
+enum cap_end {
+    CAP_END_STATED, /* not inferred: the API states its end and its operations */
+    CAP_END_FRAMEBUFFER,
+    CAP_END_SWAP,
+    CAP_END_FLUSH,
+    CAP_END_FINISH,
+    CAP_END_FENCE,
+    CAP_END_CONTEXT,
+    CAP_END_BLIT,
+    CAP_END_READBACK,
+    CAP_END_COPY,
+    CAP_END_UPLOAD,
+    CAP_END_MIPMAP,
+    CAP_END_SAMPLED,
+    CAP_END_TIMER_QUERY,
+    CAP_END_QUERY_RESULT,
+    CAP_END_BARRIER,
+    CAP_END_COMPUTE,
+    CAP_END_EXIT,
+    CAP_END_COUNT
 };
 
 struct cap_format {
@@ -96,13 +122,15 @@ struct cap_attachment {
     uint8_t use, memory;   /* enum cap_use, enum cap_memory */
     uint8_t load, store;   /* of colour or depth */
     uint8_t stencil_load, stencil_store;
-    uint32_t reserved;
+    uint16_t events, stencil_events; /* of an inferred pass: see capture/events.h */
     const struct cap_format *format; /* never NULL; outlives the attachment */
 };
 
-/* What a pass works on: all that is known of it when it begins. A view; it owns nothing. */
+/* What a pass works on: all but its end and events is known when it begins. A view; it owns
+ * nothing. */
 struct cap_target {
     enum cap_operation operation;
+    enum cap_end ended_by;
     uint32_t key;
     uint32_t width, height; /* of a render pass that has no attachments; else 0 */
     uint32_t name;          /* of the render pass or framebuffer; see cap_target_text() */

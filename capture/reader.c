@@ -308,6 +308,12 @@ static void visit_frame(struct visit *visit)
     TELL(visit, frame, cause, visit->reader->host_ns);
 }
 
+static void visit_presented(struct visit *visit)
+{
+    uint64_t image = cap_get_number(&visit->cursor);
+    TELL(visit, presented, image);
+}
+
 bool cap_reader_step(struct cap_reader *reader, const struct cap_visitor *visitor, void *context)
 {
     struct visit visit = {.reader = reader, .visitor = visitor, .context = context};
@@ -342,6 +348,9 @@ bool cap_reader_step(struct cap_reader *reader, const struct cap_visitor *visito
         break;
     case CAP_RECORD_FRAME:
         visit_frame(&visit);
+        break;
+    case CAP_RECORD_PRESENTED:
+        visit_presented(&visit);
         break;
     case CAP_RECORD_END:
     case CAP_RECORD_REOPEN:

@@ -47,6 +47,7 @@ struct cap_visitor {
     void (*segment)(void *context, uint32_t serial); /* another serial of the last execution */
     void (*submit_end)(void *context);
     void (*time)(void *context, uint64_t execution, struct cap_time time);
+    void (*presented)(void *context, uint64_t image);
     void (*frame)(void *context, enum cap_frame_cause cause, uint64_t host_ns);
 };
 

@@ -113,6 +113,7 @@ struct cap_target cap_recording_target(const struct cap_recording *recording,
 {
     return (struct cap_target){
         .operation = pass->operation,
+        .ended_by = pass->ended_by,
         .key = pass->key,
         .width = pass->width,
         .height = pass->height,

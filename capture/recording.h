@@ -19,6 +19,7 @@ struct cap_range {
 
 struct cap_pass {
     uint8_t operation, flags, timing; /* enum cap_operation, cap_pass_flag, cap_timing */
+    uint8_t ended_by;                 /* enum cap_end */
     uint32_t key, serial;
     uint32_t width, height, name; /* as in struct cap_target */
     struct cap_range attachments, names, tallies;

@@ -186,7 +186,7 @@ uint64_t cap_stream_submit(struct cap_stream *stream, const struct cap_submit *s
     uint64_t first_execution = CAP_UNKNOWN;
     if (recording->failed && cap_stream_wants_submit(stream))
         cap_stream_gap(stream, "memory ran out, or a pass had more than 255 attachments");
-    if (recording->passes.count == 0 || !begin_records(stream))
+    if ((recording->passes.count == 0 && submit->part != CAP_SUBMIT_REST) || !begin_records(stream))
         return first_execution;
 
     if (cap_stream_wants_submit(stream)) {
@@ -194,7 +194,7 @@ uint64_t cap_stream_submit(struct cap_stream *stream, const struct cap_submit *s
         cap_encode_submit(&stream->encoder, submit, recording);
     }
     stream->at_boundary = false;
-    if (stream->settings.frame_on_submit)
+    if (stream->settings.frame_on_submit && submit->part != CAP_SUBMIT_CONTINUES)
         end_frame(stream, CAP_FRAME_SUBMIT, submit->host_ns);
     end_records(stream, true);
     return first_execution;
@@ -207,6 +207,14 @@ void cap_stream_times(struct cap_stream *stream, uint64_t first_execution,
         return;
     cap_encode_times(&stream->encoder, first_execution, times, count);
     end_records(stream, false);
+}
+
+void cap_stream_presented(struct cap_stream *stream, uint64_t image)
+{
+    if (!cap_stream_wants_submit(stream) || !begin_records(stream))
+        return;
+    cap_encode_presented(&stream->encoder, image);
+    end_records(stream, true);
 }
 
 void cap_stream_frame(struct cap_stream *stream, enum cap_frame_cause cause)

@@ -58,5 +58,8 @@ uint64_t cap_stream_submit(struct cap_stream *stream, const struct cap_submit *s
 void cap_stream_times(struct cap_stream *stream, uint64_t first_execution,
                       const struct cap_time *times, uint32_t count);
 
+/* Names an image that the coming present shows. */
+void cap_stream_presented(struct cap_stream *stream, uint64_t image);
+
 /* A present or frame boundary. */
 void cap_stream_frame(struct cap_stream *stream, enum cap_frame_cause cause);

@@ -49,10 +49,12 @@ struct target_facts *target_facts_of(struct cap_definition *target)
         struct target_facts *facts = target->derived = g_new0(struct target_facts, 1);
         facts->traffic = cap_target_traffic(&target->target);
         facts->role = cap_role_of(&target->target);
+        facts->signature = target->target.ended_by;
         for (uint32_t i = 0; i < target->target.attachment_count; i++) {
             const struct cap_attachment *each = &target->target.attachments[i];
-            uint32_t operations =
+            uint64_t operations =
                 each->load | each->store << 2 | each->stencil_load << 4 | each->stencil_store << 6;
+            operations |= (uint64_t)each->events << 8 | (uint64_t)each->stencil_events << 24;
             facts->signature =
                 cap_hash_mix(cap_hash_mix(facts->signature, each->pixels), operations);
         }

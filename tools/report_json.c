@@ -1,5 +1,6 @@
 #include "capture/key.h"
 #include "tools/json.h"
+#include "tools/reasons.h"
 #include "tools/report.h"
 #include "tools/text.h"
 #include "tools/words.h"
@@ -32,6 +33,18 @@ static json_t *texts_json(const GPtrArray *texts)
     return array;
 }
 
+static void set_reasons(json_t *object, const struct cap_target *target,
+                        const struct cap_attachment *attachment)
+{
+    struct attachment_reasons why = attachment_reasons(target, attachment);
+    set_text(object, "load_reason", why.load.name);
+    set_text(object, "store_reason", why.store.name);
+    if (attachment->format->aspects & CAP_ASPECT_STENCIL) {
+        set_text(object, "stencil_load_reason", why.stencil_load.name);
+        set_text(object, "stencil_store_reason", why.stencil_store.name);
+    }
+}
+
 static json_t *attachment_json(const struct cap_target *target,
                                const struct cap_attachment *attachment)
 {
@@ -53,6 +66,8 @@ static json_t *attachment_json(const struct cap_target *target,
         set_text(object, "stencil_load_op", load_name(attachment->stencil_load));
         set_text(object, "stencil_store_op", store_name(attachment->stencil_store));
     }
+    if (target->ended_by)
+        set_reasons(object, target, attachment);
     struct cap_traffic traffic = cap_attachment_traffic(attachment);
     set_traffic(object, &traffic);
     return object;
@@ -110,6 +125,11 @@ static json_t *pass_json(const struct capture *capture, const struct pass *pass)
         json_pack("{ss ss so ss so ss}", "id", pass->id, "key", key, "label",
                   json_take_text(pass_label(pass)), "role", cap_role_name(pass->role),
                   "description", json_text(description), "kind", kind_name(pass_kind(pass)));
+    if (target->ended_by) {
+        set_text(object, "ended_by", end_reason(target).name);
+        json_object_set_new(object, "driver_dependent",
+                            json_boolean(cap_end_depends_on_driver(target->ended_by)));
+    }
     set_number(object, "executions", pass->executions);
     set_work(object, pass, &pass->work);
     set_traffic(object, &pass->traffic);

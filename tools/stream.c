@@ -210,12 +210,13 @@ static void reduce(struct loader *loader)
     struct stream *stream = loader->stream;
     stream->frame = traffic_distribution_reduce(&loader->all_frames);
     stream->frame_total = distribution_reduce(&loader->all_totals);
-    bool any_timed = false, any_unknown_shaders = false;
+    bool any_timed = false, any_unknown_shaders = false, any_draws = false;
     for (guint i = 0; i < stream->passes->len; i++) {
         struct pass *pass = stream->passes->pdata[i];
         pass_reduce(pass, loader->programs);
         stream->passes_left_out += pass->traffic.unknown != NULL;
         any_timed |= pass->timed_executions > 0;
+        any_draws |= pass->work.draws > 0 || pass->shaders->len > 0 || pass->has_unknown_shaders;
         any_unknown_shaders |= pass->has_unknown_shaders;
     }
     assign_roles(stream->passes);
@@ -223,6 +224,12 @@ static void reduce(struct loader *loader)
     if (any_unknown_shaders)
         g_ptr_array_add(stream->notes,
                         g_strdup("the shaders of some draws or dispatches are unknown"));
+    if (stream->process.api != CAP_API_VULKAN && stream->frames && !any_draws &&
+        stream->frame_rule.source == FRAMES_FROM_PRESENTS && loader->only_frame == CAP_UNKNOWN)
+        g_ptr_array_add(
+            stream->notes,
+            g_strdup("the shim saw frames but no draws; if the app does draw, its calls "
+                     "go around the shim (RTLD_DEEPBIND, dlmopen or its own copy of GL)"));
 }
 
 static void clear_device(void *device)

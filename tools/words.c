@@ -63,6 +63,9 @@ const char *pass_why_no_time(const struct pass *pass)
             "the command buffer is for simultaneous use, and several queues could run it",
         [CAP_TIMING_OVERWRITTEN] = "the command buffer ran again before its times were copied",
         [CAP_TIMING_FAILED] = "queries or memory for the times could not be had",
+        [CAP_TIMING_NO_TIMER_QUERY] = "the context has no timestamp queries",
+        [CAP_TIMING_MULTIVIEW] = "timer queries are undefined while a multiview target is bound",
+        [CAP_TIMING_NESTED] = "it ran inside a pass or a swap, which a timer query would split",
     };
     return pass->timed_executions ? NULL : reasons[pass->timing];
 }
