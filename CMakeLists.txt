@@ -56,6 +56,7 @@ function(add_interposer name)
 endfunction()
 
 add_subdirectory(capture)
+add_subdirectory(gles-shim)
 add_subdirectory(layer)
 add_subdirectory(manifests)
 add_subdirectory(tools)

@@ -5,15 +5,18 @@ find_library(TILEMETER_CSV_LIBRARY csv REQUIRED)
 # Everything but main(), so that tests can link it.
 add_library(tool_parts STATIC
   capture.c cli.c command_report.c command_run.c command_shaders.c distribution.c frames.c json.c
-  launch.c pass.c pass_table.c report_csv.c report_json.c report_table.c roles.c shader_catalog.c
-  stream.c table.c text.c words.c)
+  launch.c pass.c pass_table.c reasons.c report_csv.c report_json.c report_table.c roles.c
+  shader_catalog.c stream.c table.c text.c words.c)
 target_link_libraries(tool_parts PUBLIC capture PkgConfig::GLIB PkgConfig::JANSSON
                       ${TILEMETER_CSV_LIBRARY})
 
 file(RELATIVE_PATH manifest_from_tool /${CMAKE_INSTALL_BINDIR}
      /${MANIFEST_DIR}/explicit_layer.d/VkLayer_tilemeter.json)
+file(RELATIVE_PATH shim_from_tool /${CMAKE_INSTALL_BINDIR}
+     /${CMAKE_INSTALL_LIBDIR}/libtilemeter_gles.so)
 target_compile_definitions(tool_parts PRIVATE LAYER_NAME="${LAYER_NAME}"
-                           LAYER_MANIFEST_FROM_TOOL="${manifest_from_tool}")
+                           LAYER_MANIFEST_FROM_TOOL="${manifest_from_tool}"
+                           SHIM_FROM_TOOL="${shim_from_tool}")
 
 add_executable(tilemeter main.c)
 target_link_libraries(tilemeter PRIVATE tool_parts)

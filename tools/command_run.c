@@ -49,9 +49,10 @@ static void summarize(const struct cap_settings *settings, const char *app)
     if (!capture_has_run(settings->output, settings->run)) {
         /* If the directory cannot be written, an interposer has said so. */
         if (cap_files_make_directory(settings->output) == 0 && access(settings->output, W_OK) == 0)
-            complain("nothing was recorded: %s used no graphics API (it created no Vulkan device). "
-                     "A launcher that hands "
-                     "over to a running process, a sandbox or a set-uid program hides it too",
+            complain("nothing was recorded: %s used no graphics API (it created no Vulkan device, "
+                     "and made no GL context current). "
+                     "A launcher that hands over to a running process, a sandbox or a set-uid "
+                     "program hides it too",
                      app);
         return;
     }

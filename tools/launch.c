@@ -31,11 +31,27 @@ static char *find_installed(const char *relative)
     return NULL;
 }
 
+static void preload(char ***environment, const char *library)
+{
+    if (strchr(library, ' ')) {
+        /* A space separates the items of LD_PRELOAD, but not those of the search path. */
+        g_autofree char *folder = g_path_get_dirname(library);
+        prepend(environment, "LD_LIBRARY_PATH", folder);
+        library = strrchr(library, '/') + 1;
+    }
+    prepend(environment, "LD_PRELOAD", library);
+    /* AddressSanitizer refuses to start behind any preload, lest that replace malloc. Ours does
+     * not. */
+    prepend(environment, "ASAN_OPTIONS", "verify_asan_link_order=0");
+}
+
 bool launch_enable_interposers(char ***environment)
 {
     g_autofree char *manifest = find_installed(LAYER_MANIFEST_FROM_TOOL);
-    if (!manifest)
+    g_autofree char *shim = manifest ? find_installed(SHIM_FROM_TOOL) : NULL;
+    if (!shim)
         return false;
+    preload(environment, shim);
     g_autofree char *manifests = g_path_get_dirname(manifest);
     /* The loader ignores the second of these when the first is set. */
     prepend(environment,

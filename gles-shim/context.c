@@ -1,0 +1,280 @@
+/* A context's life, its error flag, and what happens at the edges of its passes. */
+#include "gles-shim/context.h"
+
+#include "capture/platform.h"
+#include "gles-shim/shaders.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+_Thread_local struct shim_context *shim_current;
+
+static _Atomic uint32_t last_queue;
+
+static void mark_edge(struct shim_context *context)
+{
+    if (context->at_edge)
+        return;
+    shim_close_label(context);
+    context->edge = shim_timestamp(context);
+    context->at_edge = true;
+}
+
+static void set_timer(struct cap_recording *recording, int edge, struct shim_stamp stamp)
+{
+    struct cap_pass *pass = cap_recording_open_pass(recording);
+    pass->timers[edge] = stamp.number;
+    if (pass->timing == CAP_TIMING_MEASURED)
+        pass->timing = stamp.timing;
+}
+
+static void enter_pass(struct shim_context *context, struct cap_recording *recording)
+{
+    mark_edge(context);
+    set_timer(recording, 0, context->edge);
+    shim_open_label(context, recording);
+}
+
+static void on_began(void *argument, struct cap_recording *recording)
+{
+    struct shim_context *context = argument;
+    enter_pass(context, recording);
+    context->at_edge = false;
+}
+
+static struct cap_submit submit_of(const struct shim_context *context, enum cap_submit_part part)
+{
+    return (struct cap_submit){context->device, context->queue, cap_monotonic_ns(), part};
+}
+
+/* Each pass goes to the stream at once, so that none is held back by an app that idles. */
+static void on_ended(void *argument, struct cap_recording *recording)
+{
+    struct shim_context *context = argument;
+    const struct cap_pass *pass = cap_recording_open_pass(recording);
+    if (pass->operation == CAP_OP_RENDER) {
+        mark_edge(context);
+        set_timer(recording, 1, context->edge);
+        context->stale |= SHIM_STALE_PASS;
+    }
+    cap_recording_end(recording);
+    struct cap_submit submit = submit_of(context, CAP_SUBMIT_CONTINUES);
+    uint64_t execution = cap_stream_submit(context->stream, &submit, recording);
+    if (execution != CAP_UNKNOWN && pass->timing == CAP_TIMING_MEASURED)
+        shim_await_time(context, execution, pass, submit.host_ns);
+    shim_fill_stored_textures(context);
+}
+
+static void on_submitted(void *argument)
+{
+    static const struct cap_recording nothing;
+    struct shim_context *context = argument;
+    struct cap_submit submit = submit_of(context, CAP_SUBMIT_REST);
+    cap_stream_submit(context->stream, &submit, &nothing);
+}
+
+void shim_begin_plan(struct shim_context *context)
+{
+    struct shim_passes *passes = &context->passes;
+    struct cap_pass *pass = cap_recording_open_pass(&passes->plan.recording);
+    if (pass)
+        shim_plan_identify(passes);
+    if (shim_plan_is_nested(passes)) {
+        if (pass)
+            pass->timing = CAP_TIMING_NESTED;
+    } else if (pass) {
+        enter_pass(context, &passes->plan.recording);
+    } else if (passes->recording.open) {
+        mark_edge(context);
+    }
+}
+
+void shim_end_plan(struct shim_context *context, bool accepted, bool collect)
+{
+    struct shim_passes *passes = &context->passes;
+    collect = collect && accepted && passes->plan.submits;
+    if (passes->plan.recording.open && !shim_plan_is_nested(passes)) {
+        shim_close_label(context);
+        set_timer(&passes->plan.recording, 1, shim_timestamp(context));
+    }
+    if (accepted)
+        shim_plan_commit(passes);
+    else
+        shim_plan_cancel(passes);
+    context->at_edge = false;
+    context->stale |= SHIM_STALE_PASS;
+    /* Asking for a result can flush, which must not happen inside a pass. */
+    if (collect && !passes->recording.open)
+        shim_collect_times(context);
+}
+
+void shim_begin_split(struct shim_context *context, enum cap_end cause)
+{
+    shim_plan_start(&context->passes, cause);
+    shim_begin_plan(context);
+}
+
+void shim_begin_swap(struct shim_context *context)
+{
+    if (context->passes.recording.open)
+        mark_edge(context);
+}
+
+void shim_end_swap(struct shim_context *context, struct shim_surface *surface)
+{
+    if (surface) {
+        if (surface->color)
+            cap_stream_presented(context->stream, shim_image_number(surface->color));
+        shim_passes_swap(&context->passes, surface);
+        cap_stream_frame(context->stream, CAP_FRAME_PRESENT);
+        shim_collect_times(context);
+    }
+    context->at_edge = false;
+    context->stale |= SHIM_STALE_TARGET | SHIM_STALE_PASS;
+}
+
+/* Drivers keep the first error until it is read, and drop later ones. So do we. */
+void shim_watch_errors(struct shim_context *context)
+{
+    (void)shim_accepted(context);
+}
+
+bool shim_accepted(struct shim_context *context)
+{
+    GLenum error = context->gl.GetError();
+    if (context->app_error == GL_NO_ERROR)
+        context->app_error = error;
+    return error == GL_NO_ERROR;
+}
+
+GLenum shim_get_error(struct shim_context *context, GLenum from_driver)
+{
+    GLenum error = context->app_error;
+    if (error == GL_NO_ERROR)
+        return from_driver;
+    context->app_error = from_driver == GL_CONTEXT_LOST ? from_driver : GL_NO_ERROR;
+    return error;
+}
+
+bool shim_keep(struct shim_context *context, struct cap_map *map, GLuint name, void *object)
+{
+    bool kept = object && cap_map_add(map, name, object) == CAP_MAP_ADDED;
+    if (!kept)
+        cap_stream_out_of_memory(context->stream);
+    return kept;
+}
+
+static struct shim_group *new_group(void)
+{
+    struct shim_group *group = calloc(1, sizeof(*group));
+    if (group) {
+        pthread_mutex_init(&group->lock, NULL);
+        cap_map_init(&group->textures);
+        cap_map_init(&group->renderbuffers);
+        cap_map_init(&group->shaders);
+        cap_map_init(&group->programs);
+    }
+    return group;
+}
+
+static void release_group(struct shim_group *group)
+{
+    if (--group->references)
+        return;
+    cap_map_finish(&group->textures, shim_texture_release);
+    cap_map_finish(&group->renderbuffers, shim_texture_release);
+    cap_map_finish(&group->shaders, shim_shader_free);
+    cap_map_finish(&group->programs, shim_program_release);
+    pthread_mutex_destroy(&group->lock);
+    free(group);
+}
+
+struct shim_context *shim_context_new(struct shim_context *shared)
+{
+    struct shim_context *context = calloc(1, sizeof(*context));
+    if (context)
+        context->group = shared ? shared->group : new_group();
+    if (!context || !context->group) {
+        free(context);
+        return NULL;
+    }
+    context->group->references++;
+    context->stale = SHIM_STALE_ALL;
+    shim_passes_init(&context->passes,
+                     (struct shim_listener){on_began, on_ended, on_submitted, context});
+    shim_framebuffers_init(&context->framebuffers);
+    cap_map_init(&context->programs.pipelines);
+    return context;
+}
+
+void shim_context_free(struct shim_context *context)
+{
+    if (!context)
+        return;
+    shim_passes_finish(&context->passes);
+    shim_framebuffers_finish(&context->framebuffers);
+    shim_programs_finish(&context->programs);
+    free(context->timers.queries);
+    free(context->units.stored.items);
+    release_group(context->group);
+    if (context->stream)
+        cap_stream_close(context->stream);
+    free(context);
+}
+
+/* The driver may be shutting down, so the last pass ends without a GL call. Work that other
+ * threads have not flushed never runs. */
+static void at_exit(void)
+{
+    struct shim_context *context = shim_current;
+    if (!context)
+        return;
+    context->at_edge = true;
+    context->edge = (struct shim_stamp){0, CAP_TIMING_MEASURED};
+    shim_plan_start(&context->passes, CAP_END_EXIT);
+    shim_end_plan(context, true, false);
+}
+
+/* Registered after the stream's handler, so it runs before that. */
+static void register_exit(void)
+{
+    atexit(at_exit);
+}
+
+static uint32_t draw_modes_of(const struct shim_driver *gl)
+{
+    const uint32_t simple = (2U << GL_TRIANGLE_FAN) - 1, all = (2U << GL_PATCHES) - 1;
+    const uint32_t quads_and_polygons = ((1U << GL_LINES_ADJACENCY) - 1) & ~simple;
+    return gl->compatibility            ? all
+           : gl->es && gl->version < 31 ? simple
+                                        : all & ~quads_and_polygons;
+}
+
+bool shim_context_start(struct shim_context *context)
+{
+    static pthread_once_t exit_once = PTHREAD_ONCE_INIT;
+    struct shim_driver *gl = &context->gl;
+    bool usable = shim_driver_load(gl);
+    context->stream = cap_stream_open(gl->es || !gl->version ? CAP_API_GLES : CAP_API_GL);
+    if (!context->stream)
+        return false;
+    pthread_once(&exit_once, register_exit);
+
+    char name[CAP_MAX_NAME + 1];
+    snprintf(name, sizeof(name), "%s", gl->renderer ? gl->renderer : "");
+    struct cap_device device = {.name = name,
+                                .clock = !gl->QueryCounter   ? CAP_CLOCK_NONE
+                                         : gl->GetInteger64v ? CAP_CLOCK_CALIBRATED
+                                                             : CAP_CLOCK_ESTIMATED};
+    context->device = cap_stream_device(context->stream, &device);
+    if (!usable) {
+        cap_stream_gap(context->stream, "a context is older than GLES 2.0 or OpenGL 2.0");
+        return false;
+    }
+    context->queue = last_queue++;
+    context->draw_modes = draw_modes_of(gl);
+    context->units.count = (uint32_t)CAP_MIN(
+        shim_driver_integer(gl, GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS), SHIM_TEXTURE_UNITS);
+    shim_labels_start(context);
+    return true;
+}

@@ -1,0 +1,84 @@
+/* What the shim keeps for a context and for its share group. A context is used only by the thread
+ * on which it is current. */
+#pragma once
+#include "capture/map.h"
+#include "capture/stream.h"
+#include "gles-shim/driver.h"
+#include "gles-shim/framebuffers.h"
+#include "gles-shim/labels.h"
+#include "gles-shim/passes.h"
+#include "gles-shim/programs.h"
+#include "gles-shim/textures.h"
+#include "gles-shim/timers.h"
+
+/* The maps go from GL's names to objects. */
+struct shim_group {
+    _Atomic uint32_t references;
+    pthread_mutex_t lock; /* guards the objects; draws and binds never take it */
+    struct cap_map textures, renderbuffers, shaders, programs;
+    _Atomic uint32_t storage_changes;
+    _Atomic uint8_t texture_kinds[1 << 16]; /* by name, for binds; 0 before the first */
+};
+
+/* What has changed since the last draw. */
+enum shim_stale {
+    SHIM_STALE_TARGET = 1,
+    SHIM_STALE_PROGRAM = 2,
+    SHIM_STALE_SAMPLERS = 4,
+    SHIM_STALE_PASS = 8, /* the raster state, or anything about the open pass */
+    SHIM_STALE_ALL = 15,
+};
+
+struct shim_context {
+    uint32_t stale;      /* enum shim_stale */
+    uint32_t draw_modes; /* a bit for each that is valid */
+    struct shim_passes passes;
+    struct shim_group *group;
+    struct shim_framebuffers framebuffers;
+    struct shim_programs programs;
+    struct shim_labels labels;
+    struct shim_timers timers;
+
+    struct shim_driver gl;
+    struct cap_stream *stream; /* NULL until the context is first current */
+    uint32_t device, queue;
+    GLenum app_error; /* that we took from the driver, and owe to glGetError */
+
+    /* Set from the moment that an edge has its timestamp until other work follows. */
+    bool at_edge;
+    struct shim_stamp edge;
+
+    struct shim_units units;
+};
+
+/* NULL without a context that we can follow, and while a window system call is in the driver. */
+extern _Thread_local struct shim_context *shim_current;
+
+/* `shared` may be NULL. NULL if memory ran out. */
+struct shim_context *shim_context_new(struct shim_context *shared);
+
+/* It need not be current: this makes no GL call. Accepts NULL. */
+void shim_context_free(struct shim_context *context);
+
+/* Call when it is first current. False if we cannot follow it. */
+bool shim_context_start(struct shim_context *context);
+
+/* Around a call whose fate matters; the second says whether the driver accepted it. */
+void shim_watch_errors(struct shim_context *context);
+bool shim_accepted(struct shim_context *context);
+GLenum shim_get_error(struct shim_context *context, GLenum from_driver);
+
+/* Around a call that has been planned. The second makes no GL call, unless that call is a pass or
+ * `collect` is set. */
+void shim_begin_plan(struct shim_context *context);
+void shim_end_plan(struct shim_context *context, bool accepted, bool collect);
+
+/* Plans and begins a call that only ends the open pass. */
+void shim_begin_split(struct shim_context *context, enum cap_end cause);
+
+/* Around a swap. `surface` is NULL if the swap failed. */
+void shim_begin_swap(struct shim_context *context);
+void shim_end_swap(struct shim_context *context, struct shim_surface *surface);
+
+/* Adds to a map of objects, or says that memory ran out. */
+bool shim_keep(struct shim_context *context, struct cap_map *map, GLuint name, void *object);

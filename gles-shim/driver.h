@@ -1,0 +1,55 @@
+/* The GL calls that the shim itself makes on one context. It makes only calls that cannot fail,
+ * because an error of ours would reach the app. */
+#pragma once
+#include "gles-shim/gl.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* A function is NULL where the context does not support it. */
+struct shim_driver {
+    bool es, compatibility;
+    int version; /* 32 for 3.2 */
+    bool has_disjoint, has_pixel_buffers, has_query_buffers;
+    const char *renderer;
+
+    PFNGLGETERRORPROC GetError;
+    PFNGLGETINTEGERVPROC GetIntegerv;
+    PFNGLGETSTRINGPROC GetString;
+    PFNGLISENABLEDPROC IsEnabled;
+    PFNGLENABLEPROC Enable;
+    PFNGLDISABLEPROC Disable;
+    PFNGLBINDBUFFERPROC BindBuffer;
+    PFNGLCHECKFRAMEBUFFERSTATUSPROC CheckFramebufferStatus;
+    PFNGLGETRENDERBUFFERPARAMETERIVPROC GetRenderbufferParameteriv;
+    PFNGLISSHADERPROC IsShader;
+    PFNGLGETSHADERIVPROC GetShaderiv;
+    PFNGLGETPROGRAMIVPROC GetProgramiv;
+    PFNGLGETATTACHEDSHADERSPROC GetAttachedShaders;
+    PFNGLGETACTIVEUNIFORMPROC GetActiveUniform;
+    PFNGLGETUNIFORMLOCATIONPROC GetUniformLocation;
+    PFNGLGETUNIFORMIVPROC GetUniformiv;
+
+    PFNGLGETTEXLEVELPARAMETERIVPROC GetTexLevelParameteriv;
+    PFNGLGETINTEGER64VPROC GetInteger64v;
+    PFNGLPUSHDEBUGGROUPPROC PushDebugGroup;
+    PFNGLPOPDEBUGGROUPPROC PopDebugGroup;
+    PFNGLPUSHGROUPMARKEREXTPROC PushGroupMarker;
+    PFNGLPOPGROUPMARKEREXTPROC PopGroupMarker;
+    PFNGLQUERYCOUNTEREXTPROC QueryCounter; /* with it, the rest */
+    PFNGLGENQUERIESPROC GenQueries;
+    PFNGLDELETEQUERIESPROC DeleteQueries;
+    PFNGLGETQUERYOBJECTUIVPROC GetQueryObjectuiv;
+    PFNGLGETQUERYOBJECTUI64VEXTPROC GetQueryObjectui64v;
+    uint32_t timestamp_bits;
+};
+
+/* With the context current. False if it is older than GLES 2.0 or OpenGL 2.0. */
+bool shim_driver_load(struct shim_driver *gl);
+
+static inline GLint shim_driver_integer(const struct shim_driver *gl, GLenum name)
+{
+    GLint value = 0;
+    gl->GetIntegerv(name, &value);
+    return value;
+}

@@ -1,0 +1,266 @@
+#include "gles-shim/context.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct shim_pipeline {
+    struct shim_program *stages[SHIM_STAGES], *active; /* held */
+};
+
+void shim_program_release(void *object)
+{
+    struct shim_program *program = object;
+    if (!program || --program->references)
+        return;
+    free(program->samplers.items);
+    free(program->images.items);
+    free(program);
+}
+
+static void assign(struct shim_program **holder, struct shim_program *program)
+{
+    if (*holder == program)
+        return;
+    if (program)
+        program->references++;
+    shim_program_release(*holder);
+    *holder = program;
+}
+
+static void free_pipeline(void *object)
+{
+    struct shim_pipeline *pipeline = object;
+    for (size_t stage = 0; stage < SHIM_STAGES; stage++)
+        shim_program_release(pipeline->stages[stage]);
+    shim_program_release(pipeline->active);
+    free(pipeline);
+}
+
+void shim_programs_finish(struct shim_programs *programs)
+{
+    shim_program_release(programs->current);
+    cap_map_finish(&programs->pipelines, free_pipeline);
+}
+
+static void settle_link(struct shim_context *context, struct shim_program *program)
+{
+    /* This waits for the link, so it comes before the lock. */
+    GLint linked = GL_FALSE;
+    context->gl.GetProgramiv(program->name, GL_LINK_STATUS, &linked);
+    pthread_mutex_lock(&context->group->lock);
+    if (program->link == SHIM_LINK_PENDING) {
+        if (linked)
+            shim_reflect(context, program);
+        program->link = linked ? SHIM_LINKED : SHIM_LINK_FAILED;
+    }
+    pthread_mutex_unlock(&context->group->lock);
+}
+
+static struct shim_program *linked_program(struct shim_context *context, GLuint name)
+{
+    struct shim_program *program = cap_map_get(&context->group->programs, name);
+    if (program && program->link == SHIM_LINK_PENDING)
+        settle_link(context, program);
+    return program && program->link == SHIM_LINKED ? program : NULL;
+}
+
+/* A new link takes over wherever the program is in use, unless it fails. */
+static struct shim_program *latest(struct shim_context *context, struct shim_program **holder)
+{
+    if (*holder && (*holder)->relinked) {
+        struct shim_program *program = linked_program(context, (*holder)->name);
+        if (program) {
+            assign(holder, program);
+            context->stale |= SHIM_STALE_PROGRAM;
+        }
+    }
+    return *holder;
+}
+
+void shim_define_program(struct shim_context *context, GLuint name,
+                         const struct cap_shader *shaders, uint32_t count)
+{
+    struct shim_group *group = context->group;
+    struct shim_program *program = calloc(1, sizeof(*program) + count * sizeof(*shaders));
+    if (program) {
+        program->references = 1;
+        program->name = name;
+        program->number = cap_stream_program(context->stream, shaders, count);
+        program->shader_count = count;
+        memcpy(program->shaders, shaders, count * sizeof(*shaders));
+    }
+    struct shim_program *old = cap_map_remove(&group->programs, name);
+    if (!shim_keep(context, &group->programs, name, program))
+        free(program);
+    if (old)
+        old->relinked = true;
+    shim_program_release(old);
+    latest(context, &context->programs.current);
+    context->stale |= SHIM_STALE_PROGRAM;
+}
+
+void shim_delete_program(struct shim_context *context, GLuint name)
+{
+    shim_program_release(cap_map_remove(&context->group->programs, name));
+}
+
+bool shim_knows_program(struct shim_context *context, GLuint name)
+{
+    const struct shim_program *program = cap_map_get(&context->group->programs, name);
+    return name == 0 || (program && program->link == SHIM_LINKED);
+}
+
+void shim_use_program(struct shim_context *context, GLuint name)
+{
+    struct shim_programs *programs = &context->programs;
+    struct shim_program *program = linked_program(context, name);
+    /* A deleted program keeps its name for as long as it is current. */
+    if (name == programs->name && (!program || program == programs->current))
+        return;
+    programs->name = name;
+    assign(&programs->current, program);
+    context->stale |= SHIM_STALE_PROGRAM;
+}
+
+bool shim_knows_pipeline(struct shim_context *context, GLuint name)
+{
+    return name == 0 || cap_map_get(&context->programs.pipelines, name);
+}
+
+static struct shim_pipeline *pipeline_named(struct shim_context *context, GLuint name)
+{
+    struct shim_pipeline *pipeline = cap_map_get(&context->programs.pipelines, name);
+    context->stale |= SHIM_STALE_PROGRAM;
+    if (pipeline || name == 0)
+        return pipeline;
+    pipeline = calloc(1, sizeof(*pipeline));
+    if (shim_keep(context, &context->programs.pipelines, name, pipeline))
+        return pipeline;
+    free(pipeline);
+    return NULL;
+}
+
+void shim_bind_pipeline(struct shim_context *context, GLuint name)
+{
+    context->programs.pipeline = pipeline_named(context, name);
+}
+
+void shim_use_stages(struct shim_context *context, GLuint pipeline_name, GLbitfield stages,
+                     GLuint name)
+{
+    static const GLbitfield bits[SHIM_STAGES] = {
+        [CAP_STAGE_VERTEX] = GL_VERTEX_SHADER_BIT,
+        [CAP_STAGE_TESS_CONTROL] = GL_TESS_CONTROL_SHADER_BIT,
+        [CAP_STAGE_TESS_EVALUATION] = GL_TESS_EVALUATION_SHADER_BIT,
+        [CAP_STAGE_GEOMETRY] = GL_GEOMETRY_SHADER_BIT,
+        [CAP_STAGE_FRAGMENT] = GL_FRAGMENT_SHADER_BIT,
+        [CAP_STAGE_TASK] = GL_TASK_SHADER_BIT_NV,
+        [CAP_STAGE_MESH] = GL_MESH_SHADER_BIT_NV,
+        [CAP_STAGE_COMPUTE] = GL_COMPUTE_SHADER_BIT,
+    };
+    struct shim_pipeline *pipeline = pipeline_named(context, pipeline_name);
+    for (size_t stage = 0; pipeline && stage < SHIM_STAGES; stage++)
+        if (stages & bits[stage])
+            assign(&pipeline->stages[stage], linked_program(context, name));
+}
+
+void shim_set_active_program(struct shim_context *context, GLuint pipeline_name, GLuint name)
+{
+    struct shim_pipeline *pipeline = pipeline_named(context, pipeline_name);
+    if (pipeline)
+        assign(&pipeline->active, linked_program(context, name));
+}
+
+void shim_delete_pipelines(struct shim_context *context, GLsizei count, const GLuint *names)
+{
+    for (GLsizei i = 0; names && i < count; i++) {
+        struct shim_pipeline *pipeline = cap_map_remove(&context->programs.pipelines, names[i]);
+        if (!pipeline)
+            continue;
+        if (pipeline == context->programs.pipeline)
+            shim_bind_pipeline(context, 0);
+        free_pipeline(pipeline);
+    }
+}
+
+/* The elements of an array follow each other in the list. */
+static void set_units(struct shim_context *context, shim_samplers *list, GLint location,
+                      GLsizei count, const GLint *units)
+{
+    uint32_t first = 0;
+    while (first < list->count && list->items[first].location != location)
+        first++;
+    for (GLsizei i = 0; i < count && first + i < list->count; i++) {
+        struct shim_sampler *sampler = &list->items[first + i];
+        if ((GLuint)units[i] < context->units.count && sampler->unit != units[i]) {
+            sampler->unit = (uint8_t)units[i];
+            context->stale |= SHIM_STALE_SAMPLERS;
+        }
+        if (sampler->is_last)
+            break;
+    }
+}
+
+void shim_set_units(struct shim_context *context, GLuint name, GLint location, GLsizei count,
+                    const GLint *units)
+{
+    struct shim_programs *programs = &context->programs;
+    /* A program that has not been used has no lists yet, and will take its units from the driver.
+     */
+    struct shim_program *program =
+        name && name != programs->name ? cap_map_get(&context->group->programs, name)
+        : programs->name               ? latest(context, &programs->current)
+        : programs->pipeline           ? latest(context, &programs->pipeline->active)
+                                       : NULL;
+    if (!program || program->link != SHIM_LINKED || !units)
+        return;
+    set_units(context, &program->samplers, location, count, units);
+    /* GLES fixes an image's unit in the shader. */
+    if (!context->gl.es)
+        set_units(context, &program->images, location, count, units);
+}
+
+static bool is_listed(const struct shim_in_use *in_use, const struct shim_program *program)
+{
+    for (uint32_t i = 0; i < in_use->count; i++)
+        if (in_use->programs[i] == program)
+            return true;
+    return false;
+}
+
+static void find_in_pipeline(struct shim_context *context, struct shim_pipeline *pipeline,
+                             bool compute, struct shim_in_use *in_use)
+{
+    struct cap_shader shaders[SHIM_PROGRAM_SHADERS];
+    uint32_t count = 0;
+    for (enum cap_stage stage = 0; stage < (enum cap_stage)SHIM_STAGES; stage++) {
+        struct shim_program *program = latest(context, &pipeline->stages[stage]);
+        if (!program || compute != (stage == CAP_STAGE_COMPUTE))
+            continue;
+        bool is_new = !is_listed(in_use, program), serves = false;
+        for (uint32_t i = 0; i < program->shader_count && count < CAP_COUNT(shaders); i++) {
+            /* A binary without sources stands for all of its stages. */
+            enum cap_stage has = program->shaders[i].stage;
+            if (has == stage || (has == CAP_STAGE_OTHER && is_new)) {
+                shaders[count++] = program->shaders[i];
+                serves = true;
+            }
+        }
+        if (serves && is_new)
+            in_use->programs[in_use->count++] = program;
+    }
+    in_use->any = count > 0;
+    in_use->number = cap_stream_program(context->stream, shaders, count);
+}
+
+void shim_find_programs(struct shim_context *context, bool compute, struct shim_in_use *in_use)
+{
+    struct shim_programs *programs = &context->programs;
+    struct shim_program *program = latest(context, &programs->current);
+    in_use->any = programs->name != 0;
+    in_use->count = program != NULL;
+    in_use->programs[0] = program;
+    in_use->number = program ? program->number : 0;
+    if (!in_use->any && programs->pipeline)
+        find_in_pipeline(context, programs->pipeline, compute, in_use);
+}

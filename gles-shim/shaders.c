@@ -1,0 +1,247 @@
+#include "gles-shim/shaders.h"
+
+#include "capture/files.h"
+#include "capture/hash.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The group's lock guards it. */
+struct shader {
+    cap_chars source; /* until it is compiled */
+    bool has_source, compiled;
+    struct cap_shader facts;
+};
+
+void shim_shader_free(void *object)
+{
+    struct shader *shader = object;
+    if (shader)
+        free(shader->source.items);
+    free(shader);
+}
+
+static enum cap_stage stage_of(GLint type)
+{
+    switch (type) {
+    case GL_VERTEX_SHADER:
+        return CAP_STAGE_VERTEX;
+    case GL_TESS_CONTROL_SHADER:
+        return CAP_STAGE_TESS_CONTROL;
+    case GL_TESS_EVALUATION_SHADER:
+        return CAP_STAGE_TESS_EVALUATION;
+    case GL_GEOMETRY_SHADER:
+        return CAP_STAGE_GEOMETRY;
+    case GL_FRAGMENT_SHADER:
+        return CAP_STAGE_FRAGMENT;
+    case GL_TASK_SHADER_NV:
+        return CAP_STAGE_TASK;
+    case GL_MESH_SHADER_NV:
+        return CAP_STAGE_MESH;
+    case GL_COMPUTE_SHADER:
+        return CAP_STAGE_COMPUTE;
+    default:
+        return CAP_STAGE_OTHER;
+    }
+}
+
+/* Takes the group's lock, even if it returns NULL. */
+static struct shader *lock_shader(struct shim_context *context, GLuint name)
+{
+    GLint type = 0;
+    context->gl.GetShaderiv(name, GL_SHADER_TYPE, &type);
+    pthread_mutex_lock(&context->group->lock);
+    struct shader *shader = cap_map_get(&context->group->shaders, name);
+    if (!shader) {
+        shader = calloc(1, sizeof(*shader));
+        if (!shim_keep(context, &context->group->shaders, name, shader)) {
+            free(shader);
+            return NULL;
+        }
+    }
+    shader->facts.stage = stage_of(type);
+    return shader;
+}
+
+static bool join(struct shim_context *context, cap_chars *source, GLsizei count,
+                 const GLchar *const *strings, const GLint *lengths)
+{
+    source->count = 0;
+    for (GLsizei i = 0; i < count; i++) {
+        size_t size = lengths && lengths[i] >= 0 ? (size_t)lengths[i] : strlen(strings[i]);
+        if (!CAP_EXTEND(source, strings[i], size)) {
+            cap_stream_out_of_memory(context->stream);
+            return false;
+        }
+    }
+    return true;
+}
+
+static struct cap_shader record(struct shim_context *context, enum cap_stage stage,
+                                enum cap_origin origin, const void *code, size_t size)
+{
+    code = size ? code : "";
+    struct cap_shader facts = {XXH3_64bits(code, size), stage, origin};
+    cap_stream_shader(context->stream, &facts, origin == CAP_ORIGIN_BINARY ? NULL : code, size);
+    return facts;
+}
+
+void shim_shader_source(struct shim_context *context, GLuint name, GLsizei count,
+                        const GLchar *const *strings, const GLint *lengths)
+{
+    struct shader *shader = lock_shader(context, name);
+    if (shader)
+        shader->has_source = join(context, &shader->source, count, strings, lengths);
+    pthread_mutex_unlock(&context->group->lock);
+}
+
+void shim_compile_shader(struct shim_context *context, GLuint name)
+{
+    struct shader *shader = lock_shader(context, name);
+    if (shader && shader->has_source) {
+        shader->facts = record(context, shader->facts.stage, CAP_ORIGIN_GLSL, shader->source.items,
+                               shader->source.count);
+        shader->compiled = true;
+        shader->has_source = false;
+        free(shader->source.items);
+        shader->source = (cap_chars){0};
+    }
+    pthread_mutex_unlock(&context->group->lock);
+}
+
+void shim_shader_binary(struct shim_context *context, GLsizei count, const GLuint *names,
+                        GLenum format, const void *binary, GLsizei size)
+{
+    enum cap_origin origin =
+        format == GL_SHADER_BINARY_FORMAT_SPIR_V ? CAP_ORIGIN_SPIRV : CAP_ORIGIN_BINARY;
+    for (GLsizei i = 0; i < count; i++) {
+        struct shader *shader = lock_shader(context, names[i]);
+        if (shader) {
+            shader->facts = record(context, shader->facts.stage, origin, binary, (size_t)size);
+            shader->compiled = true;
+        }
+        pthread_mutex_unlock(&context->group->lock);
+    }
+}
+
+void shim_forget_shader(struct shim_context *context, GLuint name)
+{
+    pthread_mutex_lock(&context->group->lock);
+    shim_shader_free(cap_map_remove(&context->group->shaders, name));
+    pthread_mutex_unlock(&context->group->lock);
+}
+
+/* A deleted shader lives on while it is attached. The lock keeps another thread that is given the
+ * same name from losing its shader instead. */
+void shim_delete_shader(struct shim_context *context, GLuint name)
+{
+    pthread_mutex_lock(&context->group->lock);
+    if (!context->gl.IsShader(name))
+        shim_shader_free(cap_map_remove(&context->group->shaders, name));
+    pthread_mutex_unlock(&context->group->lock);
+}
+
+void shim_link_program(struct shim_context *context, GLuint name)
+{
+    GLuint attached[SHIM_PROGRAM_SHADERS + 1];
+    GLsizei count = 0;
+    context->gl.GetAttachedShaders(name, CAP_COUNT(attached), &count, attached);
+    if (count > SHIM_PROGRAM_SHADERS)
+        cap_stream_gap(context->stream, "a program has more than 32 shaders");
+
+    struct cap_shader shaders[SHIM_PROGRAM_SHADERS];
+    uint32_t known = 0;
+    pthread_mutex_lock(&context->group->lock);
+    for (GLsizei i = 0; i < CAP_MIN(count, SHIM_PROGRAM_SHADERS); i++) {
+        const struct shader *shader = cap_map_get(&context->group->shaders, attached[i]);
+        if (!shader || !shader->compiled)
+            continue;
+        /* In the order of the stages, whatever the order of attachment. */
+        uint32_t place = known++;
+        for (; place > 0 && shaders[place - 1].stage > shader->facts.stage; place--)
+            shaders[place] = shaders[place - 1];
+        shaders[place] = shader->facts;
+    }
+    pthread_mutex_unlock(&context->group->lock);
+    shim_define_program(context, name, shaders, known);
+}
+
+void shim_create_shader_program(struct shim_context *context, GLuint name, GLenum type,
+                                GLsizei count, const GLchar *const *strings)
+{
+    cap_chars source = {0};
+    if (name && join(context, &source, count, strings, NULL)) {
+        struct cap_shader shader =
+            record(context, stage_of((GLint)type), CAP_ORIGIN_GLSL, source.items, source.count);
+        shim_define_program(context, name, &shader, 1);
+    }
+    free(source.items);
+}
+
+/* A binary's note has a line for each shader: its hash, stage and origin, in hexadecimal. */
+enum { NOTE_LINE_SIZE = sizeof("0123456789abcdef 00 00\n") - 1 };
+enum { NOTE_SIZE = SHIM_PROGRAM_SHADERS * NOTE_LINE_SIZE + 1 };
+
+static const char *note_file(char file[CAP_SHADER_FILE_SIZE], const void *binary, GLsizei size)
+{
+    snprintf(file, CAP_SHADER_FILE_SIZE, "programs/%016" PRIx64,
+             (uint64_t)XXH3_64bits(binary, (size_t)size));
+    return file;
+}
+
+void shim_save_binary(struct shim_context *context, GLuint name, const void *binary,
+                      const GLsizei *size)
+{
+    const struct shim_program *program = cap_map_get(&context->group->programs, name);
+    if (!program || !binary || !cap_stream_is_live(context->stream))
+        return;
+    GLint written = size ? *size : 0;
+    if (!size)
+        context->gl.GetProgramiv(name, GL_PROGRAM_BINARY_LENGTH, &written);
+
+    char note[NOTE_SIZE], file[CAP_SHADER_FILE_SIZE];
+    for (uint32_t i = 0; i < program->shader_count; i++) {
+        const struct cap_shader *shader = &program->shaders[i];
+        snprintf(note + i * NOTE_LINE_SIZE, NOTE_LINE_SIZE + 1, "%016" PRIx64 " %02x %02x\n",
+                 shader->hash, (uint8_t)shader->stage, (uint8_t)shader->origin);
+    }
+    /* A note that cannot be written only leaves a later run without the sources. */
+    const char *directory = cap_stream_settings(context->stream)->output;
+    if (written > 0 && cap_files_make_directory(directory) == 0)
+        cap_files_write(directory, note_file(file, binary, written), note,
+                        program->shader_count * NOTE_LINE_SIZE);
+}
+
+/* Returns the number of shaders, which is 0 for a damaged note. */
+static uint32_t parse_note(char *note, struct cap_shader shaders[SHIM_PROGRAM_SHADERS])
+{
+    uint32_t count = 0;
+    for (; *note && count < SHIM_PROGRAM_SHADERS; note++) {
+        uint64_t hash = strtoull(note, &note, 16);
+        uint64_t stage = strtoull(note, &note, 16), origin = strtoull(note, &note, 16);
+        if (*note != '\n' || stage >= CAP_STAGE_COUNT || origin >= CAP_ORIGIN_COUNT)
+            return 0;
+        shaders[count++] =
+            (struct cap_shader){hash, (enum cap_stage)stage, (enum cap_origin)origin};
+    }
+    return count;
+}
+
+void shim_load_binary(struct shim_context *context, GLuint name, const void *binary, GLsizei size)
+{
+    if (!binary || size < 0)
+        return;
+    char note[NOTE_SIZE] = "", file[CAP_SHADER_FILE_SIZE];
+    size_t note_size = sizeof(note) - 1;
+    cap_files_read(cap_stream_settings(context->stream)->output, note_file(file, binary, size),
+                   note, &note_size);
+
+    struct cap_shader shaders[SHIM_PROGRAM_SHADERS];
+    uint32_t count = parse_note(note, shaders);
+    if (count == 0)
+        shaders[count++] =
+            record(context, CAP_STAGE_OTHER, CAP_ORIGIN_BINARY, binary, (size_t)size);
+    shim_define_program(context, name, shaders, count);
+}

@@ -1,0 +1,243 @@
+#include "capture/platform.h"
+#include "gles-shim/context.h"
+
+#include <stdlib.h>
+
+enum { QUERIES = 4096, BATCH = 64 };
+
+struct awaited {
+    uint64_t execution, host_ns;
+    uint32_t start, end;
+};
+
+/* Two rings. Timestamp N uses the query N modulo QUERIES. */
+struct shim_queries {
+    uint32_t last_stamp;
+    uint32_t first_awaited, end_awaited;
+    struct cap_gpu_clock clock;
+    GLuint names[QUERIES];
+    struct awaited awaited[QUERIES];
+};
+
+static struct awaited *awaited_at(struct shim_queries *queries, uint32_t position)
+{
+    return &queries->awaited[position % QUERIES];
+}
+
+static struct shim_queries *queries_of(struct shim_context *context)
+{
+    struct shim_timers *timers = &context->timers;
+    if (timers->queries || timers->given_up)
+        return timers->queries;
+    struct shim_queries *queries = timers->queries = calloc(1, sizeof(*queries));
+    timers->given_up = !queries;
+    if (!queries)
+        return NULL;
+    queries->clock = (struct cap_gpu_clock){.tick_ns = 1, .valid_bits = context->gl.timestamp_bits};
+    context->gl.GenQueries(QUERIES, queries->names);
+    timers->lowest_name = UINT32_MAX;
+    for (uint32_t i = 0; i < QUERIES; i++) {
+        timers->lowest_name = CAP_MIN(timers->lowest_name, queries->names[i]);
+        timers->highest_name = CAP_MAX(timers->highest_name, queries->names[i]);
+    }
+    return queries;
+}
+
+static bool is_full(struct shim_queries *queries)
+{
+    return queries->first_awaited != queries->end_awaited &&
+           queries->last_stamp + 1 - awaited_at(queries, queries->first_awaited)->start >= QUERIES;
+}
+
+struct shim_stamp shim_timestamp(struct shim_context *context)
+{
+    if (!cap_stream_settings(context->stream)->gpu_time ||
+        !cap_stream_wants_submit(context->stream))
+        return (struct shim_stamp){0, CAP_TIMING_OFF};
+    if (!context->gl.QueryCounter)
+        return (struct shim_stamp){0, CAP_TIMING_NO_TIMER_QUERY};
+    if (shim_draws_to_views(&context->framebuffers))
+        return (struct shim_stamp){0, CAP_TIMING_MULTIVIEW};
+    struct shim_queries *queries = queries_of(context);
+    if (!queries || is_full(queries))
+        return (struct shim_stamp){0, CAP_TIMING_FAILED};
+    uint32_t number = ++queries->last_stamp;
+    context->gl.QueryCounter(queries->names[number % QUERIES], GL_TIMESTAMP_EXT);
+    return (struct shim_stamp){number, CAP_TIMING_MEASURED};
+}
+
+void shim_await_time(struct shim_context *context, uint64_t execution, const struct cap_pass *pass,
+                     uint64_t host_ns)
+{
+    struct shim_queries *queries = context->timers.queries;
+    if (queries && pass->timers[0] && pass->timers[1])
+        *awaited_at(queries, queries->end_awaited++) =
+            (struct awaited){execution, host_ns, pass->timers[0], pass->timers[1]};
+}
+
+static bool is_ready(const struct shim_context *context, uint32_t stamp)
+{
+    GLuint ready = GL_FALSE;
+    context->gl.GetQueryObjectuiv(context->timers.queries->names[stamp % QUERIES],
+                                  GL_QUERY_RESULT_AVAILABLE, &ready);
+    return ready;
+}
+
+static uint64_t ticks_of(const struct shim_context *context, uint32_t stamp)
+{
+    GLuint64 ticks = 0;
+    context->gl.GetQueryObjectui64v(context->timers.queries->names[stamp % QUERIES],
+                                    GL_QUERY_RESULT, &ticks);
+    return ticks;
+}
+
+/* Results become available in the order of their queries, so a binary search finds the last. */
+static uint32_t count_ready(struct shim_context *context)
+{
+    struct shim_queries *queries = context->timers.queries;
+    uint32_t ready = 0, most = queries->end_awaited - queries->first_awaited;
+    for (uint32_t guess = most; ready < most; guess = (ready + most + 1) / 2)
+        if (is_ready(context, awaited_at(queries, queries->first_awaited + guess - 1)->end))
+            ready = guess;
+        else
+            most = guess - 1;
+    return ready;
+}
+
+static bool was_disjoint(struct shim_context *context)
+{
+    struct shim_timers *timers = &context->timers;
+    bool now = context->gl.has_disjoint && shim_driver_integer(&context->gl, GL_GPU_DISJOINT_EXT);
+    bool ever = now || timers->disjoint_for_us;
+    timers->disjoint_for_app |= now;
+    timers->disjoint_for_us = false;
+    return ever;
+}
+
+static void calibrate(struct shim_context *context, struct cap_gpu_clock *clock, uint64_t now_ns)
+{
+    const uint64_t interval_ns = 250000000;
+    if (!context->gl.GetInteger64v || (clock->anchored && now_ns - clock->host_ns < interval_ns))
+        return;
+    GLint64 ticks = 0;
+    context->gl.GetInteger64v(GL_TIMESTAMP_EXT, &ticks);
+    clock->ticks = (uint64_t)ticks;
+    clock->host_ns = cap_monotonic_ns();
+    clock->anchored = true;
+}
+
+static void record_times(struct shim_context *context, uint32_t count)
+{
+    struct shim_queries *queries = context->timers.queries;
+    uint64_t now_ns = cap_monotonic_ns();
+    calibrate(context, &queries->clock, now_ns);
+
+    struct cap_time times[BATCH];
+    struct cap_ticks ticks = {0};
+    for (uint32_t used = 0, last_end = 0; count--;) {
+        const struct awaited *each = awaited_at(queries, queries->first_awaited++);
+        ticks.start = each->start == last_end ? ticks.end : ticks_of(context, each->start);
+        ticks.end = ticks_of(context, last_end = each->end);
+        if (!context->gl.GetInteger64v)
+            cap_gpu_clock_estimate(&queries->clock, ticks, each->host_ns, now_ns);
+        /* Mesa's no-op driver, for one, answers every query with zero. */
+        times[used++] =
+            ticks.end ? cap_gpu_clock_convert(&queries->clock, ticks) : (struct cap_time){0};
+        if (count == 0 || used == BATCH ||
+            awaited_at(queries, queries->first_awaited)->execution != each->execution + 1) {
+            cap_stream_times(context->stream, each->execution + 1 - used, times, used);
+            used = 0;
+        }
+    }
+}
+
+void shim_collect_times(struct shim_context *context)
+{
+    const struct shim_driver *gl = &context->gl;
+    struct shim_queries *queries = context->timers.queries;
+    if (!queries || queries->first_awaited == queries->end_awaited)
+        return;
+    /* With a query buffer bound, our pointers would be taken for offsets into it. */
+    GLint buffer = gl->has_query_buffers ? shim_driver_integer(gl, GL_QUERY_BUFFER_BINDING) : 0;
+    if (buffer)
+        gl->BindBuffer(GL_QUERY_BUFFER, 0);
+    uint32_t ready = count_ready(context);
+    if (was_disjoint(context)) {
+        queries->first_awaited = queries->end_awaited;
+        queries->clock.anchored = false;
+    } else if (ready) {
+        record_times(context, ready);
+    }
+    if (buffer)
+        gl->BindBuffer(GL_QUERY_BUFFER, (GLuint)buffer);
+}
+
+bool shim_owns_query(const struct shim_context *context, GLuint name)
+{
+    const struct shim_timers *timers = &context->timers;
+    if (!timers->queries || name < timers->lowest_name || name > timers->highest_name)
+        return false;
+    if (timers->highest_name - timers->lowest_name == QUERIES - 1)
+        return true;
+    for (uint32_t i = 0; i < QUERIES; i++)
+        if (timers->queries->names[i] == name)
+            return true;
+    return false;
+}
+
+void shim_yield_queries(struct shim_context *context, GLsizei count, const GLuint *names)
+{
+    struct shim_timers *timers = &context->timers;
+    for (GLsizei i = 0; names && i < count; i++)
+        if (shim_owns_query(context, names[i])) {
+            context->gl.DeleteQueries(QUERIES, timers->queries->names);
+            free(timers->queries);
+            timers->queries = NULL;
+            timers->given_up = true;
+        }
+}
+
+void shim_query_begins(struct shim_context *context, GLenum target, GLuint name)
+{
+    struct shim_timers *timers = &context->timers;
+    shim_yield_queries(context, 1, &name);
+    for (size_t i = 0; i < CAP_COUNT(timers->app_active); i++)
+        if (!timers->app_active[i].target) {
+            timers->app_active[i].target = target;
+            timers->app_active[i].name = name;
+            return;
+        }
+}
+
+void shim_query_ends(struct shim_context *context, GLenum target)
+{
+    struct shim_timers *timers = &context->timers;
+    for (size_t i = 0; i < CAP_COUNT(timers->app_active); i++)
+        if (timers->app_active[i].target == target) {
+            timers->app_active[i].target = 0;
+            shim_passes_query_ended(&context->passes, timers->app_active[i].name);
+        }
+}
+
+bool shim_result_needs_submit(const struct shim_context *context, GLuint name, GLenum question)
+{
+    return (question == GL_QUERY_RESULT || question == GL_QUERY_RESULT_AVAILABLE) &&
+           shim_passes_hold_query(&context->passes, name);
+}
+
+bool shim_disturbs_state(const struct shim_context *context, GLenum name)
+{
+    return (name == GL_GPU_DISJOINT_EXT && context->gl.has_disjoint) ||
+           (name == GL_DEBUG_GROUP_STACK_DEPTH && context->gl.PushDebugGroup);
+}
+
+GLint shim_undisturbed_state(struct shim_context *context, GLenum name, GLint value)
+{
+    struct shim_timers *timers = &context->timers;
+    if (name == GL_DEBUG_GROUP_STACK_DEPTH)
+        return (GLint)context->labels.app_groups + 1;
+    timers->disjoint_for_us |= value != 0;
+    value = value || timers->disjoint_for_app;
+    timers->disjoint_for_app = false;
+    return value;
+}

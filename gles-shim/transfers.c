@@ -1,0 +1,389 @@
+#include "gles-shim/transfers.h"
+
+#include <stdlib.h>
+
+enum { ALL_ASPECTS = CAP_ASPECT_COLOR | CAP_ASPECT_DEPTH | CAP_ASPECT_STENCIL };
+
+static bool has_buffer(const struct shim_context *context, GLenum binding)
+{
+    return context->gl.has_pixel_buffers && shim_driver_integer(&context->gl, binding);
+}
+
+static bool is_empty(const struct shim_box *box)
+{
+    return box && (box->width <= 0 || box->height <= 0 || box->depth <= 0);
+}
+
+/* Narrows the view to the box's layers, and returns its area. */
+static struct cap_rect narrow(struct shim_view *view, enum shim_kind kind,
+                              const struct shim_box *box)
+{
+    if (!box)
+        return shim_view_bounds(view);
+    bool rows_are_layers = kind == SHIM_1D_ARRAY;
+    view->first_layer += (uint32_t)(rows_are_layers ? box->y : box->z);
+    view->layers = (uint32_t)(rows_are_layers ? box->height : box->depth);
+    return (struct cap_rect){(uint32_t)box->x, rows_are_layers ? 0 : (uint32_t)box->y,
+                             (uint32_t)box->width, rows_are_layers ? 1 : (uint32_t)box->height};
+}
+
+static unsigned aspects_in(GLenum format)
+{
+    return format == GL_DEPTH_COMPONENT ? CAP_ASPECT_DEPTH
+           : format == GL_STENCIL_INDEX ? CAP_ASPECT_STENCIL
+           : format == GL_DEPTH_STENCIL ? CAP_ASPECT_DEPTH | CAP_ASPECT_STENCIL
+           : format                     ? CAP_ASPECT_COLOR
+                                        : ALL_ASPECTS;
+}
+
+static const struct cap_format *buffer_format(const struct shim_view *view, GLenum format,
+                                              GLenum type)
+{
+    return format ? shim_pixel_format(format, type) : &view->size.format->facts;
+}
+
+static struct shim_level new_level(const struct shim_upload *upload)
+{
+    return shim_level_of(upload->address.kind, shim_format_of(upload->new_format, upload->type),
+                         upload->box.width, upload->box.height, upload->box.depth);
+}
+
+/* The view is of the level as the call leaves it. */
+static struct cap_rect upload_view(struct shim_context *context, const struct shim_upload *upload,
+                                   struct shim_view *view)
+{
+    shim_address_view(context, upload->address, upload->level, view);
+    if (upload->new_format) {
+        shim_plan_touch(&context->passes, view);
+        view->size = new_level(upload);
+    }
+    return narrow(view, upload->address.kind, &upload->box);
+}
+
+/* A texture that has had no storage yet has no image either, and a pass needs one to name. */
+static void make_known(struct shim_context *context, struct shim_address address)
+{
+    shim_texture_release(shim_texture_hold(context, address));
+}
+
+void shim_plan_upload(struct shim_context *context, const struct shim_upload *upload)
+{
+    struct shim_passes *passes = &context->passes;
+    struct shim_view view;
+    shim_plan_start(passes, CAP_END_UPLOAD);
+    make_known(context, upload->address);
+    struct cap_rect area = upload_view(context, upload, &view);
+    if (upload->address.name && !is_empty(&upload->box)) {
+        if (has_buffer(context, GL_PIXEL_UNPACK_BUFFER_BINDING))
+            shim_plan_record(passes, CAP_OP_COPY);
+        shim_plan_buffer(passes, CAP_USE_SOURCE, buffer_format(&view, upload->format, upload->type),
+                         shim_view_facts(&view, area).pixels);
+        shim_plan_region(passes, CAP_USE_DESTINATION, &view, area, aspects_in(upload->format));
+    }
+    shim_view_finish(&view);
+}
+
+void shim_finish_upload(struct shim_context *context, const struct shim_upload *upload, bool copied)
+{
+    if (!upload->new_format)
+        return;
+    bool filled = copied || upload->data || has_buffer(context, GL_PIXEL_UNPACK_BUFFER_BINDING);
+    shim_define_level(context, upload->address, upload->level, new_level(upload),
+                      filled ? CAP_CONTENTS_DEFINED : CAP_CONTENTS_UNDEFINED);
+}
+
+void shim_plan_storage(struct shim_context *context, struct shim_address address)
+{
+    struct shim_view view;
+    shim_plan_start(&context->passes, CAP_END_UPLOAD);
+    shim_address_view(context, address, 0, &view);
+    shim_plan_touch(&context->passes, &view);
+    shim_view_finish(&view);
+}
+
+/* The slots of a target that hold these aspects, for reading or for drawing. */
+static uint32_t slots_with(const struct shim_target *target, unsigned aspects, bool reading)
+{
+    uint32_t slots = (aspects & CAP_ASPECT_DEPTH ? SHIM_SLOT(SHIM_DEPTH) : 0) |
+                     (aspects & CAP_ASPECT_STENCIL ? SHIM_SLOT(SHIM_STENCIL) : 0);
+    for (uint32_t i = 0; (aspects & CAP_ASPECT_COLOR) && i < SHIM_COLORS; i++)
+        slots |= SHIM_SLOT(reading ? target->read_buffer : target->draw_buffers[i]);
+    return slots & target->slots;
+}
+
+static unsigned aspects_of(uint32_t slots)
+{
+    unsigned aspects = 0;
+    while (slots)
+        aspects |= shim_slot_aspect(shim_take_slot(&slots));
+    return aspects;
+}
+
+/* Only the first layer of a layered attachment takes part. */
+static void add_slots(struct shim_passes *passes, enum cap_use use, struct shim_target *target,
+                      uint32_t slots, struct cap_rect area)
+{
+    while (slots) {
+        uint32_t slot = shim_take_slot(&slots);
+        struct shim_view *view = &target->views[slot];
+        unsigned aspects = shim_slot_aspect(slot);
+        if (slot == SHIM_DEPTH && slots && shim_views_equal(view, &target->views[SHIM_STENCIL]))
+            aspects |= shim_slot_aspect(shim_take_slot(&slots));
+        if (!view->multiview)
+            view->layers = 1;
+        shim_plan_region(passes, use, view, area, aspects);
+    }
+}
+
+/* Where the target's size is unknown, the call's own rectangle is all that we have. */
+static struct cap_rect clip_to(const struct shim_target *target, int64_t x, int64_t y,
+                               int64_t width, int64_t height)
+{
+    uint32_t slots = target->slots;
+    struct cap_rect bounds = {0, 0, INT32_MAX, INT32_MAX};
+    while (slots) {
+        const struct shim_view *view = &target->views[shim_take_slot(&slots)];
+        if (view->size.width)
+            bounds = shim_clip(0, 0, view->size.width, view->size.height, bounds);
+    }
+    return shim_clip(x, y, width, height, bounds);
+}
+
+/* Makes the plan a copy from the read framebuffer. Returns the area, which is empty if it is none.
+ */
+static struct cap_rect read_framebuffer(struct shim_context *context, struct shim_box box,
+                                        unsigned aspects)
+{
+    struct shim_target target;
+    shim_framebuffer_target(context, context->framebuffers.read, true, &target);
+    uint32_t slots = slots_with(&target, aspects, true);
+    struct cap_rect area =
+        slots ? clip_to(&target, box.x, box.y, box.width, box.height) : (struct cap_rect){0};
+    if (area.width) {
+        shim_plan_record(&context->passes, CAP_OP_COPY);
+        add_slots(&context->passes, CAP_USE_SOURCE, &target, slots, area);
+    }
+    shim_target_finish(&target);
+    return area;
+}
+
+void shim_plan_copy_in(struct shim_context *context, const struct shim_upload *upload, GLint x,
+                       GLint y)
+{
+    struct shim_view view;
+    shim_plan_start(&context->passes, CAP_END_COPY);
+    make_known(context, upload->address);
+    struct cap_rect to = upload_view(context, upload, &view);
+    unsigned aspects = view.size.format->facts.aspects;
+    struct cap_rect from = read_framebuffer(
+        context, (struct shim_box){x, y, 0, upload->box.width, upload->box.height, 1}, aspects);
+    to.width = from.width;
+    to.height = CAP_MIN(to.height, from.height);
+    if (from.width)
+        shim_plan_region(&context->passes, CAP_USE_DESTINATION, &view, to, aspects);
+    shim_view_finish(&view);
+}
+
+/* The app waits for pixels that go to its own memory, so the driver must submit all that it has. */
+static void start_readback(struct shim_context *context)
+{
+    shim_plan_start(&context->passes, CAP_END_READBACK);
+    context->passes.plan.submits = !has_buffer(context, GL_PIXEL_PACK_BUFFER_BINDING);
+}
+
+void shim_plan_read_pixels(struct shim_context *context, struct shim_box box, GLenum format,
+                           GLenum type)
+{
+    start_readback(context);
+    struct cap_rect area = read_framebuffer(context, box, aspects_in(format));
+    shim_plan_buffer(&context->passes, CAP_USE_DESTINATION, shim_pixel_format(format, type),
+                     shim_rect_pixels(area));
+}
+
+/* Returns the pixels or blocks. `format` gets that of the texture. */
+static uint64_t add_texture(struct shim_context *context, enum cap_use use,
+                            struct shim_address address, GLint level, const struct shim_box *box,
+                            unsigned aspects, const struct cap_format **format)
+{
+    struct shim_view view;
+    shim_address_view(context, address, level, &view);
+    struct cap_rect area = narrow(&view, address.kind, box);
+    uint64_t pixels = shim_plan_region(&context->passes, use, &view, area, aspects);
+    *format = &view.size.format->facts;
+    shim_view_finish(&view);
+    return pixels;
+}
+
+void shim_plan_read_texture(struct shim_context *context, struct shim_address address, GLint level,
+                            const struct shim_box *box, GLenum format, GLenum type)
+{
+    const struct cap_format *stored;
+    start_readback(context);
+    if (is_empty(box))
+        return;
+    shim_plan_record(&context->passes, CAP_OP_COPY);
+    uint64_t pixels =
+        add_texture(context, CAP_USE_SOURCE, address, level, box, aspects_in(format), &stored);
+    shim_plan_buffer(&context->passes, CAP_USE_DESTINATION,
+                     format ? shim_pixel_format(format, type) : stored, pixels);
+}
+
+void shim_plan_clear_texture(struct shim_context *context, GLuint name, GLint level,
+                             const struct shim_box *box)
+{
+    const struct cap_format *format;
+    shim_plan_start(&context->passes, CAP_END_UPLOAD);
+    if (is_empty(box))
+        return;
+    shim_plan_record(&context->passes, CAP_OP_CLEAR);
+    add_texture(context, CAP_USE_DESTINATION, shim_named_texture(context, name), level, box,
+                ALL_ASPECTS, &format);
+}
+
+void shim_invalidate_texture(struct shim_context *context, GLuint name, GLint level,
+                             const struct shim_box *box)
+{
+    struct shim_address address = shim_named_texture(context, name);
+    struct shim_view view;
+    shim_address_view(context, address, level, &view);
+    struct cap_rect area = narrow(&view, address.kind, box);
+    const int32_t part[] = {(int32_t)area.x, (int32_t)area.y, (int32_t)area.width,
+                            (int32_t)area.height};
+    shim_passes_invalidate(&context->passes, &view, ALL_ASPECTS, box ? part : NULL);
+    shim_view_finish(&view);
+    context->stale |= SHIM_STALE_PASS;
+}
+
+/* Between a compressed and a plain format, a block of one is a texel of the other. */
+static GLsizei rescale(GLsizei texels, uint8_t from_block, uint8_t to_block)
+{
+    int64_t scaled = ((int64_t)texels + from_block - 1) / from_block * to_block;
+    return from_block == to_block ? texels : (GLsizei)CAP_MIN(scaled, INT32_MAX);
+}
+
+void shim_plan_copy_image(struct shim_context *context, struct shim_address from, GLint from_level,
+                          struct shim_box from_box, struct shim_address to, GLint to_level,
+                          struct shim_box to_box)
+{
+    const struct cap_format *format;
+    shim_plan_start(&context->passes, CAP_END_COPY);
+    if (is_empty(&from_box))
+        return;
+    shim_plan_record(&context->passes, CAP_OP_COPY);
+    add_texture(context, CAP_USE_SOURCE, from, from_level, &from_box, ALL_ASPECTS, &format);
+
+    struct shim_view view;
+    shim_address_view(context, to, to_level, &view);
+    const uint8_t *block = view.size.format->facts.block;
+    to_box.width = rescale(from_box.width, format->block[0], block[0]);
+    to_box.height = rescale(from_box.height, format->block[1], block[1]);
+    to_box.depth = from_box.depth;
+    struct cap_rect area = narrow(&view, to.kind, &to_box);
+    shim_plan_region(&context->passes, CAP_USE_DESTINATION, &view, area, ALL_ASPECTS);
+    shim_view_finish(&view);
+}
+
+static int64_t span(const GLint corners[4], int axis)
+{
+    return llabs((int64_t)corners[axis + 2] - corners[axis]);
+}
+
+static struct cap_rect blit_area(const struct shim_target *target, const GLint corners[4])
+{
+    return clip_to(target, CAP_MIN(corners[0], corners[2]), CAP_MIN(corners[1], corners[3]),
+                   span(corners, 0), span(corners, 1));
+}
+
+/* What is clipped at one end of a blit is left out at the other too. */
+static void keep_in_step(uint32_t *from, int64_t from_span, uint32_t *to, int64_t to_span)
+{
+    uint32_t most_from = (uint32_t)CAP_MIN((*to * from_span + to_span - 1) / to_span, *from);
+    *to = (uint32_t)CAP_MIN((*from * to_span + from_span - 1) / from_span, *to);
+    *from = most_from;
+}
+
+static bool is_multisampled(const struct shim_target *target, uint32_t slots)
+{
+    return target->views[shim_take_slot(&slots)].size.samples > 1;
+}
+
+void shim_plan_blit(struct shim_context *context, const struct shim_framebuffer *from,
+                    const struct shim_framebuffer *to, const GLint from_corners[4],
+                    const GLint to_corners[4], GLbitfield mask)
+{
+    struct shim_passes *passes = &context->passes;
+    struct shim_target source, destination;
+    shim_framebuffer_target(context, from, true, &source);
+    shim_framebuffer_target(context, to, false, &destination);
+    unsigned aspects = (mask & GL_COLOR_BUFFER_BIT ? CAP_ASPECT_COLOR : 0) |
+                       (mask & GL_DEPTH_BUFFER_BIT ? CAP_ASPECT_DEPTH : 0) |
+                       (mask & GL_STENCIL_BUFFER_BIT ? CAP_ASPECT_STENCIL : 0);
+    uint32_t written =
+        slots_with(&destination, aspects_of(slots_with(&source, aspects, true)), false);
+    uint32_t read = slots_with(&source, aspects_of(written), true);
+
+    struct cap_rect read_area = blit_area(&source, from_corners);
+    struct cap_rect written_area = blit_area(&destination, to_corners);
+    const int32_t *box = passes->raster.scissor;
+    if (passes->raster.scissor_test)
+        written_area = shim_clip(box[0], box[1], box[2], box[3], written_area);
+
+    shim_plan_start(passes, CAP_END_BLIT);
+    passes->plan.splits = read && read_area.width && written_area.width;
+    if (passes->plan.splits) {
+        keep_in_step(&read_area.width, span(from_corners, 0), &written_area.width,
+                     span(to_corners, 0));
+        keep_in_step(&read_area.height, span(from_corners, 1), &written_area.height,
+                     span(to_corners, 1));
+        bool resolves = is_multisampled(&source, read) && !is_multisampled(&destination, written);
+        shim_plan_record(passes, resolves ? CAP_OP_RESOLVE : CAP_OP_BLIT);
+        add_slots(passes, CAP_USE_SOURCE, &source, read, read_area);
+        add_slots(passes, CAP_USE_DESTINATION, &destination, written, written_area);
+    }
+    shim_target_finish(&source);
+    shim_target_finish(&destination);
+}
+
+/* Views the base level, and returns its number. `levels` gets how many are made from it. */
+static uint32_t mipmap_base(struct shim_context *context, struct shim_address address,
+                            struct shim_view *view, uint32_t *levels)
+{
+    uint32_t base, last;
+    shim_mipmap_range(context, address, &base, &last);
+    shim_address_view(context, address, (GLint)base, view);
+    uint32_t longest = CAP_MAX(view->size.width, view->size.height);
+    longest = CAP_MAX(longest, address.kind == SHIM_3D ? view->size.layers : 0);
+    for (*levels = 0; longest > 1 && base + *levels < last; longest /= 2)
+        ++*levels;
+    return base;
+}
+
+void shim_plan_mipmap(struct shim_context *context, struct shim_address address)
+{
+    struct shim_passes *passes = &context->passes;
+    struct shim_view view;
+    uint32_t levels;
+    mipmap_base(context, address, &view, &levels);
+    shim_plan_start(passes, CAP_END_MIPMAP);
+    if (levels)
+        shim_plan_record(passes, CAP_OP_BLIT);
+    while (levels--) {
+        shim_plan_region(passes, CAP_USE_SOURCE, &view, shim_view_bounds(&view), ALL_ASPECTS);
+        view.level++;
+        view.size = shim_next_level(address.kind, view.size);
+        view.layers = CAP_MIN(view.layers, view.size.layers);
+        shim_plan_region(passes, CAP_USE_DESTINATION, &view, shim_view_bounds(&view), ALL_ASPECTS);
+    }
+    shim_view_finish(&view);
+}
+
+void shim_finish_mipmap(struct shim_context *context, struct shim_address address)
+{
+    struct shim_view view;
+    uint32_t levels, level = mipmap_base(context, address, &view, &levels);
+    while (levels--) {
+        view.size = shim_next_level(address.kind, view.size);
+        shim_define_level(context, address, (GLint)++level, view.size, CAP_CONTENTS_DEFINED);
+    }
+    shim_view_finish(&view);
+}

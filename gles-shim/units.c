@@ -1,0 +1,110 @@
+/* Texture and image units. Apps call these between any two draws. */
+#include "gles-shim/context.h"
+
+#include <string.h>
+
+uint32_t shim_face_of(GLenum target)
+{
+    uint32_t face = target - GL_TEXTURE_CUBE_MAP_POSITIVE_X;
+    return face < 6 ? face : SHIM_ALL_LAYERS;
+}
+
+enum shim_kind shim_kind_of(GLenum target)
+{
+    static const GLenum targets[SHIM_TEXTURE_KINDS] = {
+        [SHIM_2D] = GL_TEXTURE_2D,
+        [SHIM_CUBE] = GL_TEXTURE_CUBE_MAP,
+        [SHIM_3D] = GL_TEXTURE_3D,
+        [SHIM_2D_ARRAY] = GL_TEXTURE_2D_ARRAY,
+        [SHIM_CUBE_ARRAY] = GL_TEXTURE_CUBE_MAP_ARRAY,
+        [SHIM_2D_MULTISAMPLE] = GL_TEXTURE_2D_MULTISAMPLE,
+        [SHIM_2D_MULTISAMPLE_ARRAY] = GL_TEXTURE_2D_MULTISAMPLE_ARRAY,
+        [SHIM_EXTERNAL] = GL_TEXTURE_EXTERNAL_OES,
+        [SHIM_BUFFER] = GL_TEXTURE_BUFFER,
+        [SHIM_1D] = GL_TEXTURE_1D,
+        [SHIM_1D_ARRAY] = GL_TEXTURE_1D_ARRAY,
+        [SHIM_RECTANGLE] = GL_TEXTURE_RECTANGLE,
+    };
+    for (enum shim_kind kind = SHIM_2D; kind < SHIM_TEXTURE_KINDS; kind++)
+        if (targets[kind] == target)
+            return kind;
+    return SHIM_NO_KIND;
+}
+
+struct shim_address shim_bound_texture(const struct shim_context *context, GLenum target)
+{
+    uint32_t face = shim_face_of(target);
+    enum shim_kind kind = face == SHIM_ALL_LAYERS ? shim_kind_of(target) : SHIM_CUBE;
+    return (struct shim_address){context->units.textures[context->units.active][kind], kind, face};
+}
+
+struct shim_address shim_bound_renderbuffer(const struct shim_context *context)
+{
+    GLint name = shim_driver_integer(&context->gl, GL_RENDERBUFFER_BINDING);
+    return (struct shim_address){(GLuint)name, SHIM_RENDERBUFFER, SHIM_ALL_LAYERS};
+}
+
+void shim_active_texture(struct shim_context *context, GLenum unit)
+{
+    if (unit - GL_TEXTURE0 < context->units.count)
+        context->units.active = unit - GL_TEXTURE0;
+}
+
+/* A texture's first bind fixes its kind, and the driver rejects a bind to any other. */
+static bool claim_kind(struct shim_group *group, GLuint name, enum shim_kind kind)
+{
+    if (name == 0 || name >= CAP_COUNT(group->texture_kinds))
+        return true;
+    uint8_t known = atomic_load_explicit(&group->texture_kinds[name], memory_order_relaxed);
+    if (!known)
+        atomic_store_explicit(&group->texture_kinds[name], kind, memory_order_relaxed);
+    return !known || known == kind;
+}
+
+void shim_bind_texture(struct shim_context *context, uint32_t unit, GLenum target, GLuint name)
+{
+    enum shim_kind kind = shim_kind_of(target);
+    if (kind && unit < context->units.count && claim_kind(context->group, name, kind)) {
+        context->units.textures[unit][kind] = name;
+        context->stale |= SHIM_STALE_SAMPLERS;
+    }
+}
+
+void shim_bind_textures(struct shim_context *context, GLuint first, GLsizei count,
+                        const GLuint *names)
+{
+    struct shim_units *units = &context->units;
+    if (count < 0 || (uint64_t)first + (uint32_t)count > units->count)
+        return;
+    for (GLsizei i = 0; i < count; i++) {
+        enum shim_kind kind = names ? shim_named_texture(context, names[i]).kind : SHIM_NO_KIND;
+        if (!names || !names[i])
+            memset(units->textures[first + i], 0, sizeof(units->textures[0]));
+        else if (kind)
+            units->textures[first + i][kind] = names[i];
+    }
+    context->stale |= SHIM_STALE_SAMPLERS;
+}
+
+void shim_bind_images(struct shim_context *context, GLuint first, GLsizei count,
+                      const GLuint *names, GLenum access)
+{
+    for (GLsizei i = 0; i < count && (uint64_t)first + (uint32_t)i < SHIM_IMAGE_UNITS; i++) {
+        context->units.images[first + i].texture = names ? names[i] : 0;
+        context->units.images[first + i].writable = access != GL_READ_ONLY;
+    }
+    context->stale |= SHIM_STALE_SAMPLERS;
+}
+
+void shim_fill_stored_textures(struct shim_context *context)
+{
+    struct shim_units *units = &context->units;
+    while (units->stored.count) {
+        struct shim_view view;
+        GLuint name = units->stored.items[--units->stored.count];
+        shim_address_view(context, shim_named_texture(context, name), 0, &view);
+        if (view.image)
+            shim_image_fill(view.image);
+        shim_view_finish(&view);
+    }
+}

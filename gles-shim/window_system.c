@@ -1,0 +1,300 @@
+#include "gles-shim/window_system.h"
+
+#include <stdlib.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* guards the lists and references */
+static struct shim_resource *contexts, *surfaces;
+static _Atomic(struct cap_stream *) latest_stream;
+
+static _Thread_local struct thread {
+    struct shim_resource *context, *draw, *read; /* held */
+    bool in_driver;
+} thread;
+
+static struct shim_context *followed_context(void)
+{
+    return thread.context && thread.context->followed ? thread.context->context : NULL;
+}
+
+void shim_enter_driver(void)
+{
+    thread.in_driver = true;
+    shim_current = NULL;
+}
+
+void shim_leave_driver(void)
+{
+    thread.in_driver = false;
+    shim_current = followed_context();
+}
+
+bool shim_is_in_driver(void)
+{
+    return thread.in_driver;
+}
+
+static void take_lock(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
+static void drop_lock(void)
+{
+    pthread_mutex_unlock(&lock);
+}
+
+static void guard_fork(void)
+{
+    pthread_atfork(take_lock, drop_lock, drop_lock);
+}
+
+static bool is_named(const struct shim_resource *resource, const void *display, uintptr_t value)
+{
+    return resource ? resource->handle.display == display && resource->handle.value == value
+                    : value == 0;
+}
+
+static struct shim_resource **link_to(struct shim_resource **list, struct shim_handle handle)
+{
+    while (*list && !is_named(*list, handle.display, handle.value))
+        list = &(*list)->next;
+    return list;
+}
+
+static struct shim_resource *hold(struct shim_resource **list, struct shim_handle handle)
+{
+    take_lock();
+    struct shim_resource *resource = *link_to(list, handle);
+    if (resource)
+        resource->references++;
+    drop_lock();
+    return resource;
+}
+
+static void release(struct shim_resource *resource)
+{
+    if (!resource)
+        return;
+    take_lock();
+    bool last = --resource->references == 0;
+    drop_lock();
+    if (!last)
+        return;
+    shim_context_free(resource->context);
+    shim_surface_finish(&resource->surface);
+    free(resource);
+}
+
+/* A `value` of 0 takes any handle of the display. False if there was none. */
+static bool remove_one(struct shim_resource **list, struct shim_handle handle)
+{
+    take_lock();
+    while (*list && ((*list)->handle.display != handle.display ||
+                     (handle.value && (*list)->handle.value != handle.value)))
+        list = &(*list)->next;
+    struct shim_resource *resource = *list;
+    if (resource)
+        *list = resource->next;
+    drop_lock();
+    bool found = resource != NULL;
+    release(resource);
+    return found;
+}
+
+static struct shim_resource *add(struct shim_resource **list, struct shim_handle handle,
+                                 struct shim_context *context)
+{
+    static pthread_once_t fork_once = PTHREAD_ONCE_INIT;
+    pthread_once(&fork_once, guard_fork);
+    /* Closing an X connection destroys its contexts and windows without a call that we see. */
+    remove_one(list, handle);
+    struct shim_resource *resource = malloc(sizeof(*resource));
+    if (!resource) {
+        shim_context_free(context);
+        return NULL;
+    }
+    take_lock();
+    *resource = (struct shim_resource){
+        .handle = handle, .references = 1, .next = *list, .context = context};
+    *list = resource;
+    drop_lock();
+    return resource;
+}
+
+struct shim_resource *shim_add_context(struct shim_handle handle, uintptr_t shared)
+{
+    struct shim_resource *other = hold(&contexts, (struct shim_handle){handle.display, shared});
+    struct shim_context *context = shim_context_new(other ? other->context : NULL);
+    release(other);
+    return context ? add(&contexts, handle, context) : NULL;
+}
+
+struct shim_resource *shim_add_surface(struct shim_handle handle)
+{
+    return add(&surfaces, handle, NULL);
+}
+
+static struct shim_resource *find(struct shim_resource **list, struct shim_handle handle)
+{
+    take_lock();
+    struct shim_resource *resource = *link_to(list, handle);
+    drop_lock();
+    return resource;
+}
+
+struct shim_resource *shim_find_context(struct shim_handle handle)
+{
+    return find(&contexts, handle);
+}
+
+/* A current surface can have lost its handle already. */
+struct shim_resource *shim_find_surface(struct shim_handle handle)
+{
+    return is_named(thread.draw, handle.display, handle.value) ? thread.draw
+                                                               : find(&surfaces, handle);
+}
+
+void shim_remove_context(struct shim_handle handle)
+{
+    if (handle.value)
+        remove_one(&contexts, handle);
+}
+
+void shim_remove_surface(struct shim_handle handle)
+{
+    if (handle.value)
+        remove_one(&surfaces, handle);
+}
+
+void shim_remove_display(const void *display)
+{
+    struct shim_handle any = {display, 0};
+    while (remove_one(&contexts, any) || remove_one(&surfaces, any))
+        ;
+}
+
+const void *shim_current_display(void)
+{
+    return thread.context ? thread.context->handle.display : NULL;
+}
+
+static bool is_current(struct shim_binding binding)
+{
+    return is_named(thread.context, binding.display, binding.context) &&
+           is_named(thread.draw, binding.display, binding.draw) &&
+           is_named(thread.read, binding.display, binding.read);
+}
+
+void shim_begin_switch(struct shim_binding binding)
+{
+    struct shim_context *context = shim_current;
+    if (!context || is_current(binding))
+        return;
+    shim_begin_split(context, CAP_END_CONTEXT);
+    /* The switch flushes in any case, and the context may never be current again. */
+    shim_collect_times(context);
+}
+
+/* A handle that we did not see being made is a plain X window, or was made behind our back. */
+static struct shim_resource *hold_surface(const void *display, uintptr_t value)
+{
+    struct shim_handle handle = {display, value};
+    struct shim_resource *surface = hold(&surfaces, handle);
+    if (surface || !value || !(surface = shim_add_surface(handle)))
+        return surface;
+    surface->surface.is_window = true;
+    surface->x_drawable = value;
+    return hold(&surfaces, handle);
+}
+
+static struct shim_resource *hold_context(struct shim_handle handle)
+{
+    struct shim_resource *resource = hold(&contexts, handle);
+    bool is_strange = !resource && handle.value;
+    if (is_strange && shim_add_context(handle, 0))
+        resource = hold(&contexts, handle);
+    if (!resource || resource->started)
+        return resource;
+
+    struct shim_context *context = resource->context;
+    resource->started = true;
+    resource->followed = shim_context_start(context);
+    if (context->stream)
+        latest_stream = context->stream;
+    if (context->stream && is_strange)
+        cap_stream_gap(context->stream, "a context was created where the shim could not see it");
+    return resource;
+}
+
+static void rebind(struct shim_binding binding)
+{
+    struct thread before = thread;
+    if (shim_current) {
+        shim_end_plan(shim_current, true, false);
+        shim_current->framebuffers.draw_surface = shim_current->framebuffers.read_surface = NULL;
+    }
+    thread.context = hold_context((struct shim_handle){binding.display, binding.context});
+    thread.draw = hold_surface(binding.display, binding.draw);
+    thread.read = hold_surface(binding.display, binding.read);
+    shim_current = followed_context();
+    release(before.context);
+    release(before.draw);
+    release(before.read);
+}
+
+void shim_end_switch(struct shim_binding binding, bool succeeded, shim_measure *measure,
+                     void *display)
+{
+    if (!succeeded) {
+        if (shim_current)
+            shim_end_plan(shim_current, false, false);
+        return;
+    }
+    if (!is_current(binding))
+        rebind(binding);
+    struct shim_context *context = shim_current;
+    if (!context)
+        return;
+    /* Some apps make their context current before every call. Swaps keep a known size fresh. */
+    if (thread.draw && (!context->framebuffers.draw_surface || !thread.draw->surface.color))
+        measure(display, thread.draw, thread.context);
+    if (thread.read && thread.read != thread.draw)
+        measure(display, thread.read, thread.context);
+    context->framebuffers.draw_surface = thread.draw ? &thread.draw->surface : NULL;
+    context->framebuffers.read_surface = thread.read ? &thread.read->surface : NULL;
+    context->stale |= SHIM_STALE_TARGET;
+}
+
+void shim_set_surface_size(struct shim_resource *surface, uint32_t width, uint32_t height)
+{
+    if (!shim_surface_resize(&surface->surface, width, height) && shim_current)
+        cap_stream_out_of_memory(shim_current->stream);
+}
+
+/* GLX can swap without a current context; and one of EGL may have escaped us. */
+static void end_frame_without_context(void)
+{
+    struct cap_stream *stream = latest_stream;
+    if (!stream) {
+        stream = latest_stream = cap_stream_open(CAP_API_GLES);
+        if (stream)
+            cap_stream_gap(stream, "the app swaps, but the shim saw no context being made current");
+    }
+    if (stream)
+        cap_stream_frame(stream, CAP_FRAME_PRESENT);
+}
+
+void shim_swapped(struct shim_resource *surface, bool succeeded, shim_measure *measure,
+                  void *display)
+{
+    struct shim_context *context = shim_current;
+    if (!context) {
+        if (succeeded)
+            end_frame_without_context();
+        return;
+    }
+    struct shim_surface unknown = {0};
+    shim_end_swap(context, !succeeded ? NULL : surface ? &surface->surface : &unknown);
+    if (succeeded && surface && surface == thread.draw)
+        measure(display, surface, thread.context);
+}
