@@ -10,10 +10,10 @@
 enum { TIME_LIMIT_S = 600 };
 
 const struct workload workloads[] = {
-    {"40x125", API_VULKAN, VULKAN_WORKLOAD, .passes = 40, .draws = 125, .threads = 1},
-    {"40x125-threads", API_VULKAN, VULKAN_WORKLOAD, .passes = 40, .draws = 125, .threads = 2},
-    {"400x2", API_VULKAN, VULKAN_WORKLOAD, .passes = 400, .draws = 2, .threads = 1},
-    {"gles-40x125", API_GLES, GLES_WORKLOAD, .passes = 40, .draws = 125, .threads = 1},
+    {"40x125", VULKAN_WORKLOAD, API_VULKAN, .passes = 40, .draws = 125, .threads = 1},
+    {"40x125-threads", VULKAN_WORKLOAD, API_VULKAN, .passes = 40, .draws = 125, .threads = 2},
+    {"400x2", VULKAN_WORKLOAD, API_VULKAN, .passes = 400, .draws = 2, .threads = 1},
+    {"gles-40x125", GLES_WORKLOAD, API_GLES, .passes = 40, .draws = 125, .threads = 1},
 };
 const size_t workload_count = COUNT_OF(workloads);
 

@@ -9,8 +9,8 @@ enum api { API_VULKAN, API_GLES, API_COUNT };
 
 struct workload {
     const char *name;
-    enum api api;
     const char *program;
+    enum api api;
     int passes, draws, threads;
 };
 

@@ -15,7 +15,6 @@ static const char *const *const commands[] = {
     STRINGS("egl-surfaceless-context-viewport"),
     STRINGS("egl-terminate-then-unbind-context"),
     STRINGS("egl-create-msaa-pbuffer-surface"),
-    STRINGS("egl_khr_fence_sync"),
     STRINGS("egl_khr_get_all_proc_addresses"),
     STRINGS("egl_khr_gl_renderbuffer_image-clear-shared-image", "GL_RGBA"),
     STRINGS("ext_color_buffer_float-draw_gles3"),

@@ -55,7 +55,7 @@ static void create_context(struct gl *gl, EGLContext share)
 
 static void create_surface(struct gl *gl)
 {
-    if (gl->info.surface == WINDOW) {
+    if (gl->x_display) {
         Window root = DefaultRootWindow(gl->x_display);
         gl->x_window = XCreateSimpleWindow(gl->x_display, root, 0, 0, W, H, 0, 0, 0);
         XMapWindow(gl->x_display, gl->x_window);
