@@ -36,3 +36,16 @@ add_library(lookups_dependency SHARED lookups_dependency.c)
 add_library(lookups_plugin MODULE lookups_plugin.c)
 target_link_libraries(lookups_plugin PRIVATE lookups_dependency)
 add_dependencies(loading_test lookups_preload lookups_plugin)
+
+# A real Debug build, so that whatever flags it pins for its dlsym hook are tested too.
+include(ExternalProject)
+ExternalProject_Add(unoptimized_shim
+  SOURCE_DIR ${PROJECT_SOURCE_DIR}
+  BINARY_DIR ${CMAKE_CURRENT_BINARY_DIR}/debug
+  CMAKE_ARGS -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG=-O0 -DCMAKE_INSTALL_LIBDIR=lib
+             -DCMAKE_C_COMPILER=${CMAKE_C_COMPILER} --log-level=WARNING
+  BUILD_COMMAND ${CMAKE_COMMAND} --build . --target tilemeter_gles
+  BUILD_ALWAYS ON
+  LOG_BUILD ON LOG_OUTPUT_ON_FAILURE ON
+  INSTALL_COMMAND "")
+add_dependencies(loading_test unoptimized_shim)

@@ -110,7 +110,7 @@ static void other_lookups_are_unchanged(void **state)
 static void other_lookups_are_unchanged_without_optimization(void **state)
 {
     (void)state;
-    check_lookups(LIBRARY("unoptimized_shim"));
+    check_lookups(LOADING_DIR "/debug/lib/libtilemeter_gles.so");
 }
 
 static void shell_gets_nothing(void **state)
