@@ -52,6 +52,8 @@ struct target_facts *target_facts_of(struct cap_definition *target)
         facts->signature = target->target.ended_by;
         for (uint32_t i = 0; i < target->target.attachment_count; i++) {
             const struct cap_attachment *each = &target->target.attachments[i];
+            facts->images = cap_hash_mix(cap_hash_mix(facts->images, each->image),
+                                         (uint64_t)each->base_layer << 16 | each->level);
             uint64_t operations =
                 each->load | each->store << 2 | each->stencil_load << 4 | each->stencil_store << 6;
             operations |= (uint64_t)each->events << 8 | (uint64_t)each->stencil_events << 24;

@@ -35,6 +35,7 @@ struct pass {
     char id[24];
     uint32_t index; /* in the stream */
     uint64_t executions, timed_executions;
+    uint64_t split_executions;     /* after which rendering went on to the same attachments */
     struct cap_definition *target; /* that most executions have */
     struct cap_definition *label;  /* of the first execution that has one; or NULL */
     bool depth_is_reused;          /* by a later pass with colour */
@@ -66,6 +67,7 @@ struct pass {
 struct target_facts {
     struct cap_traffic traffic;
     uint64_t signature; /* equal for targets that differ only in their images */
+    uint64_t images;    /* equal for targets with the same attachments */
     enum cap_role role;
     struct key_group *group; /* the stream's */
 };

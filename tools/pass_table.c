@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-enum { OCCASIONAL_SHOWN = 8, SHADERS_SHOWN = 2 };
+enum { OCCASIONAL_SHOWN = 8, SHADERS_SHOWN = 2, COLUMNS = 11 };
 
 struct listing {
     const struct stream *stream;
@@ -46,11 +46,12 @@ static int compare_shader_work(const void *left, const void *right)
     return b_shades - a_shades;
 }
 
-static void append_shaders(GString *text, const struct pass *pass)
+static void add_shaders(struct listing *listing, const struct pass *pass)
 {
     g_autoptr(GPtrArray) ranked = g_ptr_array_new();
     g_ptr_array_extend(ranked, pass->shaders, NULL, NULL);
     g_ptr_array_sort(ranked, compare_shader_work);
+    GString *text = g_string_new(NULL);
     for (guint i = 0; i < MIN(ranked->len, SHADERS_SHOWN); i++) {
         const struct cap_shader *shader = &((struct shader_work *)ranked->pdata[i])->shader->facts;
         g_autofree char *hash = text_hash(shader->hash);
@@ -59,20 +60,8 @@ static void append_shaders(GString *text, const struct pass *pass)
     if (ranked->len > SHADERS_SHOWN)
         g_string_append_printf(text, "+%u ", ranked->len - SHADERS_SHOWN);
     if (pass->has_unknown_shaders)
-        g_string_append(text, "? ");
-}
-
-static void add_shaders_and_end(struct listing *listing, const struct pass *pass)
-{
-    const struct cap_target *target = &pass->target->target;
-    GString *text = g_string_new(NULL);
-    append_shaders(text, pass);
-    if (end_is_split(target) || (target->ended_by && listing->options->attachments))
-        g_string_append_printf(text, "(%s by %s%s)", end_is_split(target) ? "split" : "ended",
-                               end_reason(target).words,
-                               cap_end_depends_on_driver(target->ended_by) ? " on most drivers"
-                                                                           : "");
-    table_take(listing->table, g_strchomp(g_string_free(text, FALSE)));
+        g_string_append(text, "?");
+    table_take(listing->table, g_string_free(text, FALSE));
 }
 
 static char *attachment_operations(const struct cap_attachment *attachment)
@@ -90,18 +79,37 @@ static char *attachment_operations(const struct cap_attachment *attachment)
                : g_strdup_printf("%s, stencil %s", both, stencil);
 }
 
-static void append_reasons(GString *text, const struct cap_target *target,
-                           const struct cap_attachment *attachment)
+static void add_reason(struct table *table, const char *aspect, const char *words)
+{
+    if (words) {
+        table_skip(table, COLUMNS - 1);
+        table_cell(table, "  %s%s", aspect, words);
+    }
+}
+
+static void add_reasons(struct table *table, const struct cap_target *target,
+                        const struct cap_attachment *attachment)
 {
     struct attachment_reasons why = attachment_reasons(target, attachment);
-    const char *const words[][2] = {{why.load.words, why.stencil_load.words},
-                                    {why.store.words, why.stencil_store.words}};
-    for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
-        if (words[i][0])
-            g_string_append_printf(text, "; %s", words[i][0]);
-        if (words[i][1] && words[i][1] != words[i][0])
-            g_string_append_printf(text, "; stencil %s", words[i][1]);
-    }
+    add_reason(table, "", why.load.words);
+    if (why.stencil_load.words != why.load.words)
+        add_reason(table, "stencil ", why.stencil_load.words);
+    add_reason(table, "", why.store.words);
+    if (why.stencil_store.words != why.store.words)
+        add_reason(table, "stencil ", why.stencil_store.words);
+}
+
+static void add_end(struct listing *listing, const struct pass *pass)
+{
+    const struct cap_target *target = &pass->target->target;
+    bool is_split = 2 * pass->split_executions >= pass->executions;
+    if (!target->ended_by || !(is_split || listing->options->attachments))
+        return;
+    table_skip(listing->table, 1);
+    table_cell(listing->table, "  %s by %s%s", is_split ? "split" : "ended",
+               end_reason(target).words,
+               cap_end_depends_on_driver(target->ended_by) ? " (on most drivers)" : "");
+    table_skip(listing->table, COLUMNS - 2);
 }
 
 static void add_attachment(struct listing *listing, const struct cap_target *target,
@@ -128,11 +136,9 @@ static void add_attachment(struct listing *listing, const struct cap_target *tar
     table_skip(table, 2);
     add_traffic(listing, &traffic);
     table_skip(table, 2);
-    g_autofree char *operations = attachment_operations(attachment);
-    text = g_string_new(operations);
+    table_take(table, attachment_operations(attachment));
     if (target->ended_by)
-        append_reasons(text, target, attachment);
-    table_take(table, g_string_free(text, FALSE));
+        add_reasons(table, target, attachment);
 }
 
 static void add_pass(struct listing *listing, const struct pass *pass, bool in_typical_frame)
@@ -157,7 +163,8 @@ static void add_pass(struct listing *listing, const struct pass *pass, bool in_t
         add_unknown(listing, "GPU time", pass_why_no_time(pass));
     else
         table_cell(table, "%.3f", (double)pass->gpu_ns / 1e6);
-    add_shaders_and_end(listing, pass);
+    add_shaders(listing, pass);
+    add_end(listing, pass);
 
     const struct cap_target *target = &pass->target->target;
     for (uint32_t i = 0; listing->options->attachments && i < target->attachment_count; i++)

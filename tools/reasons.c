@@ -1,7 +1,7 @@
 #include "tools/reasons.h"
 
 static const struct reason ends[CAP_END_COUNT] = {
-    [CAP_END_FRAMEBUFFER] = {"framebuffer", "work on other attachments"},
+    [CAP_END_FRAMEBUFFER] = {"framebuffer", "a new target"},
     [CAP_END_SWAP] = {"swap", "the swap"},
     [CAP_END_FLUSH] = {"flush", "glFlush"},
     [CAP_END_FINISH] = {"finish", "glFinish"},
@@ -59,22 +59,4 @@ struct attachment_reasons attachment_reasons(const struct cap_target *target,
     struct cap_reasons why = cap_infer_operations(&copy, target->ended_by);
     return (struct attachment_reasons){loads[why.load], stores[why.store], loads[why.stencil_load],
                                        stores[why.stencil_store]};
-}
-
-bool end_is_split(const struct cap_target *target)
-{
-    switch (target->ended_by) {
-    case CAP_END_FLUSH:
-    case CAP_END_FINISH:
-    case CAP_END_FENCE:
-    case CAP_END_UPLOAD:
-    case CAP_END_SAMPLED:
-    case CAP_END_TIMER_QUERY:
-    case CAP_END_QUERY_RESULT:
-    case CAP_END_BARRIER:
-    case CAP_END_COMPUTE:
-        return true;
-    default:
-        return false;
-    }
 }

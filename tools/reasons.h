@@ -15,7 +15,3 @@ struct attachment_reasons {
 struct reason end_reason(const struct cap_target *target);
 struct attachment_reasons attachment_reasons(const struct cap_target *target,
                                              const struct cap_attachment *attachment);
-
-/* Whether the pass was cut short, as opposed to ended by a move to other work or a use of its
- * result. */
-bool end_is_split(const struct cap_target *target);

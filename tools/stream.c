@@ -28,7 +28,9 @@ struct loader {
     GHashTable *groups;
     struct frame_splitter splitter;
     struct depth_watch depth;
-    struct pass *last_pass; /* NULL if the last execution is not reported */
+    struct pass *last_pass;   /* NULL if the last execution is not reported */
+    struct pass *last_render; /* of this frame; or NULL */
+    uint64_t last_images;
 
     struct cap_traffic frame_traffic;
     struct traffic_distribution all_frames;
@@ -110,6 +112,16 @@ static struct pass *next_pass(struct loader *loader, struct key_group *group)
     return group->passes->pdata[group->seen++];
 }
 
+static void watch_splits(struct loader *loader, struct pass *pass, const struct target_facts *facts)
+{
+    if (pass_kind(pass) != CAP_KIND_RENDER)
+        return;
+    if (loader->last_render && loader->last_images == facts->images)
+        loader->last_render->split_executions++;
+    loader->last_render = pass;
+    loader->last_images = facts->images;
+}
+
 static void on_execution(void *context, const struct cap_execution *execution)
 {
     struct loader *loader = context;
@@ -128,6 +140,7 @@ static void on_execution(void *context, const struct cap_execution *execution)
         facts->group = group_of(loader, key);
     struct pass *pass = loader->last_pass = next_pass(loader, facts->group);
     pass_add_execution(pass, execution, loader->programs);
+    watch_splits(loader, pass, facts);
     depth_watch_execution(&loader->depth, pass, execution->target);
     if (!facts->traffic.unknown)
         cap_traffic_add(&loader->frame_traffic, &facts->traffic);
@@ -168,6 +181,7 @@ static void end_frame(struct loader *loader)
         }
     }
     loader->frame_traffic = (struct cap_traffic){0};
+    loader->last_render = NULL;
     loader->frame++;
     stream->all_frames++;
 }
