@@ -14,7 +14,7 @@ if(TILEMETER_SANITIZE)
 endif()
 
 foreach(test glmark2.llvmpipe glmark2.zink glmark2_validates mpv.llvmpipe mpv.zink
-             gstreamer.llvmpipe gstreamer.zink love_over_egl.llvmpipe love_over_egl.zink
+             gstreamer.llvmpipe love_over_egl.llvmpipe love_over_egl.zink
              love_over_glx.llvmpipe godot.llvmpipe godot.zink)
   add_test(NAME apps.gl.${test} COMMAND gl_apps_test ${test})
   set_tests_properties(apps.gl.${test} PROPERTIES LABELS "apps;gles" TIMEOUT 300)

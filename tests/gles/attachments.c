@@ -10,9 +10,10 @@ static void color_formats(void)
         glClear(COLOR);
     }
 }
-SCENE(color_formats, PASSES({.store = PIXELS * 1}, {.store = PIXELS * 2}, {.store = PIXELS * 3},
-                            {.store = PIXELS * 4}, {.store = PIXELS * 4}, {.store = PIXELS * 4},
-                            {.store = PIXELS * 8}, {.store = PIXELS * 16}));
+SCENE(color_formats, ZINK_ALSO(DRAWS_A_TRANSFER(0) /* to read RGB8 back */),
+      PASSES({.store = PIXELS * 1}, {.store = PIXELS * 2}, {.store = PIXELS * 3},
+             {.store = PIXELS * 4}, {.store = PIXELS * 4}, {.store = PIXELS * 4},
+             {.store = PIXELS * 8}, {.store = PIXELS * 16}));
 
 static void depth_formats(void)
 {
@@ -74,9 +75,10 @@ static void depth_use(void)
     glDepthMask(GL_TRUE);
     draw();
 }
-SCENE(depth_use, PASSES(FILLING(4 + 2), {RELOADED, .stores = "written, unused"},
-                        {FRESH, .load = PIXELS * (4 + 2), .stores = "written, only_tested"},
-                        {.draws = 2, .load = PIXELS * (4 + 2), .store = PIXELS * (4 + 2)}));
+SCENE(depth_use, ZINK_ALSO(LOADS_UNUSED(PIXELS * 2)),
+      PASSES(FILLING(4 + 2), {RELOADED, .stores = "written, unused"},
+             {FRESH, .load = PIXELS * (4 + 2), .stores = "written, only_tested"},
+             {.draws = 2, .load = PIXELS * (4 + 2), .store = PIXELS * (4 + 2)}));
 
 static void stencil_use(void)
 {
@@ -107,7 +109,7 @@ static void depth_only(void)
     draw();
 }
 SCENE(
-    depth_only,
+    depth_only, ZINK_ALSO(LOADS_UNUSED(PIXELS * 4)),
     PASSES({.role = "shadow", .draws = 1, .store = 128 * 128 * 2}, FILLING(4 + 2),
            {.draws = 1, .load = PIXELS * 2, .store = PIXELS * 2, .loads = "unused, not_cleared"}));
 
@@ -138,10 +140,11 @@ static void levels_and_sizes(void)
     attach_texture(GL_DEPTH_ATTACHMENT, texture_create(D16), 0);
     clear_and_draw();
 }
-SCENE(levels_and_sizes, PASSES({.draws = 1, .store = 640 * 360 * 4},
-                               {.draws = 1, .store = 80 * 45 * 4, .loads = "undefined"},
-                               /* the smaller of 80 x 45 and W x H, each way */
-                               {.draws = 1, .store = W * 45 * (4 + 2)}));
+SCENE(levels_and_sizes, ZINK_ALSO(LOADS_UNDEFINED(80 * 45 * 4)),
+      PASSES({.draws = 1, .store = 640 * 360 * 4},
+             {.draws = 1, .store = 80 * 45 * 4, .loads = "undefined"},
+             /* the smaller of 80 x 45 and W x H, each way */
+             {.draws = 1, .store = W * 45 * (4 + 2)}));
 
 static void draw_to_layer(GLuint texture, int layer)
 {
@@ -159,7 +162,8 @@ static void layers(void)
     glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture, 0);
     clear_and_draw();
 }
-SCENE(layers, PASSES({FRESH}, {FRESH}, {RELOADED}, {.draws = 1, .store = PIXELS * 3 * 4}));
+SCENE(layers, ZINK_ALSO(LOADS_UNDEFINED(PIXELS * 4)),
+      PASSES({FRESH}, {FRESH}, {RELOADED}, {.draws = 1, .store = PIXELS * 3 * 4}));
 
 static void cube_faces(void)
 {
@@ -176,8 +180,9 @@ static void cube_faces(void)
     glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, cube, 0);
     glClear(COLOR);
 }
-SCENE(cube_faces, PASSES({.draws = 1, .store = 32 * 32 * 4}, {.draws = 1, .store = 32 * 32 * 4},
-                         {.store = 32 * 32 * 6 * 4}));
+SCENE(cube_faces, ZINK_ALSO(LOADS_UNDEFINED(32 * 32 * 4)),
+      PASSES({.draws = 1, .store = 32 * 32 * 4}, {.draws = 1, .store = 32 * 32 * 4},
+             {.store = 32 * 32 * 6 * 4}));
 
 static void no_attachments(void)
 {

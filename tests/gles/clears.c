@@ -12,7 +12,7 @@ static void full_clear(void)
     glFinish();
     draw();
 }
-SCENE(full_clear,
+SCENE(full_clear, ZINK_ALSO(LOADS_UNUSED(PIXELS * 4)),
       PASSES(FILLING(4 + 4),
              {.draws = 1, .store = PIXELS * (4 + 4), .loads = "cleared, cleared/cleared"},
              {.draws = 1, .store = PIXELS * (4 + 4), .loads = "cleared, cleared/cleared"},
@@ -77,7 +77,7 @@ static void masked_color_clear(void)
     FILLED_TARGET(.color = GL_RGB565);
     clear_with_mask(GL_TRUE, GL_FALSE);
 }
-SCENE(masked_color_clear,
+SCENE(masked_color_clear, ZINK_ALSO(DRAWS_A_CLEAR),
       PASSES(FILLING(4), {RELOADED, .loads = "clear_masked"}, {RELOADED}, FILLING(2),
              {.draws = 1, .store = PIXELS * 2, .loads = "cleared"}));
 
@@ -99,7 +99,7 @@ static void masked_stencil_clear(void)
     glStencilMask(0xff);
     clear_and_draw();
 }
-SCENE(masked_stencil_clear,
+SCENE(masked_stencil_clear, ZINK_ALSO(DRAWS_A_CLEAR),
       PASSES(FILLING(4 + 4),
              {.draws = 1,
               .load = PIXELS * 4,
@@ -141,15 +141,16 @@ static void clear_of_one_buffer(void)
     glColorMaski(1, GL_TRUE, GL_FALSE, GL_TRUE, GL_TRUE);
     clear_and_draw();
 }
-SCENE(clear_of_one_buffer, PASSES(FILLING(4 + 2),
-                                  {.draws = 1,
-                                   .load = PIXELS * 4,
-                                   .store = PIXELS * (4 + 2),
-                                   .loads = "not_cleared, cleared"},
-                                  {.draws = 1,
-                                   .load = PIXELS * 2,
-                                   .store = PIXELS * (4 + 2),
-                                   .loads = "cleared, clear_masked"}));
+SCENE(clear_of_one_buffer, ZINK_ALSO(DRAWS_A_CLEAR),
+      PASSES(FILLING(4 + 2),
+             {.draws = 1,
+              .load = PIXELS * 4,
+              .store = PIXELS * (4 + 2),
+              .loads = "not_cleared, cleared"},
+             {.draws = 1,
+              .load = PIXELS * 2,
+              .store = PIXELS * (4 + 2),
+              .loads = "cleared, clear_masked"}));
 
 /* With rasterization off, GL ignores clears too. */
 static void discarded_clear(void)

@@ -64,7 +64,8 @@ static void named_changes(void)
     PROC(glNamedFramebufferDrawBuffer)(target.framebuffer, GL_NONE);
     glClear(COLOR | DEPTH);
 }
-SCENE(named_changes, .gl.profile = CORE,
+SCENE(named_changes, ZINK_ALSO(LOADS_UNUSED(2 * PIXELS * 2), LOADS_UNDEFINED(PIXELS * 4)),
+      .gl.profile = CORE,
       PASSES({FRESH, .ended_by = "upload"}, {RELOADED, .ended_by = "barrier"},
              {FRESH, .loads = "invalidated, unused"},
              {.store = PIXELS * 2, .stores = "unused, written"}));
@@ -125,7 +126,8 @@ static void check_three_passes(const struct outcome *outcome)
     assert_integer(pass_at(outcome->stream, 0), "draws", 2);
     assert_integer(pass_at(outcome->stream, 2), "load_bytes", PIXELS * 4);
 }
-SCENE(names_never_generated, .gl.profile = COMPATIBILITY, .check = check_three_passes);
+SCENE(names_never_generated, ZINK_ALSO(SPLITS_AT_QUERY(PIXELS * 4)), .gl.profile = COMPATIBILITY,
+      .check = check_three_passes);
 
 static void check_has_note(const struct outcome *outcome)
 {

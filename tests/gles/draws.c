@@ -68,7 +68,8 @@ static void rejected_draws(void)
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     draw();
 }
-SCENE(rejected_draws, PASSES({.draws = 2, .store = PIXELS * 4}));
+SCENE(rejected_draws, ZINK_ALSO(SPLITS_AT_REBIND(PIXELS * 4)),
+      PASSES({.draws = 2, .store = PIXELS * 4}));
 
 static void rejected_clears(void)
 {
@@ -123,7 +124,7 @@ static void check_program_stayed(const struct outcome *outcome)
     EXPECT_SHADERS(outcome, 0, {"vert", plain_vertex_source, 2},
                    {"frag", plain_fragment_source, 2});
 }
-SCENE(rejected_changes, .check = check_program_stayed,
+SCENE(rejected_changes, ZINK_ALSO(SPLITS_AT_REBIND(PIXELS *(4 + 2))), .check = check_program_stayed,
       PASSES({.draws = 2, .store = PIXELS * (4 + 2)}));
 
 static void rejected_splits(void)
@@ -146,4 +147,5 @@ static void check_one_frame(const struct outcome *outcome)
 {
     assert_integer(outcome->stream, "frames", 1);
 }
-SCENE(rejected_splits, .check = check_one_frame, PASSES({.draws = 2, .store = PIXELS * 4}));
+SCENE(rejected_splits, ZINK_ALSO(SPLITS_AT_REBIND(PIXELS * 4)), .check = check_one_frame,
+      PASSES({.draws = 2, .store = PIXELS * 4}));

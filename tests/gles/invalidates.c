@@ -73,7 +73,7 @@ static void invalidate_part(void)
     draw_between_invalidates(W - 1);
     draw_between_invalidates(W);
 }
-SCENE(invalidate_part,
+SCENE(invalidate_part, ZINK_ALSO(LOADS_UNDEFINED(PIXELS * 4)),
       PASSES(FILLING(4), {RELOADED, .loads = "invalidate_partial", .stores = "invalidate_partial"},
              {.draws = 1, .loads = "invalidated", .stores = "invalidated"}));
 
@@ -102,6 +102,6 @@ static void invalidate_surface(void)
     INVALIDATE(GL_COLOR);
     draw();
 }
-SCENE(invalidate_surface, .gl.depth_stencil = true,
+SCENE(invalidate_surface, ZINK_ALSO(LOADS_UNDEFINED(PIXELS * 4)), .gl.depth_stencil = true,
       PASSES({FRESH, .stores = "written, invalidated/invalidated"},
              {FRESH, .loads = "invalidated, unused/unused"}));

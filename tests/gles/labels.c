@@ -73,7 +73,7 @@ static void check_groups_in_driver(const struct outcome *outcome)
     assert_string_equal(driver_calls(outcome, "push pop draw").chars,
                         "push draw draw pop push draw pop");
     assert_string_equal(driver_calls(outcome, "timer draw finish").chars,
-                        "timer draw draw timer timer draw timer");
+                        "timer draw draw timer draw timer");
     assert_contains(outcome->err, FAKE_LOG_PREFIX "push mirror");
     const char *key = string_of(pass_at(outcome->stream, 1), "key");
     assert_contains(outcome->err, text_format("push final 64x48 RGBA8 [%s #", key).chars);

@@ -25,7 +25,7 @@ static void samples_reloaded(void)
     blit(samples.framebuffer, 0, COLOR);
     draw();
 }
-SCENE(samples_reloaded,
+SCENE(samples_reloaded, ZINK_ALSO(DRAWS_A_TRANSFER(0)),
       PASSES({.draws = 1, WRITES_SAMPLES(4)},
              {.draws = 1, .load = PIXELS * 4 * 4, WRITES_SAMPLES(4)}, RESOLVE, {RELOADED}));
 
@@ -35,7 +35,7 @@ static void depth_resolved_too(void)
     clear_and_draw();
     blit(samples.framebuffer, resolved.framebuffer, EVERYTHING);
 }
-SCENE(depth_resolved_too,
+SCENE(depth_resolved_too, ZINK_ALSO(DRAWS_A_TRANSFER(0)),
       PASSES({.draws = 1, WRITES_SAMPLES(4 + 4)},
              {TRANSFER("resolve"), .load = PIXELS * 4 * (4 + 4), .store = PIXELS * (4 + 4)}));
 
@@ -70,7 +70,8 @@ static void samples_on_chip(void)
     glFinish();
     draw();
 }
-SCENE(samples_on_chip, .drivers = ONLY_ZINK, PASSES({FRESH}, {RELOADED}));
+SCENE(samples_on_chip, ZINK_ALSO(KEEPS_SAMPLES_IN_MEMORY(PIXELS *(4 - 1) * 4)),
+      .drivers = ONLY_ZINK, PASSES({FRESH}, {RELOADED}));
 
 static void depth_on_chip(void)
 {
@@ -91,11 +92,15 @@ SCENE(depth_on_chip, .drivers = ONLY_ZINK,
       PASSES({FRESH, .stores = "written, on_chip"},
              {.draws = 1, .store = PIXELS * (4 + 2), .stores = "written, written"}));
 
+/* For the swap, and again when the pixels are read back. */
+#define RESOLVES_WINDOW DRAWS_A_TRANSFER(0), DRAWS_A_TRANSFER(0)
+
 static void multisampled_window(void)
 {
     clear_and_draw();
 }
-SCENE(multisampled_window, .gl = {WINDOW, .depth_stencil = true, .samples = 4},
+SCENE(multisampled_window, ZINK_ALSO(RESOLVES_WINDOW),
+      .gl = {WINDOW, .depth_stencil = true, .samples = 4},
       PASSES({.draws = 1, .resolve = PIXELS * 4, .stores = "swapped, swapped/swapped"}));
 
 static void multisampled_window_split(void)
@@ -103,5 +108,5 @@ static void multisampled_window_split(void)
     clear_and_draw();
     glFinish();
 }
-SCENE(multisampled_window_split, .gl = {WINDOW, .samples = 4},
+SCENE(multisampled_window_split, ZINK_ALSO(RESOLVES_WINDOW), .gl = {WINDOW, .samples = 4},
       PASSES({.draws = 1, WRITES_SAMPLES(4)}, RESOLVE));

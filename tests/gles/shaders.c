@@ -57,7 +57,7 @@ static void check_programs_in_passes(const struct outcome *outcome)
     EXPECT_SHADERS(outcome, 1, {"vert", plain_vertex_source, 1}, {"frag", red, 1});
     expect_dumped(outcome, "frag", green);
     expect_dumped(outcome, "frag", "does not compile");
-    assert_int_equal(file_count(text_format("%s/shaders/*", outcome->directory).chars), 5);
+    assert_int_equal(file_count(text_format("%s/shaders/*.frag", outcome->directory).chars), 4);
 }
 SCENE(programs_in_passes, .check = check_programs_in_passes);
 

@@ -31,7 +31,8 @@ static void binds_without_work(void)
     gl_make_current(scene_gl);
     draw();
 }
-SCENE(binds_without_work, PASSES({.draws = 5, .store = PIXELS * 4}));
+SCENE(binds_without_work, ZINK_ALSO(SPLITS_AT_REBIND(PIXELS * 4)),
+      PASSES({.draws = 5, .store = PIXELS * 4}));
 
 static void flushes_and_fences(void)
 {
@@ -63,8 +64,9 @@ static void read_back(void)
     glReadPixels(0, 0, W, H, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
 }
-SCENE(read_back, PASSES({FRESH, .ended_by = "readback"}, {READBACK},
-                        {RELOADED, .ended_by = "readback"}, {READBACK}));
+SCENE(read_back, ZINK_ALSO(DRAWS_A_TRANSFER(0)),
+      PASSES({FRESH, .ended_by = "readback"}, {READBACK}, {RELOADED, .ended_by = "readback"},
+             {READBACK}));
 
 static void upload_one_pixel(GLuint texture)
 {
@@ -110,7 +112,7 @@ static void sampled_attachment(void)
     glUseProgram(sampling);
     draw();
 }
-SCENE(sampled_attachment,
+SCENE(sampled_attachment, ZINK_ALSO(LOADS_UNUSED(PIXELS * 2)),
       PASSES({.draws = 2, .store = PIXELS * (4 + 2), .ended_by = "sampled"}, {RELOADED}));
 
 static void attachment_on_another_unit(void)
@@ -158,8 +160,9 @@ static void occlusion_query(void)
     glGetQueryObjectuiv(query, GL_QUERY_RESULT, &passed);
     draw();
 }
-SCENE(occlusion_query, PASSES({.draws = 3, .store = PIXELS * 4, .ended_by = "query_result"},
-                              {.draws = 2, .load = PIXELS * 4, .store = PIXELS * 4}));
+SCENE(occlusion_query, ZINK_ALSO(SPLITS_AT_QUERY(PIXELS * 4), SPLITS_AT_QUERY(PIXELS * 4)),
+      PASSES({.draws = 3, .store = PIXELS * 4, .ended_by = "query_result"},
+             {.draws = 2, .load = PIXELS * 4, .store = PIXELS * 4}));
 
 static void barriers(void)
 {
@@ -169,7 +172,8 @@ static void barriers(void)
     glMemoryBarrier(GL_ALL_BARRIER_BITS);
     draw();
 }
-SCENE(barriers, PASSES({.draws = 2, .store = PIXELS * 4, .ended_by = "barrier"}, {RELOADED}));
+SCENE(barriers, ZINK_ALSO(SPLITS_AT_BARRIER(PIXELS * 4)),
+      PASSES({.draws = 2, .store = PIXELS * 4, .ended_by = "barrier"}, {RELOADED}));
 
 static void dispatches(void)
 {

@@ -24,7 +24,8 @@ static void window(void)
     glDepthFunc(GL_ALWAYS);
     draw_frames();
 }
-SCENE(window, .gl = {WINDOW, .depth_stencil = true}, .check = check_frames,
+SCENE(window, ZINK_ALSO(LOADS_UNDEFINED((FRAMES - 1) * PIXELS * (4 + 4))),
+      .gl = {WINDOW, .depth_stencil = true}, .check = check_frames,
       PASSES({FRESH, .executions = FRAMES, .role = "final", .ended_by = "swap",
               .loads = "swapped, swapped/unused", .stores = "presented, swapped/unused"}));
 

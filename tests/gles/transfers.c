@@ -14,11 +14,12 @@ static void blits(void)
     glBlitFramebuffer(W / 2, 0, W / 2 + W, H, W / 2, 0, W / 2 + W, H, COLOR, GL_NEAREST);
     draw();
 }
-SCENE(blits, PASSES({FRESH, .ended_by = "blit"},
-                    {TRANSFER("blit"), .load = PIXELS * 4, .store = PIXELS * 2},
-                    {TRANSFER("blit"), .load = PIXELS * 4, .store = PIXELS / 4 * 2},
-                    {TRANSFER("blit"), .load = PIXELS / 2 * 4, .store = PIXELS / 2 * 2},
-                    {.draws = 1, MOVES(PIXELS * 2)}));
+SCENE(blits, ZINK_ALSO(DRAWS_A_TRANSFER(PIXELS * 2)),
+      PASSES({FRESH, .ended_by = "blit"},
+             {TRANSFER("blit"), .load = PIXELS * 4, .store = PIXELS * 2},
+             {TRANSFER("blit"), .load = PIXELS * 4, .store = PIXELS / 4 * 2},
+             {TRANSFER("blit"), .load = PIXELS / 2 * 4, .store = PIXELS / 2 * 2},
+             {.draws = 1, MOVES(PIXELS * 2)}));
 
 static void copies_from_framebuffer(void)
 {
@@ -95,7 +96,8 @@ static void upload_from_buffer(void)
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, W, H, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
     draw();
 }
-SCENE(upload_from_buffer, PASSES({TRANSFER("upload"), MOVES(PIXELS * 4)}, {RELOADED}));
+SCENE(upload_from_buffer, ZINK_ALSO(DRAWS_A_TRANSFER(0)),
+      PASSES({TRANSFER("upload"), MOVES(PIXELS * 4)}, {RELOADED}));
 
 static void texture_clear(void)
 {

@@ -92,10 +92,11 @@ void assert_same_text(const char *with_shim, const char *alone)
 
 json_t *stream_of(const json_t *report, const char *api)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < length_of(report, "streams"); i++)
-        count += strcmp(string_of(element(report, "streams", i), "api"), api) == 0;
-    if (count != 1)
-        fail_test("there are %zu %s streams", count, api);
-    return element_with(report, "streams", "api", api);
+    json_t *first = element_with(report, "streams", "api", api);
+    for (size_t i = 0; i < length_of(report, "streams"); i++) {
+        const json_t *other = element(report, "streams", i);
+        if (other != first && strcmp(string_of(other, "api"), api) == 0)
+            assert_length(other, "passes", 0);
+    }
+    return first;
 }

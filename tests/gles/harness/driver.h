@@ -35,5 +35,5 @@ void preload_environment(struct strings *environment, const char *libraries);
 /* Shows the first line that differs. */
 void assert_same_text(const char *with_shim, const char *alone);
 
-/* The one stream of that API. */
+/* The first stream of that API. A program that only probes GL adds others, with no passes. */
 json_t *stream_of(const json_t *report, const char *api);

@@ -96,7 +96,7 @@ static void check_capture(const struct scene *scene, const char *directory,
     if (scene->check)
         scene->check(&(struct outcome){directory, process->out, process->err, report, stream});
     if (driver == ZINK)
-        expect_agreement_with_zink(directory, api, scene->more_in_zink);
+        expect_agreement_with_zink(directory, api, &scene->zink);
     json_decref(report);
 }
 

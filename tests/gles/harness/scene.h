@@ -30,7 +30,7 @@ struct scene {
     size_t other_streams; /* of GL, beside that of the scene's own process and API */
     /* The scene runs twice with the shim, into one directory; the last run is checked. */
     bool runs_again;
-    struct render_totals more_in_zink;
+    struct zink_differences zink;
 };
 
 /* Follows the scene's function. The other arguments are fields of `struct scene`. */

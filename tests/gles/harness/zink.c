@@ -37,19 +37,26 @@ struct render_totals render_totals_of(const char *directory, const char *api)
 }
 
 void expect_agreement_with_zink(const char *directory, const char *api,
-                                struct render_totals more_in_zink)
+                                const struct zink_differences *differences)
 {
+    struct render_totals explained = {0};
+    for (size_t i = 0; i < COUNT_OF(differences->items); i++) {
+        explained.passes += differences->items[i].passes;
+        explained.draws += differences->items[i].draws;
+        explained.load_bytes += differences->items[i].load_bytes;
+    }
+
     struct render_totals shim = render_totals_of(directory, api);
     struct render_totals layer = render_totals_of(directory, "vulkan");
     struct render_totals more = {layer.passes - shim.passes, layer.draws - shim.draws,
                                  layer.load_bytes - shim.load_bytes};
-    if (memcmp(&more, &more_in_zink, sizeof more) == 0)
+    if (memcmp(&more, &explained, sizeof more) == 0)
         return;
     json_t *report = tool_report(directory, NULL);
     print_passes(stream_of(report, api));
     print_passes(stream_of(report, "vulkan"));
     fail_test("Zink has %+lld passes, %+lld draws and %+lld bytes loaded; expected %+lld, %+lld "
               "and %+lld",
-              more.passes, more.draws, more.load_bytes, more_in_zink.passes, more_in_zink.draws,
-              more_in_zink.load_bytes);
+              more.passes, more.draws, more.load_bytes, explained.passes, explained.draws,
+              explained.load_bytes);
 }

@@ -8,8 +8,49 @@ struct render_totals {
     json_int_t passes, draws, load_bytes;
 };
 
-/* The layer's totals less the shim's must be exactly `more_in_zink`. */
+/* What Zink 22.3 does beyond the model, each with the bytes that it loads for it. */
+#define LOADS_UNUSED(bytes)   \
+    {                         \
+        .load_bytes = (bytes) \
+    }
+#define LOADS_UNDEFINED(bytes) \
+    {                          \
+        .load_bytes = (bytes)  \
+    }
+#define KEEPS_SAMPLES_IN_MEMORY(bytes) \
+    {                                  \
+        .load_bytes = (bytes)          \
+    }
+#define DRAWS_A_CLEAR \
+    {                 \
+        .draws = 1    \
+    }
+#define DRAWS_A_TRANSFER(bytes)                        \
+    {                                                  \
+        .passes = 1, .draws = 1, .load_bytes = (bytes) \
+    }
+#define SPLITS_AT_QUERY(bytes)             \
+    {                                      \
+        .passes = 1, .load_bytes = (bytes) \
+    }
+#define SPLITS_AT_BARRIER(bytes)           \
+    {                                      \
+        .passes = 1, .load_bytes = (bytes) \
+    }
+#define SPLITS_AT_REBIND(bytes)            \
+    {                                      \
+        .passes = 1, .load_bytes = (bytes) \
+    }
+
+struct zink_differences {
+    struct render_totals items[6];
+};
+
+/* For the initializer of a scene or an app. */
+#define ZINK_ALSO(...) .zink = {{__VA_ARGS__}}
+
+/* The layer's totals less the shim's must be exactly the sum of the differences. */
 void expect_agreement_with_zink(const char *directory, const char *api,
-                                struct render_totals more_in_zink);
+                                const struct zink_differences *differences);
 
 struct render_totals render_totals_of(const char *directory, const char *api);
