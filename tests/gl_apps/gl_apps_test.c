@@ -289,6 +289,17 @@ static struct app godot = {
     .api = "gl",
     .project = TESTS_DIR "/apps/godot",
     .check = check_godot,
+    ZINK_ALSO(
+        /* Each frame, it ends the depth prepass where the draw buffers change. So it reloads depth,
+         * and spares the three colour loads that the model has from the second frame on. */
+        {.passes = 10, .load_bytes = 10 * SCREEN * 4 * 4 - 9 * SCREEN * 4 * (8 + 8 + 4)},
+        /* It draws two resolves of depth and one that converts colour, whose target starts empty.
+         */
+        {.passes = 10 * 3, .draws = 10 * 3, .load_bytes = 10 * SCREEN * (4 + 4) + 9 * SCREEN * 8},
+        /* It draws eight mipmap levels at the start, from 64 x 128 down. */
+        {.passes = 8, .draws = 8, .load_bytes = (8192 + 2048 + 512 + 128 + 32 + 8 + 2 + 1) * 4},
+        LOADS_UNUSED(10 * SCREEN * (3 * 4 + 4 * 4)),
+        LOADS_UNDEFINED((160 * 90 + 80 * 45 + 40 * 22) * 2)),
 };
 
 #define APP_TEST(app, driver)                                  \

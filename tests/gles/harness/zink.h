@@ -43,7 +43,7 @@ struct render_totals {
     }
 
 struct zink_differences {
-    struct render_totals items[6];
+    struct render_totals items[8];
 };
 
 /* For the initializer of a scene or an app. */
