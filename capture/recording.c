@@ -208,6 +208,15 @@ void cap_recording_pop_label(struct cap_recording *recording)
     cap_label_stack_pop(&recording->labels);
 }
 
+void cap_recording_relabel(struct cap_recording *recording, uint32_t depth)
+{
+    const struct cap_label_stack *stack = &recording->labels;
+    struct cap_pass *pass = cap_recording_open_pass(recording);
+    if (pass)
+        pass->outer_label =
+            keep_label(recording, cap_label_stack_top(stack, cap_label_stack_depth(stack) - depth));
+}
+
 /* Adds the draws of `part`, from `later`, to the current pass. */
 static void join_work(struct cap_recording *recording, const struct cap_recording *later,
                       const struct cap_pass *part)

@@ -71,6 +71,9 @@ void cap_recording_push_label(struct cap_recording *recording, const char *text,
                               const float color[4], uint32_t flavor);
 void cap_recording_pop_label(struct cap_recording *recording);
 
+/* Gives the open pass the label at `depth` of the stack instead; its key stays. */
+void cap_recording_relabel(struct cap_recording *recording, uint32_t depth);
+
 /* Adds what `later` runs: joins its draws and resumed segments to the passes that they continue,
  * and gives its unlabelled passes the labels that are open here. */
 void cap_recording_append(struct cap_recording *recording, const struct cap_recording *later);

@@ -4,6 +4,7 @@
 #include "gles-shim/window_system.h"
 
 #define EGL_NO_X11
+#define EGL_EGLEXT_PROTOTYPES
 #include <EGL/egl.h>
 
 #include <EGL/eglext.h>

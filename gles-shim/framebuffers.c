@@ -250,11 +250,11 @@ void shim_invalidate(struct shim_context *context, const struct shim_framebuffer
 
 static void learn_samples(struct shim_context *context, struct shim_target *target)
 {
+    GLint samples = shim_driver_integer(&context->gl, GL_SAMPLES);
     for (uint32_t slots = target->slots; slots;) {
         struct shim_view *view = &target->views[shim_take_slot(&slots)];
-        if (view->size.samples > 1) {
-            GLint samples = shim_driver_integer(&context->gl, GL_SAMPLES);
-            view->size.samples = (uint16_t)CAP_MAX(samples, view->size.samples);
+        if (!view->size.chip_samples && samples > view->size.samples) {
+            view->size.samples = (uint16_t)samples;
             shim_image_set_samples(view->image, view->size.samples);
         }
     }

@@ -1,5 +1,7 @@
 /* The GLES headers, which every target has, and the little that desktop GL adds to them. */
 #pragma once
+/* With the prototypes, the compiler checks our hooks against them. */
+#define GL_GLEXT_PROTOTYPES
 #include <GLES3/gl32.h>
 
 #include <GLES2/gl2ext.h>

@@ -88,7 +88,8 @@ static void pop(struct shim_context *context, uint32_t *depth)
     shim_close_label(context);
     if (*depth == 0)
         return;
-    cap_recording_pop_label(&context->passes.recording);
+    shim_passes_pop_label(&context->passes);
+    context->stale |= SHIM_STALE_PASS;
     --*depth;
 }
 

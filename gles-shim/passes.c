@@ -44,6 +44,13 @@ void shim_passes_use_program(struct shim_passes *passes, uint32_t program)
     passes->program = program;
 }
 
+void shim_passes_pop_label(struct shim_passes *passes)
+{
+    cap_recording_pop_label(&passes->recording);
+    passes->least_depth =
+        CAP_MIN(passes->least_depth, cap_label_stack_depth(&passes->recording.labels));
+}
+
 /* Whether the slot is a stencil that the depth attachment describes as well. */
 static bool joins_depth(const struct shim_target *target, uint32_t slot)
 {
@@ -90,6 +97,7 @@ static void enter(struct shim_passes *passes)
     passes->on_bound = true;
     passes->drawn = false;
     passes->sampled_slots = passes->queries.count = 0;
+    passes->label_depth = passes->least_depth = cap_label_stack_depth(&passes->recording.labels);
 
     pass->name = cap_recording_name(&passes->recording, target->name);
     if (!target->slots) {
@@ -148,6 +156,9 @@ void shim_passes_draw(struct shim_passes *passes, uint32_t sampled_slots)
             shim_passes_end(passes, CAP_END_SAMPLED);
     enter(passes);
     passes->sampled_slots |= sampled_slots;
+    /* A pass that outlasts the group in which it began is named after one that covers it. */
+    if (passes->least_depth < passes->label_depth)
+        cap_recording_relabel(&passes->recording, passes->label_depth = passes->least_depth);
     if (!passes->raster.discard) {
         passes->drawn = true;
         note_draw(passes);

@@ -47,6 +47,8 @@ struct shim_passes {
     bool on_bound; /* its attachments are those of `bound` */
     bool drawn;    /* it is too late to avoid a load */
     uint32_t sampled_slots;
+    uint32_t label_depth,
+        least_depth; /* of the app's labels: around its draws, and since it began */
     uint16_t events[SHIM_SLOTS];
     CAP_ARRAY(uint32_t) queries; /* that ended in it */
 
@@ -62,6 +64,8 @@ void shim_passes_finish(struct shim_passes *passes);
 void shim_passes_bind(struct shim_passes *passes, const struct shim_target *target);
 
 void shim_passes_use_program(struct shim_passes *passes, uint32_t program);
+
+void shim_passes_pop_label(struct shim_passes *passes);
 
 /* Call before a draw, unless nothing has changed since the last; then add the draw to
  * `recording.pending`. `sampled_slots` are the attachments that its program samples. */

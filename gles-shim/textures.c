@@ -246,9 +246,10 @@ void shim_set_level_limit(struct shim_context *context, struct shim_address addr
     struct shim_texture *texture = level < 0 ? NULL : lock_texture(context, address, true);
     if (!texture)
         return;
-    *(which == GL_TEXTURE_BASE_LEVEL ? &texture->base_level : &texture->max_level) =
-        (uint32_t)CAP_MIN(level, SHIM_LEVELS - 1);
-    unlock_changed(context);
+    uint32_t *limit = which == GL_TEXTURE_BASE_LEVEL ? &texture->base_level : &texture->max_level;
+    uint32_t before = *limit;
+    *limit = (uint32_t)CAP_MIN(level, SHIM_LEVELS - 1);
+    (*limit == before ? unlock : unlock_changed)(context);
 }
 
 static bool replace_image(struct shim_texture *texture, struct shim_image *image)

@@ -10,14 +10,21 @@ struct awaited {
     uint32_t start, end;
 };
 
-/* Two rings. Timestamp N uses the query N modulo QUERIES. */
+/* Drivers give a query memory at its first use, so the latest to be freed is used first. */
 struct shim_queries {
-    uint32_t last_stamp;
+    uint32_t last_stamp, last_retired;
     uint32_t first_awaited, end_awaited;
     struct cap_gpu_clock clock;
     GLuint names[QUERIES];
-    struct awaited awaited[QUERIES];
+    GLuint free_names[QUERIES];      /* a stack, whose top is at the number in use */
+    GLuint stamp_names[QUERIES];     /* a ring, by timestamp */
+    struct awaited awaited[QUERIES]; /* a ring */
 };
+
+static uint32_t count_in_use(const struct shim_queries *queries)
+{
+    return queries->last_stamp - queries->last_retired;
+}
 
 static struct awaited *awaited_at(struct shim_queries *queries, uint32_t position)
 {
@@ -37,16 +44,11 @@ static struct shim_queries *queries_of(struct shim_context *context)
     context->gl.GenQueries(QUERIES, queries->names);
     timers->lowest_name = UINT32_MAX;
     for (uint32_t i = 0; i < QUERIES; i++) {
+        queries->free_names[i] = queries->names[i];
         timers->lowest_name = CAP_MIN(timers->lowest_name, queries->names[i]);
         timers->highest_name = CAP_MAX(timers->highest_name, queries->names[i]);
     }
     return queries;
-}
-
-static bool is_full(struct shim_queries *queries)
-{
-    return queries->first_awaited != queries->end_awaited &&
-           queries->last_stamp + 1 - awaited_at(queries, queries->first_awaited)->start >= QUERIES;
 }
 
 struct shim_stamp shim_timestamp(struct shim_context *context)
@@ -59,10 +61,12 @@ struct shim_stamp shim_timestamp(struct shim_context *context)
     if (shim_draws_to_views(&context->framebuffers))
         return (struct shim_stamp){0, CAP_TIMING_MULTIVIEW};
     struct shim_queries *queries = queries_of(context);
-    if (!queries || is_full(queries))
+    if (!queries || count_in_use(queries) == QUERIES)
         return (struct shim_stamp){0, CAP_TIMING_FAILED};
+    GLuint name = queries->free_names[count_in_use(queries)];
     uint32_t number = ++queries->last_stamp;
-    context->gl.QueryCounter(queries->names[number % QUERIES], GL_TIMESTAMP_EXT);
+    queries->stamp_names[number % QUERIES] = name;
+    context->gl.QueryCounter(name, GL_TIMESTAMP_EXT);
     return (struct shim_stamp){number, CAP_TIMING_MEASURED};
 }
 
@@ -78,7 +82,7 @@ void shim_await_time(struct shim_context *context, uint64_t execution, const str
 static bool is_ready(const struct shim_context *context, uint32_t stamp)
 {
     GLuint ready = GL_FALSE;
-    context->gl.GetQueryObjectuiv(context->timers.queries->names[stamp % QUERIES],
+    context->gl.GetQueryObjectuiv(context->timers.queries->stamp_names[stamp % QUERIES],
                                   GL_QUERY_RESULT_AVAILABLE, &ready);
     return ready;
 }
@@ -86,7 +90,7 @@ static bool is_ready(const struct shim_context *context, uint32_t stamp)
 static uint64_t ticks_of(const struct shim_context *context, uint32_t stamp)
 {
     GLuint64 ticks = 0;
-    context->gl.GetQueryObjectui64v(context->timers.queries->names[stamp % QUERIES],
+    context->gl.GetQueryObjectui64v(context->timers.queries->stamp_names[stamp % QUERIES],
                                     GL_QUERY_RESULT, &ticks);
     return ticks;
 }
@@ -140,9 +144,7 @@ static void record_times(struct shim_context *context, uint32_t count)
         ticks.end = ticks_of(context, last_end = each->end);
         if (!context->gl.GetInteger64v)
             cap_gpu_clock_estimate(&queries->clock, ticks, each->host_ns, now_ns);
-        /* Mesa's no-op driver, for one, answers every query with zero. */
-        times[used++] =
-            ticks.end ? cap_gpu_clock_convert(&queries->clock, ticks) : (struct cap_time){0};
+        times[used++] = cap_gpu_clock_convert(&queries->clock, ticks);
         if (count == 0 || used == BATCH ||
             awaited_at(queries, queries->first_awaited)->execution != each->execution + 1) {
             cap_stream_times(context->stream, each->execution + 1 - used, times, used);
@@ -151,12 +153,10 @@ static void record_times(struct shim_context *context, uint32_t count)
     }
 }
 
-void shim_collect_times(struct shim_context *context)
+static void take_results(struct shim_context *context)
 {
     const struct shim_driver *gl = &context->gl;
     struct shim_queries *queries = context->timers.queries;
-    if (!queries || queries->first_awaited == queries->end_awaited)
-        return;
     /* With a query buffer bound, our pointers would be taken for offsets into it. */
     GLint buffer = gl->has_query_buffers ? shim_driver_integer(gl, GL_QUERY_BUFFER_BINDING) : 0;
     if (buffer)
@@ -170,6 +170,27 @@ void shim_collect_times(struct shim_context *context)
     }
     if (buffer)
         gl->BindBuffer(GL_QUERY_BUFFER, (GLuint)buffer);
+}
+
+static void retire_stamps(struct shim_queries *queries)
+{
+    uint32_t last = queries->first_awaited == queries->end_awaited
+                        ? queries->last_stamp
+                        : awaited_at(queries, queries->first_awaited)->start - 1;
+    while (queries->last_retired != last) {
+        GLuint name = queries->stamp_names[++queries->last_retired % QUERIES];
+        queries->free_names[count_in_use(queries)] = name;
+    }
+}
+
+void shim_collect_times(struct shim_context *context)
+{
+    struct shim_queries *queries = context->timers.queries;
+    if (queries && queries->first_awaited != queries->end_awaited)
+        take_results(context);
+    /* An open pass needs its timestamps, and is not awaited yet. */
+    if (queries && !context->passes.recording.open)
+        retire_stamps(queries);
 }
 
 bool shim_owns_query(const struct shim_context *context, GLuint name)

@@ -35,7 +35,10 @@ struct shim_address shim_bound_texture(const struct shim_context *context, GLenu
 {
     uint32_t face = shim_face_of(target);
     enum shim_kind kind = face == SHIM_ALL_LAYERS ? shim_kind_of(target) : SHIM_CUBE;
-    return (struct shim_address){context->units.textures[context->units.active][kind], kind, face};
+    GLuint name = context->units.textures[context->units.active][kind];
+    /* Each kind has a default texture with the name 0, for which we borrow one of the last names.
+     */
+    return (struct shim_address){name || !kind ? name : UINT32_MAX - kind, kind, face};
 }
 
 struct shim_address shim_bound_renderbuffer(const struct shim_context *context)
