@@ -236,7 +236,8 @@ static void add_attachment(struct cap_encoder *encoder, const struct cap_target 
                 attachment->memory);
     ADD_NUMBERS(encoder, attachment->load, attachment->store, attachment->stencil_load,
                 attachment->stencil_store);
-    ADD_NUMBERS(encoder, attachment->traits, attachment->location);
+    ADD_NUMBERS(encoder, attachment->traits, attachment->location, attachment->events,
+                attachment->stencil_events);
 }
 
 static uint32_t target_slot(struct cap_encoder *encoder, const struct cap_target *target)
@@ -246,15 +247,15 @@ static uint32_t target_slot(struct cap_encoder *encoder, const struct cap_target
         XXH3_64bits(target->attachments, target->attachment_count * sizeof(*target->attachments));
     hash = cap_hash_mix(hash, (uint64_t)target->key << 32 | target->name << 8 | target->operation);
     hash = cap_hash_mix(hash, (uint64_t)target->width << 32 | target->height);
-    hash = cap_hash_mix(hash, target->traits);
+    hash = cap_hash_mix(hash, (uint64_t)target->traits << 32 | target->ended_by);
     if (target->text_size)
         hash = cap_hash_mix(hash, XXH3_64bits(target->text, target->text_size));
 
     uint32_t slot;
     if (find_slot(encoder, CAP_DEFINES_TARGET, hash, &slot))
         return slot;
-    ADD_NUMBERS(encoder, target->attachment_count, target->operation, target->key, target->traits,
-                target->width, target->height);
+    ADD_NUMBERS(encoder, target->attachment_count, target->operation, target->ended_by, target->key,
+                target->traits, target->width, target->height);
     add_text(encoder, cap_target_text(target, target->name));
     for (uint32_t i = 0; i < target->attachment_count; i++)
         add_attachment(encoder, target, &target->attachments[i]);
@@ -363,7 +364,7 @@ void cap_encode_submit(struct cap_encoder *encoder, const struct cap_submit *sub
         }
         put_execution(encoder, recording, &recording->passes.items[i]);
     }
-    write_executions(encoder, submit, true);
+    write_executions(encoder, submit, submit->part != CAP_SUBMIT_CONTINUES);
 }
 
 void cap_encode_times(struct cap_encoder *encoder, uint64_t first_execution,

@@ -67,10 +67,15 @@ struct cap_device {
     enum cap_clock clock;
 };
 
+/* A GL context hands over each pass as it ends, and only later reaches the flush that submits it.
+ */
+enum cap_submit_part { CAP_SUBMIT_WHOLE, CAP_SUBMIT_CONTINUES, CAP_SUBMIT_REST };
+
 struct cap_submit {
     uint32_t device; /* counted from 0, in the order of the device records */
     uint32_t queue;  /* tells a device's queues apart */
     uint64_t host_ns;
+    enum cap_submit_part part; /* only the rest of a submit may be without passes */
 };
 
 /* On CLOCK_MONOTONIC. A start of 0 means that the time is unknown. */

@@ -137,6 +137,7 @@ struct cap_target cap_recording_target(const struct cap_recording *recording,
 {
     return (struct cap_target){
         .operation = pass->operation,
+        .ended_by = pass->ended_by,
         .key = pass->key,
         .traits = pass->traits,
         .width = pass->width,
@@ -233,6 +234,15 @@ void cap_recording_pop_label(struct cap_recording *recording)
         recording->inner_depth == cap_label_stack_depth(&recording->labels))
         close_inner_label(recording);
     cap_label_stack_pop(&recording->labels);
+}
+
+void cap_recording_relabel(struct cap_recording *recording, uint32_t depth)
+{
+    const struct cap_label_stack *stack = &recording->labels;
+    struct cap_pass *pass = cap_recording_open_pass(recording);
+    if (pass)
+        pass->outer_label =
+            keep_label(recording, cap_label_stack_top(stack, cap_label_stack_depth(stack) - depth));
 }
 
 static void copy_accesses(struct cap_recording *recording, const struct cap_recording *later,

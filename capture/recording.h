@@ -19,6 +19,7 @@ struct cap_range {
 
 struct cap_pass {
     uint8_t operation, flags, timing; /* enum cap_operation, cap_pass_flag, cap_timing */
+    uint8_t ended_by;                 /* enum cap_end */
     uint32_t key, serial;
     uint32_t traits; /* enum cap_pass_trait; front ends add to them while the pass is open */
     uint32_t width, height, name; /* as in struct cap_target */
@@ -102,6 +103,9 @@ void cap_recording_end(struct cap_recording *recording);
 void cap_recording_push_label(struct cap_recording *recording, const char *text,
                               const float color[4], uint32_t flavor);
 void cap_recording_pop_label(struct cap_recording *recording);
+
+/* Gives the open pass the label at `depth` of the stack instead; its key stays. */
+void cap_recording_relabel(struct cap_recording *recording, uint32_t depth);
 
 /* Adds what `later` runs: joins its draws and resumed segments to the passes that they continue,
  * and gives its unlabelled passes the labels that are open here. */

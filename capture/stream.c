@@ -228,7 +228,7 @@ uint64_t cap_stream_submit(struct cap_stream *stream, const struct cap_submit *s
     uint64_t first_execution = CAP_UNKNOWN;
     if (recording->failed && cap_stream_wants_submit(stream))
         cap_stream_gap(stream, "memory ran out, or a pass had more than 255 attachments");
-    if (recording->passes.count == 0 || !begin_records(stream))
+    if ((recording->passes.count == 0 && submit->part != CAP_SUBMIT_REST) || !begin_records(stream))
         return first_execution;
 
     if (cap_stream_wants_submit(stream)) {
@@ -236,7 +236,7 @@ uint64_t cap_stream_submit(struct cap_stream *stream, const struct cap_submit *s
         cap_encode_submit(&stream->encoder, submit, recording);
     }
     stream->at_boundary = false;
-    if (stream->settings.frame_on_submit)
+    if (stream->settings.frame_on_submit && submit->part != CAP_SUBMIT_CONTINUES)
         end_frame(stream, CAP_FRAME_SUBMIT, submit->host_ns);
     end_records(stream, true);
     return first_execution;

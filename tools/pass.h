@@ -44,9 +44,10 @@ struct pass {
     char id[24];
     uint32_t index;                        /* among the stream's reported passes */
     uint64_t executions, timed_executions; /* in the frames that are reported */
-    struct cap_definition *target;         /* that most executions have */
-    struct cap_definition *label;          /* of the first execution that has one; or NULL */
-    bool depth_is_reused;                  /* by a later pass with colour */
+    uint64_t split_executions;     /* after which rendering went on to the same attachments */
+    struct cap_definition *target; /* that most executions have */
+    struct cap_definition *label;  /* of the first execution that has one; or NULL */
+    bool depth_is_reused;          /* by a later pass with colour */
 
     /* These hold once the pass is reduced. */
     enum cap_role role;
@@ -86,6 +87,7 @@ struct pass {
 struct target_facts {
     struct cap_traffic traffic;
     uint64_t signature; /* equal for targets that differ only in their images */
+    uint64_t images;    /* equal for targets with the same attachments */
     enum cap_role role;
     struct key_group *group; /* the stream's */
 };

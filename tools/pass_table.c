@@ -1,12 +1,13 @@
 #include "tools/pass_table.h"
 
+#include "tools/reasons.h"
 #include "tools/table.h"
 #include "tools/text.h"
 #include "tools/words.h"
 
 #include <inttypes.h>
 
-enum { OCCASIONAL_SHOWN = 8, SHADERS_SHOWN = 2 };
+enum { OCCASIONAL_SHOWN = 8, SHADERS_SHOWN = 2, COLUMNS = 11 };
 
 struct listing {
     const struct stream *stream;
@@ -78,6 +79,39 @@ static char *attachment_operations(const struct cap_attachment *attachment)
                : g_strdup_printf("%s, stencil %s", both, stencil);
 }
 
+static void add_reason(struct table *table, const char *aspect, const char *words)
+{
+    if (words) {
+        table_skip(table, COLUMNS - 1);
+        table_cell(table, "  %s%s", aspect, words);
+    }
+}
+
+static void add_reasons(struct table *table, const struct cap_target *target,
+                        const struct cap_attachment *attachment)
+{
+    struct attachment_reasons why = attachment_reasons(target, attachment);
+    add_reason(table, "", why.load.words);
+    if (why.stencil_load.words != why.load.words)
+        add_reason(table, "stencil ", why.stencil_load.words);
+    add_reason(table, "", why.store.words);
+    if (why.stencil_store.words != why.store.words)
+        add_reason(table, "stencil ", why.stencil_store.words);
+}
+
+static void add_end(struct listing *listing, const struct pass *pass)
+{
+    const struct cap_target *target = &pass->target->target;
+    bool is_split = 2 * pass->split_executions >= pass->executions;
+    if (!target->ended_by || !(is_split || listing->options->attachments))
+        return;
+    table_skip(listing->table, 1);
+    table_cell(listing->table, "  %s by %s%s", is_split ? "split" : "ended",
+               end_reason(target).words,
+               cap_end_depends_on_driver(target->ended_by) ? " (on most drivers)" : "");
+    table_skip(listing->table, COLUMNS - 2);
+}
+
 static char *attachment_fate(const struct site *site, const struct cap_attachment *attachment)
 {
     enum fate fate = site_fate(site, attachment);
@@ -118,6 +152,8 @@ static void add_attachment(struct listing *listing, const struct pass *pass, uin
     g_autofree char *operations = attachment_operations(attachment),
                     *fate = attachment_fate(&pass->sites[index], attachment);
     table_cell(table, "%s%s%s", operations, *operations && *fate ? "; " : "", fate);
+    if (target->ended_by)
+        add_reasons(table, target, attachment);
 }
 
 static void add_pass(struct listing *listing, const struct pass *pass, bool in_typical_frame)
@@ -145,6 +181,7 @@ static void add_pass(struct listing *listing, const struct pass *pass, bool in_t
     else
         table_cell(table, "%.3f", (double)pass->gpu_ns / 1e6);
     add_shaders(listing, pass);
+    add_end(listing, pass);
 
     for (uint32_t i = 0; listing->options->attachments && i < pass->site_count; i++)
         add_attachment(listing, pass, i);

@@ -1,6 +1,7 @@
 #include "capture/key.h"
 #include "tools/gpu_report.h"
 #include "tools/json.h"
+#include "tools/reasons.h"
 #include "tools/report.h"
 #include "tools/text.h"
 #include "tools/words.h"
@@ -48,6 +49,18 @@ static void set_fate(json_t *object, const struct site *site,
     json_object_set_new(object, "readers", readers);
 }
 
+static void set_reasons(json_t *object, const struct cap_target *target,
+                        const struct cap_attachment *attachment)
+{
+    struct attachment_reasons why = attachment_reasons(target, attachment);
+    set_text(object, "load_reason", why.load.name);
+    set_text(object, "store_reason", why.store.name);
+    if (attachment->format->aspects & CAP_ASPECT_STENCIL) {
+        set_text(object, "stencil_load_reason", why.stencil_load.name);
+        set_text(object, "stencil_store_reason", why.stencil_store.name);
+    }
+}
+
 static json_t *attachment_json(const struct pass *pass, uint32_t index)
 {
     const struct cap_target *target = &pass->target->target;
@@ -70,6 +83,8 @@ static json_t *attachment_json(const struct pass *pass, uint32_t index)
         set_text(object, "stencil_load_op", load_name(attachment->stencil_load));
         set_text(object, "stencil_store_op", store_name(attachment->stencil_store));
     }
+    if (target->ended_by)
+        set_reasons(object, target, attachment);
     struct cap_traffic traffic = cap_attachment_traffic(attachment);
     json_set_traffic(object, &traffic);
     json_object_set_new(object, "image", json_figure(attachment->image, attachment->image));
@@ -130,6 +145,11 @@ static json_t *pass_json(const struct capture *capture, const struct pass *pass)
         json_pack("{ss ss so ss so ss}", "id", pass->id, "key", key, "label",
                   json_take_text(pass_label(pass)), "role", cap_role_name(pass->role),
                   "description", json_text(description), "kind", kind_name(pass_kind(pass)));
+    if (target->ended_by) {
+        set_text(object, "ended_by", end_reason(target).name);
+        json_object_set_new(object, "driver_dependent",
+                            json_boolean(cap_end_depends_on_driver(target->ended_by)));
+    }
     set_number(object, "executions", pass->executions);
     set_work(object, pass, &pass->work);
     json_set_traffic(object, &pass->traffic);

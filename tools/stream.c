@@ -31,8 +31,10 @@ struct loader {
     struct frame_splitter splitter;
     struct depth_watch depth;
     struct graph graph;
-    const char *blind;      /* why any read may be missing; or NULL */
-    struct pass *last_pass; /* NULL if the last execution is not reported */
+    const char *blind;        /* why any read may be missing; or NULL */
+    struct pass *last_pass;   /* NULL if the last execution is not reported */
+    struct pass *last_render; /* of this frame; or NULL */
+    uint64_t last_images;
 
     struct cap_traffic frame_traffic;
     struct traffic_distribution all_frames;
@@ -133,6 +135,16 @@ static struct pass *next_pass(struct loader *loader, struct key_group *group,
     return group->passes->pdata[group->seen++];
 }
 
+static void watch_splits(struct loader *loader, struct pass *pass, const struct target_facts *facts)
+{
+    if (pass_kind(pass) != CAP_KIND_RENDER)
+        return;
+    if (loader->last_render && loader->last_images == facts->images)
+        loader->last_render->split_executions++;
+    loader->last_render = pass;
+    loader->last_images = facts->images;
+}
+
 static void on_execution(void *context, const struct cap_execution *execution)
 {
     struct loader *loader = context;
@@ -158,6 +170,7 @@ static void on_execution(void *context, const struct cap_execution *execution)
     }
     loader->last_pass = pass;
     pass_add_execution(pass, execution, loader->programs);
+    watch_splits(loader, pass, facts);
     depth_watch_execution(&loader->depth, pass, execution->target);
     if (!facts->traffic.unknown)
         cap_traffic_add(&loader->frame_traffic, &facts->traffic);
@@ -202,6 +215,7 @@ static void end_frame(struct loader *loader)
         }
     }
     loader->frame_traffic = (struct cap_traffic){0};
+    loader->last_render = NULL;
     loader->frame++;
     stream->all_frames++;
 }
@@ -285,13 +299,14 @@ static void reduce(struct loader *loader)
     struct stream *stream = loader->stream;
     stream->frame = traffic_distribution_reduce(&loader->all_frames);
     stream->frame_total = distribution_reduce(&loader->all_totals);
-    bool any_timed = false, any_unknown_shaders = false;
+    bool any_timed = false, any_unknown_shaders = false, any_draws = false;
     for (guint i = 0; i < stream->passes->len; i++) {
         struct pass *pass = stream->passes->pdata[i];
         pass_reduce(pass, loader->programs);
         stream->passes_left_out += pass->traffic.unknown != NULL;
         stream->has_typical_passes |= stream_is_typical(stream, pass);
         any_timed |= pass->timed_executions > 0;
+        any_draws |= pass->work.draws > 0 || pass->shaders->len > 0 || pass->has_unknown_shaders;
         any_unknown_shaders |= pass->has_unknown_shaders;
     }
     assign_roles(stream->passes);
@@ -299,6 +314,12 @@ static void reduce(struct loader *loader)
     if (any_unknown_shaders)
         g_ptr_array_add(stream->notes,
                         g_strdup("the shaders of some draws or dispatches are unknown"));
+    if (stream->process.api != CAP_API_VULKAN && stream->frames && !any_draws &&
+        stream->frame_rule.source == FRAMES_FROM_PRESENTS && loader->only_frame == CAP_UNKNOWN)
+        g_ptr_array_add(
+            stream->notes,
+            g_strdup("the shim saw frames but no draws; if the app does draw, its calls "
+                     "go around the shim (RTLD_DEEPBIND, dlmopen or its own copy of GL)"));
 }
 
 static void clear_device(void *device)

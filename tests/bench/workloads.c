@@ -1,5 +1,7 @@
 #include "tests/bench/workloads.h"
 
+#include "tests/gles/fake_driver/fake_driver.h"
+#include "tests/gles/harness/driver.h"
 #include "tests/null_driver/null_driver.h"
 
 #include <stdlib.h>
@@ -8,9 +10,10 @@
 enum { TIME_LIMIT_S = 600 };
 
 const struct workload workloads[] = {
-    {"40x125", API_VULKAN, VULKAN_WORKLOAD, .passes = 40, .draws = 125, .threads = 1},
-    {"40x125-threads", API_VULKAN, VULKAN_WORKLOAD, .passes = 40, .draws = 125, .threads = 2},
-    {"400x2", API_VULKAN, VULKAN_WORKLOAD, .passes = 400, .draws = 2, .threads = 1},
+    {"40x125", VULKAN_WORKLOAD, API_VULKAN, .passes = 40, .draws = 125, .threads = 1},
+    {"40x125-threads", VULKAN_WORKLOAD, API_VULKAN, .passes = 40, .draws = 125, .threads = 2},
+    {"400x2", VULKAN_WORKLOAD, API_VULKAN, .passes = 400, .draws = 2, .threads = 1},
+    {"gles-40x125", GLES_WORKLOAD, API_GLES, .passes = 40, .draws = 125, .threads = 1},
 };
 const size_t workload_count = COUNT_OF(workloads);
 
@@ -22,9 +25,17 @@ struct subject subject_vulkan_layer(const char *name, const char *layer, const c
     return subject;
 }
 
+struct subject subject_preload(const char *name, const char *library)
+{
+    struct subject subject = {.name = name, .api = API_GLES};
+    preload_environment(&subject.environment, library);
+    return subject;
+}
+
 struct subject subject_tilemeter(enum api api)
 {
-    require(api == API_VULKAN);
+    if (api == API_GLES)
+        return subject_preload("tilemeter", TILEMETER_SHIM);
     return subject_vulkan_layer("tilemeter", "VK_LAYER_TILEMETER_capture",
                                 TILEMETER_BUILD_DIR "/share/vulkan/explicit_layer.d");
 }
@@ -36,7 +47,18 @@ double cpu_seconds_of(const struct process *process)
            (double)(usage->ru_utime.tv_usec + usage->ru_stime.tv_usec) / 1e6;
 }
 
-static void select_driver(struct strings *environment, const char *driver)
+static void select_gles_driver(struct strings *environment, const char *driver)
+{
+    strings_add(environment, "EGL_PLATFORM=surfaceless");
+    if (strcmp(driver, "null") == 0) {
+        strings_add_all(environment, STRINGS("LIBGL_ALWAYS_SOFTWARE=1", "GALLIUM_NOOP=1"));
+        driver = NULL_GL_MANIFEST;
+    }
+    if (strcmp(driver, "system") != 0)
+        strings_add(environment, "__EGL_VENDOR_LIBRARY_FILENAMES=%s", driver);
+}
+
+static void select_vulkan_driver(struct strings *environment, const char *driver)
 {
     strings_add(environment, "VK_LOADER_LAYERS_DISABLE=~implicit~");
     if (strcmp(driver, "system") != 0)
@@ -68,7 +90,10 @@ struct measurement workload_run(const struct workload *workload, const struct su
 
     struct strings environment = {0};
     strings_add(&environment, "TILEMETER_OUTPUT=%s", directory);
-    select_driver(&environment, conditions->driver);
+    /* Where apitrace writes. */
+    strings_add(&environment, "TRACE_FILE=%s/peer.trace", directory);
+    (workload->api == API_GLES ? select_gles_driver : select_vulkan_driver)(&environment,
+                                                                            conditions->driver);
     strings_add_all(&environment, subject ? subject->environment.items : NULL);
 
     struct process process = process_run((struct command){
@@ -87,17 +112,23 @@ struct measurement workload_run(const struct workload *workload, const struct su
     return measurement;
 }
 
-void workload_check_capture(const struct workload *workload, int frames, const char *directory)
+void workload_check_capture(const struct workload *workload, const struct conditions *conditions,
+                            const char *directory)
 {
     json_t *report = tool_report(directory, NULL);
     json_t *stream = only_stream(report);
+    int frames = conditions->frames;
+    /* Gallium's no-op driver takes the queries, but has no clock unless our null driver wraps it.
+     */
+    bool has_clock =
+        strcmp(string_of(stream, "device"), "NOOP") != 0 || strcmp(conditions->driver, "null") == 0;
     assert_boolean(stream, "complete", true);
     assert_integer(stream, "frames", frames);
     assert_length(stream, "passes", workload->passes);
     for (int i = 0; i < workload->passes; i++) {
         json_t *pass = element(stream, "passes", i);
         assert_integer(pass, "executions", frames);
-        assert_integer(pass, "timed_executions", frames);
+        assert_integer(pass, "timed_executions", has_clock ? frames : 0);
         assert_integer(pass, "draws", workload->draws);
     }
     json_decref(report);

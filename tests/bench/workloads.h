@@ -5,12 +5,12 @@
 #pragma once
 #include "tests/support/tool.h"
 
-enum api { API_VULKAN, API_COUNT };
+enum api { API_VULKAN, API_GLES, API_COUNT };
 
 struct workload {
     const char *name;
-    enum api api;
     const char *program;
+    enum api api;
     int passes, draws, threads;
 };
 
@@ -25,11 +25,13 @@ struct subject {
 };
 
 struct subject subject_vulkan_layer(const char *name, const char *layer, const char *folder);
+struct subject subject_preload(const char *name, const char *library);
 struct subject subject_tilemeter(enum api api);
 
 struct conditions {
     int frames;
-    const char *driver;          /* "null", "system", or the path of a driver's manifest */
+    /* "null", "system", or the path of a driver's manifest (for GLES, an EGL vendor file) */
+    const char *driver;
     const char *const *variants; /* further arguments for the program; may be NULL */
 };
 
@@ -43,6 +45,7 @@ struct measurement workload_run(const struct workload *workload, const struct su
                                 const struct conditions *conditions, const char *directory);
 
 /* Fails unless the capture has every execution, draw and time: speed must not come from loss. */
-void workload_check_capture(const struct workload *workload, int frames, const char *directory);
+void workload_check_capture(const struct workload *workload, const struct conditions *conditions,
+                            const char *directory);
 
 double cpu_seconds_of(const struct process *process);
