@@ -19,7 +19,9 @@ target_link_libraries(tool_parts PUBLIC capture reflection PkgConfig::GLIB PkgCo
                       ${TILEMETER_CSV_LIBRARY})
 target_sources(tool_parts PRIVATE
   caveats.c check.c check_output.c command_check.c command_diff.c diff.c diff_json.c diff_table.c
-  likeness.c pass_match.c stream_diff.c timeline.c typical.c)
+  likeness.c page_data.c pass_match.c report_html.c stream_diff.c timeline.c typical.c)
+add_subdirectory(page)
+target_link_libraries(tool_parts PRIVATE page)
 
 file(RELATIVE_PATH manifest_from_tool /${CMAKE_INSTALL_BINDIR}
      /${MANIFEST_DIR}/explicit_layer.d/VkLayer_tilemeter.json)

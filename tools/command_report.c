@@ -27,7 +27,7 @@ int command_report(int argc, char **argv)
 {
     gboolean json = FALSE, csv = FALSE, attachments = FALSE, estimates = FALSE, all = FALSE;
     g_autofree char *frame_text = NULL, *run = NULL;
-    g_autofree char *gpu_name = NULL;
+    g_autofree char *gpu_name = NULL, *html = NULL;
     double fps = DEFAULT_FPS;
     const GOptionEntry entries[] = {
         {"attachments", 'a', 0, G_OPTION_ARG_NONE, &attachments, "show each pass's attachments",
@@ -37,6 +37,8 @@ int command_report(int argc, char **argv)
         {"all", 0, 0, G_OPTION_ARG_NONE, &all, "show every finding and occasional pass", NULL},
         {"json", 0, 0, G_OPTION_ARG_NONE, &json, "print JSON, in bytes and nanoseconds", NULL},
         {"csv", 0, 0, G_OPTION_ARG_NONE, &csv, "print CSV, with a row for each pass", NULL},
+        {"html", 0, 0, G_OPTION_ARG_FILENAME, &html, "write an interactive page that works offline",
+         "FILE"},
         {"frame", 0, 0, G_OPTION_ARG_FILENAME, &frame_text,
          "show one frame, counted from 0, not medians", "N"},
         {"fps", 0, 0, G_OPTION_ARG_DOUBLE, &fps, "the frame rate for GB/s (default: 60)", "N"},
@@ -51,6 +53,7 @@ int command_report(int argc, char **argv)
         .summary = "Shows each pass of a capture with its bytes, GPU time and shaders.",
         .examples =
             "  tilemeter report tilemeter-capture --attachments\n"
+            "  tilemeter report tilemeter-capture --html report.html\n"
             "  tilemeter report tilemeter-capture --frame 42 --fps 120\n"
             "  tilemeter report tilemeter-capture --json | jq '.streams[0].passes[].store_bytes'\n",
         .options = entries,
@@ -67,15 +70,16 @@ int command_report(int argc, char **argv)
     const char *directory = directory_operand(&usage, argc, argv);
     if (!directory)
         return EXIT_BAD_INPUT;
-    if (json && csv)
-        return complain("choose one of --json and --csv");
+    if (json + csv + (html != NULL) > 1)
+        return complain("choose one of --json, --csv and --html");
     if (!(fps > 0 && fps <= 100000))
         return complain("--fps must be above 0 and at most 100000");
     guint64 frame = CAP_UNKNOWN;
     if (frame_text && !g_ascii_string_to_unsigned(frame_text, 10, 0, CAP_UNKNOWN - 1, &frame, NULL))
         return complain("--frame must be a frame's number, counted from 0");
 
-    struct capture *capture = capture_load(directory, run, frame);
+    struct capture *capture = html ? capture_load_timelines(directory, run, frame, LOADING_FRAMES)
+                                   : capture_load(directory, run, frame);
     if (!capture)
         return EXIT_BAD_INPUT;
     const struct report_options options = {
@@ -83,12 +87,15 @@ int command_report(int argc, char **argv)
     bool found = frame == CAP_UNKNOWN || check_frame(capture);
     if (!found || json || csv)
         capture_complain_of_notes(capture);
-    if (found && json)
+    int status = found ? 0 : EXIT_BAD_INPUT;
+    if (found && html)
+        status = report_html(capture, &options, html) ? 0 : EXIT_BAD_INPUT;
+    else if (found && json)
         report_json(capture, &options);
     else if (found && csv)
         report_csv(capture);
     else if (found)
         report_table(capture, &options, stdout);
     capture_free(capture);
-    return found ? 0 : EXIT_BAD_INPUT;
+    return status;
 }

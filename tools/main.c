@@ -10,7 +10,7 @@ static const struct command {
     int (*run)(int argc, char **argv);
 } commands[] = {
     {"run", "capture an app, then print its report", command_run},
-    {"report", "show a capture's passes as a table, JSON or CSV", command_report},
+    {"report", "show a capture's passes as a table, JSON, CSV or an HTML page", command_report},
     {"diff", "show the passes that grew, shrank, came and went between two captures", command_diff},
     {"check", "fail if a capture is over a limit, for CI", command_check},
     {"shaders", "list a capture's shaders", command_shaders},
@@ -26,6 +26,7 @@ static void print_help(FILE *out)
     fputs("\nExamples:\n"
           "  tilemeter run -- vkcube --c 100\n"
           "  tilemeter report tilemeter-capture --attachments\n"
+          "  tilemeter report tilemeter-capture --html report.html\n"
           "  tilemeter diff before after\n"
           "  tilemeter check tilemeter-capture --max-mb-per-frame 80\n"
           "  tilemeter run --help\n",

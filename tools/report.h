@@ -3,6 +3,7 @@
 #include "tools/capture.h"
 #include "tools/gpu_profiles.h"
 
+#include <jansson.h>
 #include <stdio.h>
 
 #define DEFAULT_FPS 60.0
@@ -20,3 +21,10 @@ void report_table(const struct capture *capture, const struct report_options *op
 /* These two go to standard output. */
 void report_json(const struct capture *capture, const struct report_options *options);
 void report_csv(const struct capture *capture);
+
+/* What report_json() prints. */
+json_t *report_document(const struct capture *capture, const struct report_options *options);
+
+/* The capture must have timelines. `path` is "-" for standard output. False after a complaint. */
+bool report_html(const struct capture *capture, const struct report_options *options,
+                 const char *path);

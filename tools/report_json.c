@@ -193,14 +193,19 @@ static json_t *stream_json(const struct capture *capture, const struct stream *s
     return object;
 }
 
-void report_json(const struct capture *capture, const struct report_options *options)
+json_t *report_document(const struct capture *capture, const struct report_options *options)
 {
     json_t *streams = json_array(), *shaders = json_array();
     for (guint i = 0; i < capture->streams->len; i++)
         json_array_append_new(streams, stream_json(capture, capture->streams->pdata[i], options));
     for (guint i = 0; i < capture->catalog.shaders->len; i++)
         json_array_append_new(shaders, json_shader(capture, capture->catalog.shaders->pdata[i]));
-    json_print(json_pack("{si so so so so so}", "version", 1, "run", json_text(capture->run),
-                         "other_runs", json_texts(capture->other_runs), "unreadable",
-                         json_texts(capture->unreadable), "streams", streams, "shaders", shaders));
+    return json_pack("{si so so so so so}", "version", 1, "run", json_text(capture->run),
+                     "other_runs", json_texts(capture->other_runs), "unreadable",
+                     json_texts(capture->unreadable), "streams", streams, "shaders", shaders);
+}
+
+void report_json(const struct capture *capture, const struct report_options *options)
+{
+    json_print(report_document(capture, options));
 }

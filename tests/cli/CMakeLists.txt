@@ -6,10 +6,11 @@ endforeach()
 
 add_library(scripted_capture STATIC script.c)
 target_link_libraries(scripted_capture PUBLIC synthetic_capture)
-foreach(name check diff)
+foreach(name check diff html)
   add_executable(${name}_cli_test ${name}_test.c)
   target_link_libraries(${name}_cli_test PRIVATE scripted_capture)
   add_test(NAME cli.${name} COMMAND ${name}_cli_test)
 endforeach()
+target_sources(html_cli_test PRIVATE browser.c)
 
 target_compile_definitions(run_cli_test PRIVATE CMAKE_COMMAND="${CMAKE_COMMAND}")
