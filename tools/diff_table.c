@@ -131,18 +131,32 @@ static void print_changes(const char *heading, const GArray *changes, guint most
     table_print(table, out);
 }
 
+static char *finding_subject(const struct finding *finding)
+{
+    const struct cap_attachment *attachments = finding->pass->target->target.attachments;
+    if (finding->shader) {
+        g_autofree char *hash = text_hash(finding->shader->facts.hash);
+        return g_strdup_printf("%.8s.%s", hash, cap_stage_name(finding->shader->facts.stage));
+    }
+    if (finding->attachment == NO_ATTACHMENT)
+        return g_strdup("");
+    return g_strjoin(" ", use_name(attachments[finding->attachment].use),
+                     attachments[finding->attachment].format->brief, NULL);
+}
+
 static void add_finding(struct table *table, const struct finding *finding)
 {
-    uint64_t bytes =
-        finding->saved_bytes != CAP_UNKNOWN ? finding->saved_bytes : finding->cost_bytes;
-    g_autofree char *label = pass_app_label(finding->pass), *size = text_megabytes(bytes);
+    bool saves = finding->saved_bytes != CAP_UNKNOWN;
+    g_autofree char *label = pass_app_label(finding->pass),
+                    *size = text_megabytes(saves ? finding->saved_bytes : finding->cost_bytes);
     table_cell(table, "%s", finding->rule);
     table_cell(table, "%s", finding->pass->id);
     table_take(table, pass_title(finding->pass, label));
-    if (bytes == CAP_UNKNOWN)
-        table_skip(table, 1);
+    table_take(table, finding_subject(finding));
+    if (saves || finding->cost_bytes != CAP_UNKNOWN)
+        table_cell(table, "%s MB %s", size, saves ? "of waste" : "in use  ");
     else
-        table_cell(table, "%s MB", size);
+        table_skip(table, 1);
 }
 
 static void print_findings(const char *heading, const GPtrArray *findings, bool all, FILE *out)
@@ -151,7 +165,7 @@ static void print_findings(const char *heading, const GPtrArray *findings, bool 
         return;
     fprintf(out, "\n%s: %u\n", heading, findings->len);
     guint shown = all ? findings->len : MIN(findings->len, FINDINGS_SHOWN);
-    struct table *table = table_new("lllr");
+    struct table *table = table_new("llllr");
     for (guint i = 0; i < shown; i++)
         add_finding(table, findings->pdata[i]);
     if (shown < findings->len)

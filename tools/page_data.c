@@ -1,6 +1,5 @@
 #include "tools/page_data.h"
 
-#include "capture/hash.h"
 #include "tools/gpu_estimate.h"
 #include "tools/json.h"
 #include "tools/typical.h"
@@ -55,19 +54,14 @@ static json_t *typical_ids_json(const struct stream *stream)
     return ids;
 }
 
-/* NULL unless it is GLSL that fits in `*room`. People share these pages, so a file that is not the
- * shader, such as a link to something private, must stay out. */
-static char *read_source(const struct capture *capture, const struct shader *shader, uint64_t *room)
+/* NULL unless it is GLSL that a pass used, and fits in `*room`. */
+static char *read_source(const struct shader *shader, size_t *room)
 {
-    char file[CAP_SHADER_FILE_SIZE];
-    uint64_t size;
-    if (shader->facts.origin != CAP_ORIGIN_GLSL || shader->passes == 0 ||
-        !shader_file(shader, capture->directory, file, &size) || size == 0 || size > *room)
-        return NULL;
-    g_autofree char *path = g_build_filename(capture->directory, file, NULL), *source = NULL;
-    gsize length;
-    if (!g_file_get_contents(path, &source, &length, NULL) ||
-        XXH3_64bits(source, length) != shader->facts.hash)
+    size_t size;
+    g_autofree char *source = shader->facts.origin == CAP_ORIGIN_GLSL && shader->passes
+                                  ? shader_code(shader, &size)
+                                  : NULL;
+    if (!source || size > *room)
         return NULL;
     *room -= size;
     return g_steal_pointer(&source);
@@ -81,9 +75,9 @@ json_t *page_data(const struct capture *capture, const struct report_options *op
         json_object_set_new(stream, "typical_passes", typical_ids_json(capture->streams->pdata[i]));
         json_object_set_new(stream, "timeline", timeline_json(capture->streams->pdata[i]));
     }
-    uint64_t room = MOST_SOURCE_BYTES;
+    size_t room = MOST_SOURCE_BYTES;
     for (guint i = 0; i < capture->catalog.shaders->len; i++) {
-        char *source = read_source(capture, capture->catalog.shaders->pdata[i], &room);
+        char *source = read_source(capture->catalog.shaders->pdata[i], &room);
         if (source)
             json_object_set_new(json_array_get(json_object_get(report, "shaders"), i), "source",
                                 json_take_text(source));

@@ -51,18 +51,26 @@ const char *shader_file(const struct shader *shader, const char *directory,
     return file;
 }
 
-const struct reflection *shader_reflection(struct shader *shader)
+char *shader_code(const struct shader *shader, size_t *size)
 {
     char file[CAP_SHADER_FILE_SIZE];
     uint64_t expected_size;
-    if (!shader->reflected && shader_file(shader, shader->directory, file, &expected_size)) {
-        g_autofree char *path = g_build_filename(shader->directory, file, NULL), *code = NULL;
-        gsize size;
-        const char *why;
-        if (g_file_get_contents(path, &code, &size, NULL) &&
-            XXH3_64bits(code, size) == shader->facts.hash)
-            shader->reflection = reflect(&shader->facts, code, size, &why);
-    }
+    if (!shader_file(shader, shader->directory, file, &expected_size) || expected_size == 0)
+        return NULL;
+    g_autofree char *path = g_build_filename(shader->directory, file, NULL), *code = NULL;
+    if (!g_file_get_contents(path, &code, size, NULL) ||
+        XXH3_64bits(code, *size) != shader->facts.hash)
+        return NULL;
+    return g_steal_pointer(&code);
+}
+
+const struct reflection *shader_reflection(struct shader *shader)
+{
+    size_t size;
+    const char *why;
+    g_autofree char *code = shader->reflected ? NULL : shader_code(shader, &size);
+    if (code)
+        shader->reflection = reflect(&shader->facts, code, size, &why);
     shader->reflected = true;
     return shader->reflection;
 }

@@ -33,6 +33,9 @@ void shader_catalog_finish(struct shader_catalog *catalog);
 /* Adds the shader if it is new. The result lives as long as the catalog. */
 struct shader *shader_catalog_get(struct shader_catalog *catalog, const struct cap_shader *facts);
 
+/* Its file's bytes and a NUL, for g_free(). NULL if the file is missing, or is not this shader. */
+char *shader_code(const struct shader *shader, size_t *size);
+
 /* Reads the shader's file, the first time. NULL if it is missing, changed or not understood. */
 const struct reflection *shader_reflection(struct shader *shader);
 

@@ -1,10 +1,5 @@
 #include "tools/typical.h"
 
-static bool runs_often(const struct stream *stream, const struct pass *pass)
-{
-    return 2 * pass->executions >= stream->frames;
-}
-
 static int compare_places(const void *left, const void *right, void *context)
 {
     const uint32_t *places = context;
@@ -32,7 +27,7 @@ struct pass_lists pass_lists_of(const struct stream *stream)
     struct pass_lists lists = {g_ptr_array_new(), g_ptr_array_new()};
     for (guint i = 0; i < stream->passes->len; i++) {
         struct pass *pass = stream->passes->pdata[i];
-        g_ptr_array_add(runs_often(stream, pass) ? lists.typical : lists.occasional, pass);
+        g_ptr_array_add(stream_is_typical(stream, pass) ? lists.typical : lists.occasional, pass);
     }
     if (lists.typical->len == 0)
         return (struct pass_lists){.typical = lists.occasional, .occasional = lists.typical};
@@ -74,14 +69,14 @@ GArray *departures_of(const struct stream *stream, const struct frame_record *fr
         const struct pass *pass = stream->passes->pdata[g_array_index(frame->passes, uint32_t, i)];
         uint64_t bytes = g_array_index(frame->bytes, uint64_t, i);
         ran[pass->index] = true;
-        if (!runs_often(stream, pass))
+        if (!stream_is_typical(stream, pass))
             add_departure(departures, pass, DEPARTURE_EXTRA, bytes, 0);
         else if (bytes != median_bytes(pass))
             add_departure(departures, pass, DEPARTURE_RESIZED, bytes, median_bytes(pass));
     }
     for (guint i = 0; i < stream->passes->len; i++) {
         const struct pass *pass = stream->passes->pdata[i];
-        if (!ran[i] && runs_often(stream, pass))
+        if (!ran[i] && stream_is_typical(stream, pass))
             add_departure(departures, pass, DEPARTURE_MISSING, 0, median_bytes(pass));
     }
     g_array_sort(departures, compare_departures);

@@ -77,6 +77,22 @@ static void growth_is_measured_from_a_baseline(void **state)
     scratch_remove(then);
 }
 
+static void forbidden_rules_name_their_passes(void **state)
+{
+    (void)state;
+    struct text capture = wasteful_capture(1000, true);
+    assert_prints(TILEMETER(0, "check", capture.chars, "--forbid", "dead-store", "--forbid",
+                            "late-depth,dead-store"),
+                  "2 checks passed");
+    json_t *verdict =
+        TILEMETER_JSON(1, "check", capture.chars, "--forbid", "dead-store,unused-pass");
+    json_t *culprit = element(element(verdict, "checks", 1), "passes", 0);
+    assert_string(culprit, "label", "debug");
+    assert_integer(culprit, "bytes", IMAGE_BYTES(500));
+    json_decref(verdict);
+    scratch_remove(capture.chars);
+}
+
 static void each_stream_is_checked_alone(void **state)
 {
     (void)state;
@@ -157,6 +173,7 @@ int main(void)
         cmocka_unit_test(the_typical_frame_is_held_to_the_limit),
         cmocka_unit_test(the_peak_leaves_loading_out),
         cmocka_unit_test(growth_is_measured_from_a_baseline),
+        cmocka_unit_test(forbidden_rules_name_their_passes),
         cmocka_unit_test(each_stream_is_checked_alone),
         cmocka_unit_test(a_capture_without_frames_fails),
         cmocka_unit_test(what_is_missing_does_not_pass_silently),

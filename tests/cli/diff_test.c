@@ -173,6 +173,22 @@ static void unknown_is_not_zero(void **state)
     json_decref(diff);
 }
 
+static void findings_follow_their_passes(void **state)
+{
+    (void)state;
+    struct text before = wasteful_capture(1000, true), after = wasteful_capture(2000, false);
+    json_t *diff = TILEMETER_JSON(0, "diff", before.chars, after.chars);
+    /* The split pass has another ID and size, but is neither fixed nor new. */
+    assert_length(only_stream(diff), "new_findings", 0);
+    assert_length(only_stream(diff), "fixed_findings", 1);
+    json_t *fixed = element_with(only_stream(diff), "fixed_findings", "rule", "unused-pass");
+    assert_integer(fixed, "bytes_per_frame", IMAGE_BYTES(500));
+    json_decref(diff);
+    assert_prints(TILEMETER(0, "diff", after.chars, before.chars), "New findings: 1\nunused-pass");
+    scratch_remove(before.chars);
+    scratch_remove(after.chars);
+}
+
 static void streams_are_paired_and_never_added(void **state)
 {
     (void)state;
@@ -252,6 +268,7 @@ int main(void)
         cmocka_unit_test(labels_decide_before_shaders),
         cmocka_unit_test(loading_stays_apart_from_the_typical_frame),
         cmocka_unit_test(unknown_is_not_zero),
+        cmocka_unit_test(findings_follow_their_passes),
         cmocka_unit_test(streams_are_paired_and_never_added),
         cmocka_unit_test(runs_in_one_directory_can_be_compared),
         cmocka_unit_test(thousands_of_passes_are_matched),

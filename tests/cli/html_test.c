@@ -142,6 +142,26 @@ static void the_graph_of_500_passes_follows_the_keyboard(void **state)
     assert_shows("#passes tr.details", "502x502");
 }
 
+static void waste_is_ranked_and_marked_in_the_graph(void **state)
+{
+    (void)state;
+    open_report(wasteful_capture(1000, true), "light");
+    /* A store and a load of 4 MB, and the unused 1 MB, out of 1 + 4 + 8 MB. */
+    assert_shows("#verdict", "The findings save9.00 MB (69%)");
+    assert_shows("#findings .finding", "8.00 MBto savesplit-pass");
+    assert_int_equal(browser_count("#graph .tinted.waste"), 1);
+    assert_int_equal(browser_count("#graph .ring.waste:not(.swatch)"), 1);
+    assert_int_equal(browser_count("#graph .edge.waste:not([d=''])"), 1);
+    assert_shows("#graph .cells", "present");
+    assert_shows("#graph .panel", "Reads fromscene");
+
+    browser_click("#findings .chips > button:nth-child(3)");
+    assert_int_equal(browser_count("#findings .finding"), 1);
+    browser_click("#findings .finding button");
+    assert_shows("#passes tr.open", "debug");
+    assert_shows("#passes tr.details", "never read");
+}
+
 static void each_stream_has_its_own_page(void **state)
 {
     (void)state;
@@ -238,6 +258,7 @@ int main(void)
         cmocka_unit_test(a_spike_shows_what_its_frame_ran),
         cmocka_unit_test(one_spike_stands_out_of_100000_frames),
         cmocka_unit_test(the_graph_of_500_passes_follows_the_keyboard),
+        cmocka_unit_test(waste_is_ranked_and_marked_in_the_graph),
         cmocka_unit_test(each_stream_has_its_own_page),
         cmocka_unit_test(the_apps_text_stays_text),
         cmocka_unit_test(shader_source_is_shown_as_text),

@@ -7,6 +7,16 @@
 
 enum { UNDECLARED_IMAGE = 1000000 };
 
+/* An image that several steps use is declared by the first of them, which does not load it. */
+static void declare_image(struct cap_encoder *encoder, const struct step *step)
+{
+    const struct cap_image image = {
+        step->image, &rgba8, step->size, step->size,
+        1,           1,      1,          CAP_IMAGE_ATTACHABLE | CAP_IMAGE_SAMPLED};
+    if (step->image && !step->loads)
+        cap_encode_image(encoder, &image);
+}
+
 static struct synthetic *start(const struct script *script, uint32_t pid)
 {
     struct synthetic *capture = calloc(1, sizeof(*capture));
@@ -25,6 +35,7 @@ static struct synthetic *start(const struct script *script, uint32_t pid)
              step->compute ? CAP_STAGE_COMPUTE : CAP_STAGE_FRAGMENT, CAP_ORIGIN_SPIRV},
             {0xa1, CAP_STAGE_VERTEX, CAP_ORIGIN_SPIRV}};
         cap_encode_program(&capture->encoder, shaders, step->compute ? 1 : 2);
+        declare_image(&capture->encoder, step);
     }
     return capture;
 }
@@ -50,8 +61,10 @@ static void record(struct cap_recording *recording, const struct step *step, uin
     } else {
         synthetic_begin(recording, attachment_of(step), 0, 0);
     }
-    recording->pending = (struct cap_tally){.draws = 1, .items = 3};
-    cap_recording_tally(recording, program);
+    if (!step->only_clears) {
+        recording->pending = (struct cap_tally){.draws = 1, .items = 3};
+        cap_recording_tally(recording, program);
+    }
     cap_recording_end(recording);
     if (step->label)
         cap_recording_pop_label(recording);
@@ -68,13 +81,16 @@ static void add_frame(struct synthetic *capture, const struct script *script, ui
     for (uint32_t i = 0; i < script->count; i++)
         if (runs_in(&script->steps[i], frame))
             record(&capture->recording, &script->steps[i], i + 1);
-    synthetic_frame(capture);
+    synthetic_submit(capture);
     for (const struct step *step = script->steps; step < script->steps + script->count; step++) {
         if (runs_in(step, frame) && step->gpu_ns)
             cap_encode_times(&capture->encoder, execution, &(struct cap_time){1, 1 + step->gpu_ns},
                              1);
+        if (runs_in(step, frame) && step->presents)
+            cap_encode_image_event(&capture->encoder, step->image, CAP_IMAGE_PRESENTED);
         execution += runs_in(step, frame);
     }
+    cap_encode_frame(&capture->encoder, CAP_FRAME_PRESENT, 0);
 }
 
 void script_add(const char *directory, struct script script)
@@ -91,6 +107,19 @@ void script_add(const char *directory, struct script script)
 struct text script_capture(struct script script)
 {
     struct text directory = scratch_create("script");
+    script_add(directory.chars, script);
+    return directory;
+}
+
+struct text wasteful_capture(uint32_t size, bool with_unused)
+{
+    const struct step steps[] = {
+        {.size = 500, .label = "debug", .image = 1, .only_clears = true},
+        {.size = size, .label = "scene", .image = 2, .only_clears = true},
+        {.size = size, .label = "ui", .image = 2, .loads = true, .presents = true},
+    };
+    struct text directory = scratch_create("waste");
+    struct script script = {.steps = &steps[!with_unused], .count = 2 + with_unused, .frames = 5};
     script_add(directory.chars, script);
     return directory;
 }

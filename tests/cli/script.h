@@ -9,8 +9,8 @@ struct step {
     uint32_t size;
     uint32_t shader; /* its fragment shader's hash; 0 for 0xb2 */
     const char *label;
-    uint64_t image; /* 0 for one that the capture says nothing about */
-    bool loads, discards, compute, unknown_format;
+    uint64_t image; /* 0 for one that the capture says nothing about, so no rule applies */
+    bool only_clears, loads, discards, presents, compute, unknown_format;
     uint64_t gpu_ns;       /* 0 if it is not timed */
     uint32_t first, every; /* the frames that run it; `every` is 1 if it is 0 */
 };
@@ -38,6 +38,10 @@ void script_add(const char *directory, struct script script);
 
 /* The same in a new scratch directory. */
 struct text script_capture(struct script script);
+
+/* "scene" only clears an image of this size, which "ui" loads and presents: one split pass. If
+ * `with_unused`, "debug" first clears 1 MB that nothing reads. */
+struct text wasteful_capture(uint32_t size, bool with_unused);
 
 /* Runs `tilemeter`, checks its exit status, and parses what it prints. */
 #define TILEMETER_JSON(status, ...) \

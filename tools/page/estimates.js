@@ -1,45 +1,65 @@
-// Shows an `estimate` object by the names of its fields, whichever the GPU profile has filled.
+// The `estimate` objects of passes and shaders. A field that is new here is shown by its own name.
 
-/** @param {string} field */
-function estimateName(field) {
-  return inWords(field.replace(/_bytes$/, '')).replace(/^./, first => first.toUpperCase());
+const estimateNames = new Map(Object.entries({
+  attribute_bytes: 'Vertex attributes read',
+  vertex_output_bytes: 'Vertex outputs, written and read back',
+  texture_bytes: 'Textures that shaders could read',
+  writable_bytes: 'Memory that compute could write',
+  tile_rounded_bytes: 'The total, in whole tiles',
+  unmerged_bytes: 'More, where subpasses cannot merge',
+  compressed_min_bytes: 'The total, with the best compression',
+  compressed_max_bytes: 'The total, with no compression',
+  color_bits: 'Bits of colour that a pixel needs on chip',
+  fits_tile: 'Fits the tile',
+  merge_blocker: 'Subpasses cannot merge',
+}));
+
+const workEstimates = ['attribute_bytes', 'vertex_output_bytes', 'texture_bytes', 'writable_bytes'];
+
+/**
+ * Nothing for zero, and for what only a GPU profile would fill.
+ * @param {string} field
+ * @param {unknown} value
+ */
+function estimateValue(field, value) {
+  if (value === null) return workEstimates.includes(field) && '?';
+  if (typeof value === 'boolean') return value ? 'yes' : 'no';
+  if (typeof value !== 'number') return String(value);
+  return value !== 0 && (field.endsWith('_bytes') ? sizeText(value) : countText(value));
 }
 
 /**
- * @param {string} field
- * @param {unknown} value
- * @returns {Child}
+ * @param {Estimate} estimate
+ * @param {string[]} fields
+ * @returns {[Child, Child][]}
  */
-function estimateValue(field, value) {
-  if (value === null) return field.endsWith('_bytes') ? '?' : null;
-  if (typeof value === 'boolean') return value ? 'yes' : 'no';
-  if (typeof value !== 'number') return String(value);
-  return field.endsWith('_bytes') ? sizeText(value) : countText(value);
+function estimateEntries(estimate, fields) {
+  return fields.map(
+    field => [estimateNames.get(field) || inWords(field), estimateValue(field, estimate[field])]);
 }
 
 /**
  * Null if there is nothing to show.
- * @param {Estimate | null | undefined} estimate
+ * @param {Estimate} estimate
  */
 function estimateList(estimate) {
-  const list = factList(Object.entries(estimate || {}).map(
-    ([field, value]) => [estimateName(field), estimateValue(field, value)]));
+  const list = factList(estimateEntries(estimate, Object.keys(estimate)));
   return list.children.length ? list : null;
 }
 
+/** @type {(work: ShaderWork, field: string) => Figure} */
+const estimateOf = (work, field) => /** @type {Figure} */ (work.estimate[field]);
+
 /**
- * A column for each estimate of bytes that is not zero for all of `work`.
+ * A column for each estimate that is not zero for all of `work`.
  * @param {ShaderWork[]} work
  * @returns {Column<ShaderWork>[]}
  */
 function estimateColumns(work) {
-  const fields = new Set(work.flatMap(each => Object.entries(each.estimate || {})
-    .filter(([field, value]) => field.endsWith('_bytes') && value !== 0)
-    .map(([field]) => field)));
-  return [...fields].map(field => ({
-    title: `${estimateName(field)} MB`,
-    figure: each => each.estimate && field in each.estimate
-      ? /** @type {Figure} */ (each.estimate[field]) : 0,
-    format: megabytes,
-  }));
+  return workEstimates.filter(field => work.some(each => estimateOf(each, field) !== 0))
+    .map(field => ({
+      title: inWords(field.replace(/bytes$/, 'MB')).replace(/^./, first => first.toUpperCase()),
+      figure: each => estimateOf(each, field),
+      format: megabytes,
+    }));
 }

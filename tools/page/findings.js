@@ -12,18 +12,32 @@ function findingAmount(finding) {
 }
 
 /**
+ * The message, in which the other pass that it names is a link.
+ * @param {View} view
+ * @param {Finding} finding
+ * @returns {Child[]}
+ */
+function evidence(view, {message, related_pass: id}) {
+  const pass = view.passes.get(id || '');
+  if (!pass) return [message];
+  const link = button('link', () => view.openPass(pass), pass.id);
+  const at = message.search(new RegExp(`${pass.id.replace('.', '\\.')}\\b`));
+  return at < 0 ? [message, ' See ', link, '.']
+                : [message.slice(0, at), link, message.slice(at + pass.id.length)];
+}
+
+/**
  * @param {View} view
  * @param {Finding} finding
  */
 function findingItem(view, finding) {
-  const {related_pass: related, shader} = finding;
+  const {shader} = finding;
   return html('li', `finding ${severityOf([finding])}`, findingAmount(finding), html('div', '',
     html('div', 'chips',
       html('span', 'badge', finding.rule),
       passLink(view, finding.pass),
-      shader && html('code', 'muted', `shader ${shader.slice(0, 8)}`),
-      related && html('span', '', html('span', 'muted', 'with '), passLink(view, related))),
-    html('p', 'muted', finding.message),
+      shader && html('code', 'muted', `shader ${shader.slice(0, 8)}`)),
+    html('p', 'muted', ...evidence(view, finding)),
     html('p', 'fix', finding.fix)));
 }
 
@@ -58,7 +72,7 @@ function findingsSection(view) {
   /** @type {[string, Finding[]][]} */
   const groups = [['All', findings], ...groupBy(findings, finding => finding.rule)];
   const filters = choiceButtons(groups.map(([name, group]) => ({
-    content: [name, ' ', html('span', 'muted', countText(group.length)), ' ',
+    content: [name, ' ', html('span', 'muted', `(${countText(group.length)})`), ' ',
       savingOf(group) > 0 && html('span', 'inked waste', sizeText(savingOf(group)))],
     choose: () => fill(holder, [findingList(view, group, TOP_FINDINGS)]),
   })));

@@ -95,7 +95,7 @@ function graphSection(view, width) {
     ? `The heaviest ${countText(passes.length)} of ${countText(view.typical.length)} passes. ` : '';
   return section('graph', 'Frame graph', [
     hint(`${scope}Lines join a store to its readers; dashed, in a later frame.`),
-    legend([...trafficParts, ['hollow', 'Stays on chip'], ['dot', 'Other read'],
+    legend([...trafficParts, ['hollow', 'Stays on chip'], ['dot', 'Shader read'],
       ['ring waste', 'Waste'], ['ring cost', 'Must stay']]),
   ], graph, panel);
 }

@@ -54,21 +54,34 @@ function drawRowHeads({images}) {
 }
 
 /**
- * @param {Edge} edge
+ * Edges in one row overlap, so they are drawn as one path for each style, the gravest on top.
  * @param {GraphLayout} layout
  * @param {number} pitch
  */
-function drawEdge({from, column}, layout, pitch) {
-  const y = rowCentre(from.row);
-  const start = `M${(from.column + 0.5) * pitch} ${y}`;
-  const end = `H${(column + 0.5) * pitch}`;
-  if (column <= from.column) {
-    const d = `${start}H${layout.passes.length * pitch}M0 ${y}${end}`;
-    return svg('path', {d, class: 'edge later'});
-  }
-  const reader = layout.passes[column].id;
-  const blamed = from.findings.filter(finding => finding.related_pass === reader);
-  return svg('path', {d: start + end, class: `edge ${severityOf(blamed)}`});
+function drawEdges({edges, passes}, pitch) {
+  const byStyle = groupBy(edges, edge => crossesFrames(edge) ? 'later' : severityOf(edge.findings));
+  /** @param {Edge} edge */
+  const line = edge => {
+    const y = rowCentre(edge.from.row);
+    const start = (edge.from.column + 0.5) * pitch;
+    const end = (edge.column + 0.5) * pitch;
+    // From the frame's two ends, so that the dashes of overlapping edges coincide.
+    return crossesFrames(edge) ? `M${passes.length * pitch} ${y}H${start}M0 ${y}H${end}`
+                               : `M${start} ${y}H${end}`;
+  };
+  return ['later', 'advice', 'cost', 'waste'].map(style =>
+    svg('path', {d: (byStyle.get(style) || []).map(line).join(''), class: `edge ${style}`}));
+}
+
+/**
+ * @param {Edge} edge to a pass that does not have the image as an attachment
+ * @param {number} pitch
+ */
+function drawRead(edge, pitch) {
+  const later = crossesFrames(edge);
+  const place = {cx: (edge.column + 0.5) * pitch, cy: rowCentre(edge.from.row), r: later ? 3 : 4};
+  return svg('circle', {...place, class: later ? 'read later' : 'read'},
+    svg('title', {}, later ? `${edge.how}, from an earlier frame` : edge.how));
 }
 
 /**
@@ -80,7 +93,7 @@ function drawMark({column, row, attachment, findings}, pitch) {
   const half = GRAPH.mark / 2;
   const written = partsOf(attachment).findIndex((bytes, part) => part > 0 && bytes > 0);
   const severity = severityOf(findings);
-  const presented = (attachment.readers || []).some(reader => reader.how === 'present');
+  const presented = attachment.readers.some(reader => reader.how === 'present');
   const summary = `${imageText(attachment)}: loads ${sizeText(attachment.load_bytes)}, ` +
     `writes ${sizeText(sumOf([attachment.store_bytes, attachment.resolve_bytes]))}`;
   /** @type {(x: number, part: string) => Child} */
@@ -104,21 +117,17 @@ function drawMark({column, row, attachment, findings}, pitch) {
 function drawCells(view, layout, pitch) {
   const {passes, images, marks, edges} = layout;
   const height = images.length * GRAPH.row;
-  const marked = new Set(marks.map(mark => `${mark.row} ${mark.column}`));
+  const marked = new Set(marks.map(mark => cellKey(mark.row, mark.column)));
   const guides = images.map((_, row) => `M0 ${rowCentre(row)}H${passes.length * pitch}`).join('');
   const wastedPasses = passes.map((pass, column) =>
     savingOf(findingsOf(view, pass).filter(finding => finding.attachment === null)) > 0 &&
     svg('rect', {x: column * pitch, width: pitch, height, class: 'tinted waste'}));
-  const reads = edges.filter(edge => !marked.has(`${edge.from.row} ${edge.column}`))
-    .map(({from, column, how}) => svg('circle',
-      {cx: (column + 0.5) * pitch, cy: rowCentre(from.row), r: 4, class: 'read'},
-      svg('title', {}, how)));
+  const reads = edges.filter(edge => !marked.has(cellKey(edge.from.row, edge.column)));
   return fill(svg('svg', {width: graphWidth(layout, pitch), height, class: 'cells'}), [
     svg('path', {d: guides, class: 'guide'}),
     ...wastedPasses,
-    // The longest first, so that they do not cover the shorter ones from the same store.
-    ...[...edges].sort((a, b) => b.column - a.column).map(edge => drawEdge(edge, layout, pitch)),
-    ...reads,
+    ...drawEdges(layout, pitch),
+    ...reads.map(edge => drawRead(edge, pitch)),
     ...marks.map(mark => drawMark(mark, pitch)),
   ]);
 }

@@ -11,6 +11,7 @@
  * @property {Mark} from
  * @property {number} column the reader's; at or before the store's, it reads in a later frame
  * @property {string} how
+ * @property {Finding[]} findings of either pass, about this store and its read
  *
  * @typedef {object} GraphLayout
  * @property {Pass[]} passes
@@ -20,6 +21,12 @@
  */
 
 const MOST_COLUMNS = 1000;
+
+/** @type {(row: number, column: number) => string} */
+const cellKey = (row, column) => `${row} ${column}`;
+
+/** @param {Edge} edge */
+const crossesFrames = edge => edge.column <= edge.from.column;
 
 /** @param {Pass[]} typical */
 function heaviestInOrder(typical) {
@@ -55,9 +62,16 @@ function layOutGraph(view) {
     const findings = findingsOf(view, pass).filter(finding => finding.attachment === index);
     return {column, row: rows.get(key) || 0, attachment, findings};
   }));
-  const edges = marks.flatMap(from => (from.attachment.readers || []).flatMap(({pass, how}) => {
+  const byCell = groupBy(marks, mark => cellKey(mark.row, mark.column));
+  const edges = marks.flatMap(from => from.attachment.readers.flatMap(({pass, how}) => {
     const column = columns.get(pass || '');
-    return column === undefined ? [] : [{from, column, how}];
+    if (column === undefined) return [];
+    const reading = (byCell.get(cellKey(from.row, column)) || []).flatMap(mark => mark.findings);
+    const findings = [
+      ...from.findings.filter(finding => finding.related_pass === pass),
+      ...reading.filter(finding => finding.related_pass === passes[from.column].id),
+    ];
+    return [{from, column, how, findings}];
   }));
   return {passes, images, marks, edges};
 }

@@ -22,8 +22,9 @@ function fateCell(view, {fate, fate_reason: reason, readers}) {
   return html('ul', '',
     fate === 'dead' && html('li', '', html('span', 'badge waste', 'never read')),
     fate === 'unknown' && html('li', 'muted', `unknown: ${reason}`),
-    ...(readers || []).map(({pass, how}) =>
-      html('li', '', html('span', 'muted', `${how} `), pass && passLink(view, pass))));
+    ...readers.map(({pass, how}) =>
+      html('li', '', pass && passLink(view, pass),
+        html('span', 'muted', pass ? ` (${how})` : how))));
 }
 
 /**
@@ -69,6 +70,5 @@ function passDetails(view, pass) {
     part('Attachments', pass.attachments.length > 0 && attachmentTable(view, pass.attachments)),
     part('Findings', findings.length > 0 && findingList(view, findings, TOP_FINDINGS)),
     part('Shaders', work.length > 0 && shaderTable(view, work, () => null)),
-    part('Estimates, apart from the bytes above', estimateList(pass.estimate)),
-    part('Counters', estimateList(pass.counters)));
+    part('Estimates, apart from the bytes above', estimateList(pass.estimate)));
 }

@@ -29,7 +29,7 @@ function shaderTable(view, work, moreDetails) {
   const groups = [{title: 'Groups', figure: ({groups: count = 0}) => count}];
   /** @type {Column<ShaderWork>[]} */
   const columns = [
-    {title: 'Shader', text: shaderName, badge: () => null},
+    {title: 'Shader', text: shaderName, badge: each => each.draws === 0 && hint(' seldom used')},
     {title: 'Draws', figure: each => each.draws},
     {title: 'Vertices', figure: each => each.vertices},
     ...work.some(each => each.groups !== undefined) ? groups : [],
@@ -47,16 +47,13 @@ function shaderTable(view, work, moreDetails) {
  */
 function addUpWork(uses) {
   const [first] = uses;
-  /** @type {(figureOf: (work: ShaderWork) => unknown) => Figure} */
-  const sum = figureOf => sumOf(uses.map(figureOf).map(
-    figure => figure === null || typeof figure === 'number' ? figure : 0));
   return {
     ...first,
-    draws: sum(use => use.draws) || 0,
-    vertices: sum(use => use.vertices),
-    groups: first.groups === undefined ? undefined : sum(use => use.groups),
-    estimate: Object.fromEntries(Object.keys(first.estimate || {}).map(
-      field => [field, sum(use => use.estimate && use.estimate[field])])),
+    draws: uses.reduce((sum, use) => sum + use.draws, 0),
+    vertices: sumOf(uses.map(use => use.vertices)),
+    groups: first.groups === undefined ? undefined : sumOf(uses.map(({groups = 0}) => groups)),
+    estimate: Object.fromEntries(
+      workEstimates.map(field => [field, sumOf(uses.map(use => estimateOf(use, field)))])),
   };
 }
 
@@ -71,7 +68,7 @@ function shadersSection(view) {
   /** @param {ShaderWork} work */
   const users = work =>
     neighbourLine(view, 'Used by', (uses.get(shaderName(work)) || []).map(use => use.pass));
-  const caption = 'Sums over a typical frame. Megabytes here are estimates, apart from the totals; ' +
+  const caption = 'Sums over a typical frame. Megabytes are estimates, apart from the totals; ' +
     'those of textures are what a shader could read.';
   return section('shaders', 'Shaders', [hint(caption)], shaderTable(view, totals, users));
 }

@@ -45,10 +45,10 @@
  * @property {string} [store_reason]
  * @property {string} [stencil_load_reason]
  * @property {string} [stencil_store_reason]
- * @property {number | null} [image]
- * @property {'read' | 'dead' | 'unknown' | null} [fate]
- * @property {string | null} [fate_reason]
- * @property {Reader[]} [readers]
+ * @property {number | null} image
+ * @property {'read' | 'dead' | 'unknown' | null} fate
+ * @property {string | null} fate_reason
+ * @property {Reader[]} readers
  */
 /** @typedef {Traffic & AttachmentFacts} Attachment */
 
@@ -59,7 +59,7 @@
  * @property {number} draws
  * @property {Figure} vertices
  * @property {Figure} [groups]
- * @property {Estimate} [estimate]
+ * @property {Estimate} estimate
  */
 
 /**
@@ -77,9 +77,8 @@
  * @property {{[figure: string]: string}} unknown
  * @property {ShaderWork[]} shader_work
  * @property {Attachment[]} attachments
- * @property {{[name: string]: Figure}} counters
  * @property {string} [ended_by]
- * @property {Estimate} [estimate]
+ * @property {Estimate} estimate
  */
 /** @typedef {Traffic & PassFacts} Pass */
 
@@ -134,7 +133,7 @@
  * @property {Frame | null} frame
  * @property {Pass[]} passes
  * @property {Finding[]} findings
- * @property {StreamEstimate} estimate
+ * @property {StreamEstimate & Estimate} estimate
  * @property {string[]} typical_passes IDs, in the order that a frame runs them
  * @property {Bucket[]} timeline
  */

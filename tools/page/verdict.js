@@ -49,14 +49,15 @@ function frameFacts({stream, typical}, frame) {
   ]);
 }
 
-/** @param {StreamEstimate} estimate */
+/** @param {StreamEstimate & Estimate} estimate */
 function estimateFacts(estimate) {
   const {gpu, plain, compressed_min_bytes: least, compressed_max_bytes: most} = estimate;
   const range = least === most ? sizeText(most) : `${sizeText(least)} to ${sizeText(most)}`;
-  return factList([
-    ['Memory power, estimated', plain && `${plain.watts.toFixed(2)} W`],
-    [`On ${gpu}, estimated`, gpu && range],
-  ]);
+  return html('div', 'stack', html('h3', '', 'Estimates, apart from the total'), factList([
+    ['Memory power for the total', plain && `${plain.watts.toFixed(2)} W`],
+    [`The total on ${gpu}`, gpu && range],
+    ...estimateEntries(estimate, workEstimates),
+  ]));
 }
 
 /** @param {View} view */
