@@ -52,17 +52,17 @@ function frameTicks(buckets) {
 }
 
 /**
- * Each bar is its bucket's heaviest frame, and is paler above the lightest.
+ * Each bar is its bucket's heaviest frame, with a line across it at the lightest.
  * @param {Bucket[]} buckets
  * @param {number} fullBytes
  */
 function timelineBars(buckets, fullBytes) {
   const width = buckets.length > 120 ? 1 : 0.8;
-  const pale = buckets.map((bucket, i) => bucket.least_bytes === bucket.total_bytes ? ''
-    : `M${i} 0h1V${Math.max(0, 1 - bucket.least_bytes / fullBytes)}h-1z`).join('');
+  const lightest = buckets.map((bucket, i) => bucket.least_bytes === bucket.total_bytes ? ''
+    : `M${i} ${1 - bucket.least_bytes / fullBytes}h1`).join('');
   return svg('svg', {viewBox: `0 0 ${buckets.length} 1`, preserveAspectRatio: 'none'},
     ...trafficBars(buckets, {pitch: 1, width, height: 1, fullBytes}),
-    svg('path', {d: pale, class: 'least'}));
+    svg('path', {d: lightest, class: 'least'}));
 }
 
 /** @param {View} view */
@@ -152,7 +152,7 @@ function timelineSection(view) {
   const select = index => {
     const bucket = buckets[index];
     selected = index;
-    marker.style.left = cssPercent(index / buckets.length);
+    marker.style.left = cssPercent((index + 0.5) / buckets.length);
     marker.style.width = cssPercent(1 / buckets.length);
     withAttributes(plot, {
       'aria-valuenow': index,
@@ -168,7 +168,8 @@ function timelineSection(view) {
 
   const [{frames}] = buckets;
   const scale = frames > 1
-    ? `Each bar is the heaviest of ${countText(frames)} frames, pale above the lightest. ` : '';
+    ? `Each bar is the heaviest of ${countText(frames)} frames; a line marks the lightest. `
+    : '';
   const shortcuts = spikes.map(i => button('', () => select(i),
     `Frame ${buckets[i].heaviest_frame} `,
     html('span', 'muted', sizeText(buckets[i].total_bytes))));
