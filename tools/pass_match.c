@@ -132,8 +132,8 @@ static void align(struct side *before, struct side *after, uint32_t start, enum 
     if (rows * columns == 0 || rows * columns > MOST_PAIRS || !has_unmatched(before) ||
         !has_unmatched(after))
         return;
-    g_autofree uint8_t *steps = g_malloc0(rows * columns);
-    g_autofree uint32_t *best = g_new0(uint32_t, columns + 1);
+    uint8_t *steps = g_malloc0(rows * columns);
+    uint32_t *best = g_new0(uint32_t, columns + 1);
     for (size_t row = rows; row-- > 0;) {
         uint32_t diagonal = 0;
         for (size_t column = columns; column-- > 0;) {
@@ -155,6 +155,8 @@ static void align(struct side *before, struct side *after, uint32_t start, enum 
         row += step != STEP_SKIP_AFTER;
         column += step != STEP_SKIP_BEFORE;
     }
+    g_free(best);
+    g_free(steps);
 }
 
 uint32_t *match_passes(const GPtrArray *before_passes, const GPtrArray *after_passes)

@@ -83,7 +83,7 @@ static GArray *compare_passes(const GPtrArray *before, const GPtrArray *after)
 {
     GArray *changes = g_array_new(FALSE, FALSE, sizeof(struct pass_change));
     g_autofree uint32_t *partners = match_passes(before, after);
-    g_autofree bool *matched = g_new0(bool, after->len + 1);
+    bool *matched = g_new0(bool, after->len + 1);
     for (guint i = 0; i < before->len; i++) {
         add_change(changes, before->pdata[i],
                    partners[i] == NO_PARTNER ? NULL : after->pdata[partners[i]]);
@@ -93,6 +93,7 @@ static GArray *compare_passes(const GPtrArray *before, const GPtrArray *after)
     for (guint i = 0; i < after->len; i++)
         if (!matched[i])
             add_change(changes, NULL, after->pdata[i]);
+    g_free(matched);
     g_array_sort(changes, compare_changes);
     return changes;
 }

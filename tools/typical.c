@@ -64,7 +64,7 @@ static uint64_t median_bytes(const struct pass *pass)
 GArray *departures_of(const struct stream *stream, const struct frame_record *frame)
 {
     GArray *departures = g_array_new(FALSE, FALSE, sizeof(struct departure));
-    g_autofree bool *ran = g_new0(bool, stream->passes->len + 1);
+    bool *ran = g_new0(bool, stream->passes->len + 1);
     for (guint i = 0; i < frame->passes->len; i++) {
         const struct pass *pass = stream->passes->pdata[g_array_index(frame->passes, uint32_t, i)];
         uint64_t bytes = g_array_index(frame->bytes, uint64_t, i);
@@ -79,6 +79,7 @@ GArray *departures_of(const struct stream *stream, const struct frame_record *fr
         if (!ran[i] && stream_is_typical(stream, pass))
             add_departure(departures, pass, DEPARTURE_MISSING, 0, median_bytes(pass));
     }
+    g_free(ran);
     g_array_sort(departures, compare_departures);
     return departures;
 }

@@ -185,10 +185,9 @@ static void the_apps_text_stays_text(void **state)
     (void)state;
 #define MARKUP "</script><!--<script><img src=x onerror=alert(1)>&amp;{{script}}"
     /* Then a right-to-left override, an escape and an invalid byte. */
-    const char *label = MARKUP "\xe2\x80"
-                               "\xae\x1b\xff"; /* NOLINT(misc-misleading-bidirectional) */
+    struct text label = text_format("%s\xe2\x80%c\x1b\xff", MARKUP, 0xae);
     open_report(script_capture((struct script){
-                    STEPS({.size = 8, .label = label}, {.size = 9, .label = "__proto__"}),
+                    STEPS({.size = 8, .label = label.chars}, {.size = 9, .label = "__proto__"}),
                     .frames = 2, .process = "<img src=x>", .gap = MARKUP}),
                 "light");
     browser_click("#passes tr.row:last-child");
