@@ -157,7 +157,7 @@ static void note_name(struct layer_device *device, VkObjectType type, uint64_t o
     };
     for (size_t ours = 0; ours < CAP_COUNT(named); ours++)
         if (named[ours] == type && type != VK_OBJECT_TYPE_UNKNOWN)
-            layer_set_name(device, ours, object, name);
+            layer_set_name(device, (enum layer_type)ours, object, name);
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL
