@@ -42,7 +42,10 @@ static void assert_same_functions(const char *argument, const char *const *envir
     struct text differences = {""};
     for (char *rest = guest->process.out; rest && *rest;) {
         const char *line = strsep(&rest, "\n");
-        if (!strstr(alone->process.out, line))
+        /* Newer loaders hand these out once the layer has enabled their extension. Hiding them
+         * would also take them from apps on older loaders, which always hand them out. */
+        bool may_appear = strstr(line, "DebugUtils") && strstr(line, " found");
+        if (!may_appear && !strstr(alone->process.out, line))
             differences = text_format("%.1500s\n%s", differences.chars, line);
     }
     if (differences.chars[0])
