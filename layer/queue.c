@@ -24,6 +24,7 @@ void layer_queue_destroy(void *object)
     cap_recording_finish(&queue->recording);
     cap_label_stack_finish(&queue->labels);
     free(queue->patched.items);
+    free(queue->chains.items);
     free(queue->timers_seen.items);
     pthread_mutex_destroy(&queue->lock);
     free(queue);

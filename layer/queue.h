@@ -16,6 +16,7 @@ struct layer_queue {
 
     /* Scratch space for a submit. */
     CAP_ARRAY(uint64_t) patched;     /* copies of the app's batches, with our buffers added */
+    CAP_ARRAY(uint64_t) chains;      /* copies of those of their chains that count the buffers */
     CAP_ARRAY(uint64_t) timers_seen; /* a bit for each timer; all clear between submits */
 };
 

@@ -2,6 +2,7 @@
  */
 #include "capture/platform.h"
 #include "layer/command_buffer.h"
+#include "layer/device_masks.h"
 #include "layer/queue.h"
 
 #include <string.h>
@@ -55,6 +56,15 @@ static struct batch batch_at(const struct layout *layout, const void *batches, u
     memcpy(&batch.entries, info + layout->entries_at, sizeof(batch.entries));
     memcpy(&batch.count, info + layout->count_at, sizeof(batch.count));
     return batch;
+}
+
+static void set_batch(const struct layout *layout, char *batches, uint32_t index,
+                      struct batch batch)
+{
+    char *info = batches + index * layout->batch_size;
+    memcpy(info + offsetof(VkBaseInStructure, pNext), &batch.chain, sizeof(batch.chain));
+    memcpy(info + layout->entries_at, &batch.entries, sizeof(batch.entries));
+    memcpy(info + layout->count_at, &batch.count, sizeof(batch.count));
 }
 
 static void add_entry(struct submit *submit, const void *entry)
@@ -169,10 +179,14 @@ static void gather_batch(struct submit *submit, struct batch batch)
 static char *copy_batches(struct layer_queue *queue, const struct layout *layout,
                           const void *batches, uint32_t count)
 {
-    size_t size = count * layout->batch_size;
-    for (uint32_t i = 0; i < count; i++)
-        size += 2 * layout->entry_size * batch_at(layout, batches, i).count;
-    if (count == 0 || !CAP_RESERVE(&queue->patched, size / sizeof(uint64_t) + 1))
+    size_t size = count * layout->batch_size, chain_size = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        struct batch batch = batch_at(layout, batches, i);
+        size += 2 * layout->entry_size * batch.count;
+        chain_size += layer_masked_chain_size(batch.chain, 2 * (size_t)batch.count);
+    }
+    if (count == 0 || !CAP_RESERVE(&queue->patched, size / sizeof(uint64_t) + 1) ||
+        !CAP_RESERVE(&queue->chains, chain_size / sizeof(uint64_t)))
         return NULL;
     return memcpy(queue->patched.items, batches, count * layout->batch_size);
 }
@@ -183,11 +197,11 @@ static const void *gather(struct submit *submit, const void *batches, uint32_t c
     const struct layout *layout = submit->layout;
     char *patched = wanted ? copy_batches(submit->queue, layout, batches, count) : NULL;
     submit->next_entry = patched ? patched + count * layout->batch_size : NULL;
+    char *next_chain = (char *)submit->queue->chains.items;
     for (uint32_t i = 0; i < count; i++) {
         struct batch batch = batch_at(layout, batches, i);
-        /* That structure counts the batch's buffers, and a chain cannot be copied to change it. */
-        bool fixed = layout == &version1 &&
-                     layer_find_struct(batch.chain, VK_STRUCTURE_TYPE_DEVICE_GROUP_SUBMIT_INFO);
+        bool masked = layer_find_struct(batch.chain, VK_STRUCTURE_TYPE_DEVICE_GROUP_SUBMIT_INFO);
+        bool fixed = masked && layer_masked_chain_size(batch.chain, 0) == 0;
         submit->timing = !wanted    ? CAP_TIMING_OFF
                          : !patched ? CAP_TIMING_FAILED
                          : fixed    ? CAP_TIMING_DEVICE_GROUP
@@ -195,14 +209,16 @@ static const void *gather(struct submit *submit, const void *batches, uint32_t c
 
         const char *entries = submit->next_entry;
         gather_batch(submit, batch);
-        if (patched) {
-            uint32_t entry_count =
-                (uint32_t)((size_t)(submit->next_entry - entries) / layout->entry_size);
-            memcpy(patched + i * layout->batch_size + layout->entries_at, &entries,
-                   sizeof(entries));
-            memcpy(patched + i * layout->batch_size + layout->count_at, &entry_count,
-                   sizeof(entry_count));
+        if (!patched)
+            continue;
+        struct batch ours = {
+            batch.chain, entries,
+            (uint32_t)((size_t)(submit->next_entry - entries) / layout->entry_size)};
+        if (masked && ours.count > batch.count) {
+            ours.chain = next_chain;
+            next_chain += layer_copy_masked_chain(batch.chain, ours.count, next_chain);
         }
+        set_batch(layout, patched, i, ours);
     }
     return submit->queue->readback.staged.first ? patched : batches;
 }

@@ -58,7 +58,8 @@ const char *pass_why_no_time(const struct pass *pass)
         [CAP_TIMING_OFF] = "GPU timing was off",
         [CAP_TIMING_UNSUPPORTED] = "the queue has no timestamps, or is for transfers only",
         [CAP_TIMING_PROTECTED] = "protected work cannot be timed",
-        [CAP_TIMING_DEVICE_GROUP] = "work submitted to a device group is not timed",
+        [CAP_TIMING_DEVICE_GROUP] =
+            "the device is a group of GPUs, or the layer could not join a device group submit",
         [CAP_TIMING_SHARED_BETWEEN_QUEUES] =
             "the command buffer is for simultaneous use, and several queues could run it",
         [CAP_TIMING_OVERWRITTEN] = "the command buffer ran again before its times were copied",

@@ -154,6 +154,46 @@ GUEST_TEST(unknown_structures_reach_the_driver)
     guest_free(alone);
 }
 
+/* One submit of three batches, each of which runs a simultaneous-use buffer twice. */
+GUEST_APP(submits_to_a_group_of_one)
+{
+    struct scene scene = scene_open(0);
+    VK_CHECK(vkResetCommandBuffer(scene.commands, 0));
+    client_begin(scene.commands, VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT);
+    scene_pass(&scene, scene.commands, 3);
+    VK_CHECK(vkEndCommandBuffer(scene.commands));
+
+    static const uint32_t masks[] = {1, 1}, masks_with_zero[] = {1, 0};
+    static const VkDeviceGroupSubmitInfo group = {VK_STRUCTURE_TYPE_DEVICE_GROUP_SUBMIT_INFO,
+                                                  &probes, .commandBufferCount = 2,
+                                                  .pCommandBufferDeviceMasks = masks};
+    static const VkProtectedSubmitInfo before_group = {VK_STRUCTURE_TYPE_PROTECTED_SUBMIT_INFO,
+                                                       &group, VK_FALSE};
+    static const VkDeviceGroupSubmitInfo partly = {VK_STRUCTURE_TYPE_DEVICE_GROUP_SUBMIT_INFO,
+                                                   .commandBufferCount = 2,
+                                                   .pCommandBufferDeviceMasks = masks_with_zero};
+    const void *const chains[] = {&group, &before_group, &partly};
+    const VkCommandBuffer twice[] = {scene.commands, scene.commands};
+    VkSubmitInfo batches[COUNT_OF(chains)];
+    for (size_t i = 0; i < COUNT_OF(chains); i++)
+        batches[i] = (VkSubmitInfo){VK_STRUCTURE_TYPE_SUBMIT_INFO, chains[i],
+                                    .commandBufferCount = 2, .pCommandBuffers = twice};
+    VK_CHECK(vkQueueSubmit(scene.client->queue, COUNT_OF(batches), batches, VK_NULL_HANDLE));
+    scene_present(&scene, NULL);
+    client_close(scene.client);
+}
+
+GUEST_TEST(device_masks_for_one_gpu_are_timed)
+{
+    struct guest *guest = guest_run(submits_to_a_group_of_one, 0);
+    assert_int_equal(trace_count(guest, "probe vkQueueSubmit 22"), 2);
+    assert_length(guest->stream, "passes", 3 * 2);
+    for (size_t i = 0; i < 2 * 2; i++)
+        assert_gpu_time(guest_pass(guest, i), SCENE_TICKS(3));
+    assert_executions(guest_pass(guest, 2 * 2), 1, 0);
+    guest_free(guest);
+}
+
 GUEST_APP(unknown_extension)
 {
     struct scene scene = scene_open(.device_extensions = STRINGS(VK_EXT_MULTI_DRAW_EXTENSION_NAME,
