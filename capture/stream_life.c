@@ -41,8 +41,9 @@ void cap_stream_remove_poller(struct cap_stream *stream, struct cap_poller *poll
 }
 
 /* Once the process is exiting, the driver may have unmapped the memory that pollers read. */
-static void run_pollers(struct cap_stream *stream, bool then_exit)
+static void run_pollers(struct cap_stream *stream)
 {
+    bool then_exit = stream->exit_called;
     pthread_mutex_lock(&stream->pollers_lock);
     for (struct cap_poller *poller = stream->pollers; poller && !stream->exiting;
          poller = poller->next)
@@ -105,7 +106,7 @@ static bool tick(void *context)
     struct cap_stream *stream = context;
     if (stream->stopped)
         return false;
-    run_pollers(stream, false);
+    run_pollers(stream);
 
     bool shaders_left = false;
     int error = stream->path[0]
@@ -123,13 +124,16 @@ static bool tick(void *context)
     return shaders_left;
 }
 
+/* Leaves the work to our thread, which it can give up on: an app that calls exit from a signal
+ * handler may have interrupted us with a lock held. */
 static void at_exit(void)
 {
     pthread_mutex_lock(&life_lock);
     for (size_t i = 0; i < CAP_COUNT(streams); i++)
         if (streams[i]) {
-            run_pollers(streams[i], true);
+            streams[i]->exit_called = true;
             cap_ticker_drain(&streams[i]->ticker);
+            streams[i]->exiting = true;
         }
     pthread_mutex_unlock(&life_lock);
 }

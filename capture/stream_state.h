@@ -21,9 +21,10 @@ struct cap_stream {
     struct cap_ticker ticker;
     cap_bytes writing; /* the thread's */
 
-    _Atomic bool stopped;   /* by trouble, or because this is a forked child's copy */
-    _Atomic bool exiting;   /* there may be no later tick */
-    _Atomic uint64_t frame; /* the one in progress */
+    _Atomic bool stopped;     /* by trouble, or because this is a forked child's copy */
+    _Atomic bool exit_called; /* the next poll is the last */
+    _Atomic bool exiting;     /* there may be no later tick */
+    _Atomic uint64_t frame;   /* the one in progress */
     _Atomic uint32_t users;
     bool inherited;
     struct cap_stream *next_inherited;

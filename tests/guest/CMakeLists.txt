@@ -12,6 +12,7 @@ endforeach()
 
 target_compile_definitions(
   guest_forwarding PRIVATE VULKAN_CORE_HEADER="${TILEMETER_VULKAN_INCLUDE}/vulkan/vulkan_core.h")
+set_target_properties(guest_lifetime PROPERTIES ENABLE_EXPORTS ON)
 target_compile_definitions(guest_host PRIVATE LAYER_LIBRARY="$<TARGET_FILE:VkLayer_tilemeter>")
 
 add_library(refusing_layer MODULE refusing_layer.c)

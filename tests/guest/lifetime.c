@@ -5,7 +5,9 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { FRAMES = 10, KILLED = 128 + SIGKILL, PROMISED_MS = 250 };
@@ -115,6 +117,46 @@ GUEST_TEST(an_exit_handler_may_draw_and_destroy_the_device)
         assert_whole(guest->stream, FRAMES + 1);
         guest_free(guest);
     }
+}
+
+static void exit_at_once(int signal)
+{
+    (void)signal;
+    exit(0); /* NOLINT(bugprone-signal-handler,cert-sig30-c): unsafe, but apps do it */
+}
+
+/* At a present the layer reads the clock with its lock held, so this can put a signal there. */
+static volatile sig_atomic_t signal_at_next_clock;
+static pid_t signalled_thread;
+
+__attribute__((visibility("default"))) int clock_gettime(clockid_t clock, struct timespec *now)
+{
+    if (signal_at_next_clock && gettid() == signalled_thread) {
+        signal_at_next_clock = false;
+        raise(SIGTERM);
+    }
+    return (int)syscall(SYS_clock_gettime, clock, now);
+}
+
+GUEST_APP(exits_in_a_signal_handler)
+{
+    struct scene scene = scene_open(0);
+    scene_frames(&scene, FRAMES, 3);
+    sleep_ms(PROMISED_MS + 10);
+    signal(SIGTERM, exit_at_once);
+    scene_record(&scene, 3);
+    VK_CHECK(client_submit(scene.client->queue, scene.commands, NULL));
+    signalled_thread = gettid();
+    signal_at_next_clock = true;
+    scene_present(&scene, NULL);
+    abort();
+}
+
+GUEST_TEST(an_exit_that_interrupts_the_layer_does_not_hang)
+{
+    struct guest *guest = guest_run(exits_in_a_signal_handler, .leaks = true);
+    assert_integer(guest->stream, "frames", FRAMES);
+    guest_free(guest);
 }
 
 static void run_one_instance(int frames)
