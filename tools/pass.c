@@ -94,7 +94,8 @@ void pass_free(void *object)
 {
     struct pass *pass = object;
     struct cap_definition *held[] = {pass->target,        pass->label,       pass->typical_accesses,
-                                     pass->latest_target, pass->latest_work, pass->latest_accesses};
+                                     pass->latest_target, pass->latest_work, pass->latest_accesses,
+                                     pass->latest_label};
     for (size_t i = 0; i < G_N_ELEMENTS(held); i++)
         cap_definition_release(held[i]);
     g_clear_pointer(&pass->shader_index, g_hash_table_unref);
@@ -191,6 +192,18 @@ static void vote_for_target(struct pass *pass, struct cap_definition *target, ui
     pass->target_votes += signature == pass->target_signature ? 1 : -1;
 }
 
+/* Not all of a label is in the key, so it can change, as when loading ends. Of labels that last
+ * equally long, such as those that count frames, the first stays. */
+static void choose_label(struct pass *pass, struct cap_definition *label)
+{
+    pass->label_streak = label == pass->latest_label ? pass->label_streak + 1 : 1;
+    hold_instead(&pass->latest_label, label);
+    if (pass->label_streak + !pass->label > pass->longest_label_streak) {
+        pass->longest_label_streak = pass->label_streak;
+        hold_instead(&pass->label, label);
+    }
+}
+
 void pass_add_execution(struct pass *pass, const struct cap_execution *execution,
                         const GPtrArray *programs)
 {
@@ -200,8 +213,7 @@ void pass_add_execution(struct pass *pass, const struct cap_execution *execution
     pass->timing = execution->timing;
     traffic_distribution_add(&pass->all_traffic, &facts->traffic);
     vote_for_target(pass, execution->target, facts->signature);
-    if (execution->label && (!pass->label || pass->executions == 1))
-        hold_instead(&pass->label, execution->label);
+    choose_label(pass, execution->label);
     /* The last of these lies in the second half of the capture, away from loading. */
     if ((pass->executions & (pass->executions - 1)) == 0)
         hold_instead(&pass->typical_accesses, execution->accesses);

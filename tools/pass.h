@@ -46,7 +46,7 @@ struct pass {
     uint64_t executions, timed_executions; /* in the frames that are reported */
     uint64_t split_executions;     /* after which rendering went on to the same attachments */
     struct cap_definition *target; /* that most executions have */
-    struct cap_definition *label;  /* of the first execution that has one; or NULL */
+    struct cap_definition *label;  /* that it kept for longest; or NULL */
     bool depth_is_reused;          /* by a later pass with colour */
 
     /* These hold once the pass is reduced. */
@@ -77,6 +77,8 @@ struct pass {
     struct traffic_distribution all_traffic;
     struct distribution all_gpu_ns;
     uint64_t target_signature, target_votes;
+    struct cap_definition *latest_label;
+    uint64_t label_streak, longest_label_streak;
     struct cap_definition *streak_work; /* the latest executions all did this work */
     uint64_t streak_length;
     GHashTable *shader_index;                /* from struct shader to struct shader_work */

@@ -128,6 +128,32 @@ static void roles_follow_from_neighbouring_passes(void **state)
     scratch_remove(directory.chars);
 }
 
+static void assert_only_label(const char *directory, const char *const *options, const char *label)
+{
+    json_t *report = tool_report(directory, options);
+    assert_length(only_stream(report), "passes", 1);
+    assert_string(element(only_stream(report), "passes", 0), "label", label);
+    json_decref(report);
+}
+
+/* A queue's label is not part of the key. */
+static void a_label_from_loading_does_not_stick(void **state)
+{
+    (void)state;
+    const char *const queue_labels[] = {"Loading", "Game", "Game", "Game", NULL};
+    struct synthetic *capture = synthetic_start("run", 1);
+    for (size_t i = 0; i < COUNT_OF(queue_labels); i++) {
+        synthetic_pass(capture, synthetic_color(1, 8, 8), NULL, 1);
+        cap_recording_label_rest(&capture->recording, queue_labels[i]);
+        synthetic_frame(capture);
+    }
+    struct text directory = finish_in_scratch(capture);
+    assert_only_label(directory.chars, NULL, "Game");
+    assert_only_label(directory.chars, STRINGS("--frame", "0"), "Loading");
+    assert_only_label(directory.chars, STRINGS("--frame", "4"), "post 8x8 RGBA8");
+    scratch_remove(directory.chars);
+}
+
 static void the_apps_text_stays_text(void **state)
 {
     (void)state;
@@ -200,6 +226,7 @@ int main(void)
         cmocka_unit_test(shaders_are_listed_with_their_total_work),
         cmocka_unit_test(an_unknown_time_is_not_zero),
         cmocka_unit_test(roles_follow_from_neighbouring_passes),
+        cmocka_unit_test(a_label_from_loading_does_not_stick),
         cmocka_unit_test(the_apps_text_stays_text),
         cmocka_unit_test(the_newest_run_is_shown_and_the_others_are_named),
         cmocka_unit_test(bad_usage_exits_with_2),
