@@ -152,8 +152,14 @@ struct cap_attachment {
     uint8_t load, store;   /* of colour or depth */
     uint8_t stencil_load, stencil_store;
     uint16_t events, stencil_events; /* of an inferred pass: see capture/events.h */
+#if UINTPTR_MAX == UINT32_MAX
+    uint32_t zero;
+#endif
     const struct cap_format *format; /* never NULL; outlives the attachment */
 };
+_Static_assert(sizeof(struct cap_attachment) ==
+                   offsetof(struct cap_attachment, format) + sizeof(void *),
+               "padding would be hashed");
 
 /* What a pass works on: all but its draws and what they read. A view; it owns nothing. */
 struct cap_target {
