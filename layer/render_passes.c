@@ -104,7 +104,7 @@ static void note_use(struct draft *draft, uint32_t index, enum cap_use use, uint
     if (index >= draft->pass->count) /* VK_ATTACHMENT_UNUSED */
         return;
     struct layer_attachment_plan *plan = &draft->pass->plans[index];
-    if (plan->use == UNUSED)
+    if (plan->use == UNUSED || plan->use == CAP_USE_INPUT)
         plan->location = (uint8_t)location;
     if (use != CAP_USE_INPUT || plan->use == UNUSED)
         plan->use = (uint8_t)use;
