@@ -126,8 +126,8 @@ static void push_write(struct layer_command_buffer *buffer, enum layer_bind_poin
         struct layer_descriptor descriptor = {.binding = write.binding,
                                               .element = write.element + i};
         layer_resolve_descriptor(buffer->device, &write, i, &descriptor);
-        /* Without the layout we cannot tell whether a longer write runs on into later bindings. */
-        if (i > 0)
+        /* Without the layout we cannot tell whether a later element lies in a later binding. */
+        if (descriptor.element > 0)
             descriptor.access.binding = CAP_ANY_BINDING;
 
         uint32_t index = 0;
