@@ -224,6 +224,8 @@ void graph_add_execution(struct graph *graph, struct pass *pass,
             follow_load(graph, sites[i], images[i], attachment);
         } else if (attachment->memory != CAP_MEMORY_BUFFER) {
             sites[i]->hidden = "the image is unknown";
+            for (int aspect = 0; aspect < ASPECTS; aspect++)
+                sites[i]->aspects[aspect].load_needed = true;
         }
     }
     for (uint32_t i = 0; i < target->attachment_count; i++) {
