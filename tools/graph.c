@@ -109,8 +109,7 @@ static enum needless_load why_load_is_needless(const struct graph *graph, const 
 static void follow_load(struct graph *graph, struct site *site, struct image *image,
                         const struct cap_attachment *attachment)
 {
-    uint32_t read_aspects = 0;
-    bool holds_anything = false;
+    uint32_t read_aspects = 0, needed_aspects = 0;
     for (int aspect = 0; aspect < ASPECTS; aspect++) {
         if (load_of(attachment, aspect) != CAP_LOAD_MEMORY)
             continue;
@@ -118,7 +117,7 @@ static void follow_load(struct graph *graph, struct site *site, struct image *im
         site->aspects[aspect].needless_load = needless;
         site->aspects[aspect].load_needed |= needless == LOAD_IS_NEEDED;
         site->aspects[aspect].loads_undefined |= needless == LOAD_OF_UNDEFINED;
-        holds_anything |= needless == LOAD_IS_NEEDED;
+        needed_aspects |= (needless == LOAD_IS_NEEDED) << aspect;
         /* Many drivers keep what is undefined, and an app may rely on it: the writer keeps its
          * store. */
         read_aspects |= (needless == LOAD_IS_NEEDED || needless == LOAD_OF_UNDEFINED) << aspect;
@@ -129,10 +128,9 @@ static void follow_load(struct graph *graph, struct site *site, struct image *im
     enum read_kind kind = operation == CAP_OP_RENDER    ? READ_LOAD
                           : operation == CAP_OP_RESOLVE ? READ_RESOLVE
                                                         : READ_COPY;
-    struct span span = attachment_span(attachment, read_aspects);
-    if (holds_anything)
-        link_to_source(graph, site, attachment, image_last_write(image, span));
-    image_read(image, span, (struct reader){graph->pass, kind});
+    link_to_source(graph, site, attachment, needed_aspects);
+    image_read(image, attachment_span(attachment, read_aspects),
+               (struct reader){graph->pass, kind});
 }
 
 /* Whether nothing of the old contents survives in the attachment's area, but what the pass read. */

@@ -150,9 +150,23 @@ static enum link_kind resolve_link(struct graph *graph, struct site *site,
     return LINK_NONE;
 }
 
-void link_to_source(struct graph *graph, struct site *site, const struct cap_attachment *attachment,
-                    const struct write *write)
+/* Those that the writer stores, and those whose loads bring nothing anyway. */
+static uint32_t handed_over_aspects(const struct cap_attachment *attachment,
+                                    const struct cap_attachment *written, uint32_t needed_aspects)
 {
+    uint32_t aspects = 0;
+    for (int aspect = 0; aspect < ASPECTS; aspect++)
+        if (load_of(attachment, aspect) == CAP_LOAD_MEMORY &&
+            (store_of(written, aspect) == CAP_STORE_MEMORY || !(needed_aspects >> aspect & 1)))
+            aspects |= 1U << aspect;
+    return aspects;
+}
+
+void link_to_source(struct graph *graph, struct site *site, const struct cap_attachment *attachment,
+                    uint32_t needed_aspects)
+{
+    const struct write *write = image_last_write(graph_image(graph, attachment->image),
+                                                 attachment_span(attachment, needed_aspects));
     /* Within one frame a pass runs once, so its latest execution is the one that wrote. */
     if (!write || !write->stored || write->frame != graph->frame || write->site->pass->is_ambiguous)
         return;
@@ -166,11 +180,14 @@ void link_to_source(struct graph *graph, struct site *site, const struct cap_att
                                       : LINK_NONE;
     if (link == LINK_NONE)
         return;
+    uint32_t aspects = handed_over_aspects(attachment, written, needed_aspects);
     if (site->source == write->site && site->link == link) {
         site->linked++;
+        site->linked_aspects &= aspects;
     } else if (site->linked <= 1) { /* the first frame often differs from the rest */
         site->source = write->site;
         site->link = link;
         site->linked = 1;
+        site->linked_aspects = aspects;
     }
 }

@@ -5,4 +5,4 @@
 /* For the execution in progress, after its shaders' accesses and before its stores. `write` is what
  * the site loads; it may be NULL. */
 void link_to_source(struct graph *graph, struct site *site, const struct cap_attachment *attachment,
-                    const struct write *write);
+                    uint32_t needed_aspects);

@@ -45,12 +45,6 @@ static uint32_t dead_aspects(const struct site *site)
     return dead;
 }
 
-static uint32_t loaded_aspects(const struct cap_attachment *attachment)
-{
-    return (load_of(attachment, MAIN_ASPECT) == CAP_LOAD_MEMORY) << MAIN_ASPECT |
-           (load_of(attachment, STENCIL_ASPECT) == CAP_LOAD_MEMORY) << STENCIL_ASPECT;
-}
-
 /* "storeOp = DONT_CARE" and its kin. `operation` is "load" or "store". For g_free(). */
 static char *vulkan_operation(uint32_t aspects, const char *operation, const char *value)
 {
@@ -190,8 +184,7 @@ static char *split_fix(const struct judge *judge, const struct pass *earlier)
 {
     const char *id = earlier->id;
     if (judge->site->link == LINK_CLEAR) {
-        g_autofree char *operation =
-            vulkan_operation(loaded_aspects(judge->attachment), "load", "CLEAR");
+        g_autofree char *operation = vulkan_operation(judge->site->linked_aspects, "load", "CLEAR");
         return judge->is_vulkan
                    ? g_strdup_printf("Clear it here, with %s, instead of in %s.", operation, id)
                    : g_strdup_printf("Move the glClear from %s to the start of this pass.", id);
@@ -212,8 +205,9 @@ void find_split_pass(struct judge *judge)
     if (!has_link(site, false))
         return;
     bool only_reader = site_has_only_reader(source, (struct reader){judge->pass, READ_LOAD});
-    uint64_t saved =
-        site->link == LINK_CLEAR && !only_reader ? 0 : claim_load(judge, site, BOTH_ASPECTS);
+    uint64_t saved = site->link == LINK_CLEAR && !only_reader
+                         ? 0
+                         : claim_load(judge, site, site->linked_aspects);
     if (saved == 0)
         return;
 
