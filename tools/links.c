@@ -184,7 +184,8 @@ void link_to_source(struct graph *graph, struct site *site, const struct cap_att
     if (site->source == write->site && site->link == link) {
         site->linked++;
         site->linked_aspects &= aspects;
-    } else if (site->linked <= 1) { /* the first frame often differs from the rest */
+    } else if (graph->pass->all_executions <= 2) { /* the first often differs from the rest */
+        site->linked_at_first = graph->pass->all_executions == 1;
         site->source = write->site;
         site->link = link;
         site->linked = 1;

@@ -2,7 +2,7 @@
 #pragma once
 #include "tools/graph.h"
 
-/* For the execution in progress, after its shaders' accesses and before its stores. `write` is what
- * the site loads; it may be NULL. */
+/* For the execution in progress, after its shaders' accesses and before its stores.
+ * `needed_aspects` are those whose loads bring anything. */
 void link_to_source(struct graph *graph, struct site *site, const struct cap_attachment *attachment,
                     uint32_t needed_aspects);

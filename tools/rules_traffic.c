@@ -110,8 +110,8 @@ static bool has_link(const struct site *site, bool of_resolve)
 {
     uint64_t executions = site->pass->all_executions;
     return site->link != LINK_NONE && (site->link == LINK_RESOLVE) == of_resolve &&
-           site->linked + 1 >= executions && 2 * site->linked > executions && !site->hidden &&
-           !site->source->hidden && !site->source->pass->is_unused &&
+           site->linked + !site->linked_at_first == executions && 2 * site->linked > executions &&
+           !site->hidden && !site->source->hidden && !site->source->pass->is_unused &&
            !site->source->pass->is_ambiguous && site->source->pass->executions;
 }
 
@@ -205,9 +205,10 @@ void find_split_pass(struct judge *judge)
     if (!has_link(site, false))
         return;
     bool only_reader = site_has_only_reader(source, (struct reader){judge->pass, READ_LOAD});
-    uint64_t saved = site->link == LINK_CLEAR && !only_reader
-                         ? 0
-                         : claim_load(judge, site, site->linked_aspects);
+    /* Another reader needs the clear where it is, or may have come between in the first frame. */
+    if (!only_reader && (site->link == LINK_CLEAR || !site->linked_at_first))
+        return;
+    uint64_t saved = claim_load(judge, site, site->linked_aspects);
     if (saved == 0)
         return;
 

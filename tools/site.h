@@ -47,6 +47,7 @@ struct site {
     struct site *source;
     enum link_kind link;
     uint64_t linked;
+    bool linked_at_first;
     uint32_t linked_aspects;    /* whose loads would go; the others come from further back */
     bool resolve_target_in_use; /* by passes between the source and this resolve */
 
