@@ -41,8 +41,9 @@ static bool only_clears(const struct pass *writer, const struct cap_attachment *
         if (store_of(written, aspect) == CAP_STORE_MEMORY &&
             load_of(written, aspect) != CAP_LOAD_CLEAR)
             return false;
+    /* A resolve would lose the clear too. */
     return writer->latest_work->work.count == 0 && !(target->traits & CAP_TRAIT_CLEARS_INSIDE) &&
-           written->use != CAP_USE_RESOLVE;
+           !cap_find_use(target, CAP_USE_RESOLVE);
 }
 
 static bool samples_attachments(const struct pass *pass, const struct cap_target *target)
@@ -135,7 +136,8 @@ static enum link_kind resolve_link(struct graph *graph, struct site *site,
 {
     const struct cap_target *transfer = &graph->pass->latest_target->target;
     if (write->site->pass->latest_target->target.operation != CAP_OP_RENDER ||
-        !same_pixels(samples, written) || samples->traits & CAP_SCATTERED)
+        !same_pixels(samples, written) || samples->traits & CAP_SCATTERED ||
+        graph_image(graph, samples->image)->was_storage)
         return LINK_NONE;
     for (uint32_t i = 0; i < transfer->attachment_count; i++) {
         const struct cap_attachment *to = &transfer->attachments[i];
