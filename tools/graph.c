@@ -204,6 +204,11 @@ void graph_add_execution(struct graph *graph, struct pass *pass,
     hold_instead(&pass->latest_work, execution->work);
     hold_instead(&pass->latest_accesses, execution->accesses);
     pass->all_executions++;
+    pass->run_start = graph->now;
+    if (may_have_side_effects(graph, execution)) {
+        pass->has_side_effects = true;
+        graph->last_opaque = graph->now;
+    }
 
     if (execution->accesses)
         follow_shader_accesses(graph, execution->accesses);
@@ -233,9 +238,5 @@ void graph_add_execution(struct graph *graph, struct pass *pass,
         } else if (target->attachments[i].use != CAP_USE_SOURCE) {
             graph->last_opaque = graph->now;
         }
-    }
-    if (may_have_side_effects(graph, execution)) {
-        pass->has_side_effects = true;
-        graph->last_opaque = graph->now;
     }
 }

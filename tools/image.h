@@ -28,7 +28,7 @@ struct image {
     const char *hidden;               /* why reads may be missing; or NULL */
 
     /* Each is 1 + an execution's number, or 0. */
-    uint64_t last_touch, last_write;
+    uint64_t last_touch, last_write, last_shader_read;
     uint64_t queue; /* likewise */
     bool was_read, was_storage;
     bool changes;   /* passes write it, beyond filling it once */

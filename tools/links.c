@@ -46,16 +46,14 @@ static bool only_clears(const struct pass *writer, const struct cap_attachment *
            !cap_find_use(target, CAP_USE_RESOLVE);
 }
 
-static bool samples_attachments(const struct pass *pass, const struct cap_target *target)
+/* Whether shaders may have read one of the pass's attachments from execution `start` on. */
+static bool draws_to_inputs(struct graph *graph, const struct cap_target *target, uint64_t start)
 {
-    const struct shader_accesses *accesses =
-        pass->latest_accesses ? pass->latest_accesses->derived : NULL;
-    for (uint32_t i = 0; accesses && i < accesses->followed; i++) {
-        const struct cap_access *access = accesses->items[i].access;
-        for (uint32_t a = 0; access->kind != CAP_ACCESS_DISCARD && a < target->attachment_count;
-             a++)
-            if (target->attachments[a].image == access->image)
-                return true;
+    for (uint32_t i = 0; i < target->attachment_count; i++) {
+        const struct image *image = graph_image(graph, target->attachments[i].image);
+        if (!image || graph_hidden(graph, image) || image->is_static ||
+            image->last_shader_read >= start)
+            return true;
     }
     return false;
 }
@@ -116,18 +114,22 @@ static enum link_kind render_link(struct graph *graph, const struct cap_attachme
         return LINK_NONE;
 
     bool grows = has_all_attachments(later, earlier), shrinks = has_all_attachments(earlier, later);
-    /* GL has no subpasses, so one framebuffer must serve both. And the later must not draw to what
-     * the earlier samples. */
-    if (write->execution + 1 == graph->now)
-        return (graph->has_subpasses || grows || shrinks) && !samples_attachments(writer, later)
-                   ? LINK_NEIGHBOUR
-                   : LINK_NONE;
-    /* One of the two must be free to move past the passes between them. */
-    if (grows && shrinks &&
-        (!inputs_changed(graph, writer, write->execution) ||
-         !inputs_changed(graph, graph->pass, write->execution)))
-        return LINK_DETOUR;
-    return LINK_NONE;
+    if (write->execution + 1 == graph->now) {
+        /* GL has no subpasses, so one framebuffer must serve both. The writer may be joined to its
+         * own neighbours, and no image can be both a texture and an attachment of the whole run. */
+        if (!(graph->has_subpasses || grows || shrinks) ||
+            draws_to_inputs(graph, later, writer->run_start) ||
+            (writer->run_start < write->execution &&
+             inputs_changed(graph, graph->pass, writer->run_start - 1)))
+            return LINK_NONE;
+        graph->pass->run_start = writer->run_start;
+        return LINK_NEIGHBOUR;
+    }
+    if (!grows || !shrinks)
+        return LINK_NONE;
+    return !inputs_changed(graph, writer, write->execution)        ? LINK_HOIST
+           : !inputs_changed(graph, graph->pass, write->execution) ? LINK_SINK
+                                                                   : LINK_NONE;
 }
 
 static enum link_kind resolve_link(struct graph *graph, struct site *site,

@@ -65,6 +65,7 @@ struct pass {
     bool has_side_effects; /* or may have */
     bool is_ambiguous;     /* executions with different attachments share its ID */
     bool is_unused;
+    uint64_t run_start; /* 1 + the first of the neighbours that its latest execution could join */
     struct cap_definition *latest_target, *latest_work, *latest_accesses;
 
     /* Of the latest execution. */

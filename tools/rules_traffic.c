@@ -193,10 +193,14 @@ static char *split_fix(const struct judge *judge, const struct pass *earlier)
         judge->is_vulkan
             ? "record both in one render pass, as subpasses if their attachments differ"
             : "draw both into one framebuffer, with nothing between them that ends a pass";
-    if (judge->site->link == LINK_DETOUR)
-        return g_strdup_printf(
-            "Draw this pass together with %s, and the passes between them before or after.", id);
-    return g_strdup_printf("Join this pass to %s: %s.", id, join);
+    /* The capture does not show copies between buffers. */
+    const char *caution = judge->is_vulkan ? " A buffer update between the two must move ahead of "
+                                             "both, into a range of its own."
+                                           : "";
+    if (judge->site->link == LINK_NEIGHBOUR)
+        return g_strdup_printf("Join this pass to %s: %s.%s", id, join, caution);
+    return g_strdup_printf("Join this pass to %s, and move the passes between them to %s both.%s",
+                           id, judge->site->link == LINK_HOIST ? "before" : "after", caution);
 }
 
 void find_split_pass(struct judge *judge)

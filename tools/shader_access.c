@@ -54,6 +54,7 @@ static void follow(struct graph *graph, struct image *image, const struct shader
     image_read(image, item->span,
                (struct reader){graph->pass, is_storage ? READ_STORAGE : READ_SAMPLED});
     graph_touch(graph, image);
+    image->last_shader_read = graph->now;
     if (is_storage) {
         image_define(image, item->span);
         graph_note_change(graph, image);

@@ -19,7 +19,8 @@ enum link_kind {
     LINK_NONE,
     LINK_CLEAR,     /* it only clears it */
     LINK_NEIGHBOUR, /* it is the pass just before */
-    LINK_DETOUR,    /* it has the same attachments, and the passes between are independent */
+    LINK_HOIST,     /* it has the same attachments, and the passes between could come before it */
+    LINK_SINK,      /* likewise, but they could come after this pass */
     LINK_RESOLVE,   /* it could resolve on chip what this transfer resolves */
 };
 
