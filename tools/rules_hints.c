@@ -7,7 +7,8 @@
 
 enum {
     LARGE_TEXTURE_TEXELS = 1024 * 1024,
-    VERTEX_BUDGET = 500000, /* in a frame */
+    COMPRESSED_PIXEL_BYTES = 4, /* the most that any Mali is known to compress */
+    VERTEX_BUDGET = 500000,     /* in a frame */
     VERTEX_SIZE_BUDGET = 32,
     MANY_VERTICES = 10000, /* for one shader in one pass */
 };
@@ -89,17 +90,20 @@ void find_transient_attachment(struct judge *judge)
 void find_no_compression(struct judge *judge)
 {
     const struct site *site = judge->site;
+    const struct cap_format *format = judge->attachment->format;
     uint32_t avoidable = CAP_IMAGE_MUTABLE_FORMAT | CAP_IMAGE_ALIAS | CAP_IMAGE_LINEAR |
-                         (site->image_was_storage || site->hidden ? 0 : CAP_IMAGE_STORAGE);
+                         (site->hidden ? 0 : CAP_IMAGE_STORAGE);
     const char *blocker = gpu_compression_blocker(site->image_traits & avoidable);
-    if (!judge->is_vulkan || !blocker || pass_kind(judge->pass) != CAP_KIND_RENDER ||
-        !site->first_on_image || judge->attachment->samples > 1 ||
-        site_fate(site, judge->attachment) != FATE_READ)
+    bool could_compress =
+        !site->image_was_storage && format->bytes + format->stencil_bytes <= COMPRESSED_PIXEL_BYTES;
+    if (!judge->is_vulkan || !blocker || !could_compress ||
+        pass_kind(judge->pass) != CAP_KIND_RENDER || !site->first_on_image ||
+        judge->attachment->samples > 1 || site_fate(site, judge->attachment) != FATE_READ)
         return;
     g_autofree char *attachment = describe_attachment(site);
     add_finding(
         judge,
-        g_strdup_printf("Mali does not compress the %s, because of its %s.", attachment, blocker),
+        g_strdup_printf("Mali does not compress the %s, because it has %s.", attachment, blocker),
         g_strdup("Unless it needs them, create it with optimal tiling, and without STORAGE usage "
                  "or the MUTABLE_FORMAT and ALIAS flags."));
 }
