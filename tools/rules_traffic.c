@@ -261,8 +261,8 @@ void find_msaa_writeback(struct judge *judge)
                     *readers = describe_readers(site, NULL);
     struct finding *finding =
         add_finding(judge,
-                    g_strdup_printf("The %s is stored with all its samples, and must be: it is %s.",
-                                    attachment, readers),
+                    g_strdup_printf("The %s is stored with all its samples, and %s %s.", attachment,
+                                    site->reader_count ? "must be: it is" : "is", readers),
                     g_strdup("Keep the store while it has readers. To lose it, give them a "
                              "resolved image, or draw all that needs the samples in one pass."));
     finding->cost_bytes = stream_per_frame(judge->stream, judge->pass, writeback);
