@@ -132,12 +132,24 @@ static enum link_kind render_link(struct graph *graph, const struct cap_attachme
                                                                    : LINK_NONE;
 }
 
+static bool resolves_on_chip(const struct cap_target *target, const struct cap_attachment *samples)
+{
+    for (uint32_t i = 0; i < target->attachment_count; i++) {
+        const struct cap_attachment *other = &target->attachments[i];
+        if (other->use == CAP_USE_RESOLVE && other->location == samples->location &&
+            other->format->aspects == samples->format->aspects)
+            return true;
+    }
+    return false;
+}
+
 static enum link_kind resolve_link(struct graph *graph, struct site *site,
                                    const struct cap_attachment *samples, const struct write *write,
                                    const struct cap_attachment *written)
 {
     const struct cap_target *transfer = &graph->pass->latest_target->target;
-    if (write->site->pass->latest_target->target.operation != CAP_OP_RENDER ||
+    const struct cap_target *writer = &write->site->pass->latest_target->target;
+    if (writer->operation != CAP_OP_RENDER || resolves_on_chip(writer, written) ||
         !same_pixels(samples, written) || samples->traits & CAP_SCATTERED ||
         graph_image(graph, samples->image)->was_storage)
         return LINK_NONE;

@@ -135,7 +135,7 @@ void find_separate_resolve(struct judge *judge)
 {
     struct site *site = judge->site, *source = site->source;
     const struct site *destination = other_end(site);
-    if (!has_link(site, true) ||
+    if (!has_link(site, true) || source->resolve_claimed ||
         (destination && site_fate(destination, attachment_of(destination)) == FATE_DEAD))
         return;
     bool only_reader = site_has_only_reader(source, (struct reader){judge->pass, READ_RESOLVE});
@@ -145,6 +145,7 @@ void find_separate_resolve(struct judge *judge)
     uint64_t saved = claim_load(judge, site, BOTH_ASPECTS);
     if (saved == 0)
         return;
+    source->resolve_claimed = true;
 
     g_autofree char *samples = describe_attachment(source), *writer = describe_pass(source->pass);
     g_autofree char *others = only_reader ? NULL : describe_readers(source, judge->pass);

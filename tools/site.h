@@ -55,7 +55,7 @@ struct site {
     bool first_on_image;
     bool image_was_read, image_was_storage; /* by any pass */
 
-    bool load_claimed, store_claimed; /* by a finding */
+    bool load_claimed, store_claimed, resolve_claimed; /* by a finding */
 };
 
 /* Of one aspect, or of all that `attachment` stores. */
