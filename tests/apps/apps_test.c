@@ -123,6 +123,29 @@ static json_int_t executions_of(const struct app *app, const char *role)
     return tally(app, "role", role, 1).executions;
 }
 
+/* How many findings the rule has, and what they save together. */
+static void expect_rule(const struct app *app, const char *rule, size_t count, json_int_t bytes)
+{
+    size_t found = 0;
+    json_int_t saved = 0;
+    for (size_t i = 0; i < length_of(app->stream, "findings"); i++) {
+        const json_t *finding = element(app->stream, "findings", i);
+        if (strcmp(string_of(finding, "rule"), rule) == 0) {
+            found++;
+            saved += json_integer_value(member(finding, "bytes_per_frame"));
+        }
+    }
+    assert_int_equal(found, count);
+    assert_int_equal(saved, bytes);
+}
+
+/* The largest saving stands first. */
+static void expect_no_waste(const struct app *app)
+{
+    if (length_of(app->stream, "findings"))
+        assert_json_null(element(app->stream, "findings", 0), "bytes_per_frame");
+}
+
 static void vkcube(void **state)
 {
     (void)state;
@@ -140,6 +163,9 @@ static void vkcube(void **state)
     assert_integer(pass, "load_bytes", 0);
     assert_integer(pass, "store_bytes", 500 * 500 * 4);
     assert_length(pass, "shaders", 2);
+    element_with(element(pass, "attachments", 0), "readers", "how", "present");
+    assert_length(app.stream, "findings", 1);
+    expect_rule(&app, "transient-attachment", 1, 0);
     app_finish(&app);
 }
 
@@ -157,6 +183,7 @@ static struct app run_ffmpeg(const char *filter, json_int_t frames)
     assert_string(app.stream, "frame_source", "period");
     assert_integer(app.stream, "frames", frames);
     assert_int_equal(executions_of(&app, "readback"), 3 * frames);
+    expect_no_waste(&app);
     return app;
 }
 
@@ -169,6 +196,8 @@ static void ffmpeg_libplacebo(void **state)
     assert_int_equal(labelled.executions, 11 * 10);
     assert_int_equal(tally(&app, "kind", "render", 1).passes, 11);
     assert_int_equal(executions_of(&app, "upload"), 3 * 10 + 9); /* nine look-up tables */
+    expect_rule(&app, "no-compression", 11 - 5, 0);              /* five targets are RGBA16F */
+    expect_rule(&app, "vertex-waits", 11 - 2, 0); /* two follow no barrier after fragments */
     app_finish(&app);
 }
 
@@ -215,6 +244,7 @@ static void mpv(void **state)
     struct tally planes = tally(&app, "role", "upload", 15);
     assert_int_equal(planes.passes, 3);
     assert_int_equal(planes.executions, 3 * 20);
+    expect_no_waste(&app);
     app_finish(&app);
 }
 
@@ -237,6 +267,8 @@ static void qt_quick(void **state)
     const json_t *layer =
         element_with(app.stream, "passes", "label", "scene 640x360 4x RGBA8+D24S8");
     assert_integer(layer, "resolve_bytes", 640 * 360 * 4);
+    expect_no_waste(&app);
+    expect_rule(&app, "transient-attachment", 1, 0); /* the samples; depth already is */
     app_finish(&app);
 }
 
@@ -267,6 +299,17 @@ static void godot_on_zink(void **state)
     const json_t *resolve = element_with(app.stream, "passes", "role", "resolve");
     assert_integer(resolve, "load_bytes", 640 * 360 * 4 * 8);
     assert_integer(resolve, "store_bytes", 640 * 360 * 8);
+
+    const json_int_t pixels = 640 * 360, color_samples = pixels * 4 * 8,
+                     depth_samples = pixels * 4 * 4;
+    /* The first resolve's samples are loaded again, so only its read can go. */
+    expect_rule(&app, "separate-resolve", 3, (1 + 2 + 2) * color_samples);
+    expect_rule(&app, "split-pass", 2, 2 * depth_samples + 2 * pixels * 4);
+    expect_rule(&app, "msaa-writeback", 3 + 1, depth_samples); /* three must stay */
+    /* This Zink makes no swapchain on a software device, and never reads its back buffer. */
+    expect_rule(&app, "unused-pass", 1, pixels * (8 + 4));
+    expect_rule(&app, "dead-store", 0, 0);
+    expect_rule(&app, "needless-load", 0, 0);
     app_finish(&app);
 }
 

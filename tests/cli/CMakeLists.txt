@@ -1,4 +1,4 @@
-foreach(name damage gpu report run)
+foreach(name damage gpu graph report run)
   add_executable(${name}_cli_test ${name}_test.c)
   target_link_libraries(${name}_cli_test PRIVATE synthetic_capture)
   add_test(NAME cli.${name} COMMAND ${name}_cli_test)

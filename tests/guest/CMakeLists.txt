@@ -4,7 +4,8 @@ add_library(guest_support STATIC guest.c scene.c)
 target_link_libraries(guest_support PUBLIC vulkan_client Threads::Threads
                                     PRIVATE uses_null_driver PkgConfig::GUEST_XXHASH)
 
-foreach(subject commands forwarding frames handles host labels lifetime queues shaders timing)
+foreach(subject commands forwarding frames handles host ignored_state labels lifetime queues
+                shaders timing)
   add_executable(guest_${subject} ${subject}.c)
   target_link_libraries(guest_${subject} PRIVATE guest_support)
   add_test(NAME guest.${subject} COMMAND guest_${subject})

@@ -16,8 +16,9 @@ target_compile_definitions(vulkan_stack PRIVATE
 target_link_libraries(vulkan_stack PUBLIC test_support)
 
 add_library(scene_harness STATIC
-            harness/commands.c harness/expect.c harness/gpu.c harness/main.c harness/pass.c
-            harness/pipeline.c harness/render_pass.c harness/resources.c)
+            harness/commands.c harness/descriptors.c harness/expect.c harness/findings.c
+            harness/gpu.c harness/main.c harness/pass.c harness/pipeline.c harness/render_pass.c
+            harness/resources.c harness/steps.c)
 target_link_libraries(scene_harness PUBLIC vulkan_stack vulkan_headers ${VULKAN_LOADER}
                                            PkgConfig::TEST_XXHASH Threads::Threads)
 add_dependencies(scene_harness scene_shaders)
@@ -42,9 +43,17 @@ foreach(subject attachments command_buffers draws frames names processes publish
 endforeach()
 target_link_libraries(scenes_frames PRIVATE PkgConfig::XCB)
 
+# Findings do not depend on the driver.
+foreach(subject estimates hints joins live_data)
+  add_scenes(${subject} system)
+endforeach()
+add_scenes(waste system current) # each lavapipe poisons what twins discard in its own way
+
 add_scenes(mesh_and_rays current)
+add_scenes(unseen_reads current)
 if(have_current_headers)
+  add_scenes(recent_descriptors current)
   add_scenes(recent_extensions current)
 else()
-  message(STATUS "These Vulkan headers are too old for the scenes in recent_extensions.c")
+  message(STATUS "These Vulkan headers are too old for the scenes in recent_*.c")
 endif()

@@ -132,6 +132,8 @@ static void check_swapchain(const struct outcome *outcome)
                   {TRANSFER("readback"), .executions = FRAMES, .load = BYTES, .store = BYTES},
                   {TRANSFER("clear"), .store = 200 * 200 * 4});
     assert_string(attachment_used_as(pass_at(outcome->stream, 1), "color"), "memory", "swapchain");
+    element_with(attachment_used_as(pass_at(outcome->stream, 1), "color"), "readers", "how",
+                 "present");
 
     /* The first clear is part of frame 0. The larger last one is part of no frame. */
     expect_frames(outcome, FRAMES, "present", 3 * BYTES);

@@ -109,6 +109,12 @@ static struct text hash_of(struct expected_shader shader)
     return hash;
 }
 
+json_t *work_of_shader(const json_t *pass, const char *name)
+{
+    return element_with(pass, "shader_work", "hash",
+                        hash_of((struct expected_shader){.name = name}).chars);
+}
+
 static const char *stage_of(struct expected_shader shader)
 {
     return strrchr(shader.name, '.') + 1;

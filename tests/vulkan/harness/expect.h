@@ -55,6 +55,7 @@ struct expected_shader {
                    COUNT_OF(((struct expected_shader[]){__VA_ARGS__})))
 void expect_shaders(const struct outcome *outcome, const json_t *pass,
                     const struct expected_shader *expected, size_t count);
+json_t *work_of_shader(const json_t *pass, const char *name);
 void expect_dumped(const struct outcome *outcome, struct expected_shader shader);
 /* In the report and on disk. */
 void expect_shader_count(const struct outcome *outcome, size_t count);

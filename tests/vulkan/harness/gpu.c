@@ -26,12 +26,15 @@ static const struct {
     const char *extension;
     VkStructureType type;
 } extension_features[] = {
+    FEATURES(EXT_conditional_rendering, CONDITIONAL_RENDERING_FEATURES_EXT),
+    FEATURES(EXT_descriptor_buffer, DESCRIPTOR_BUFFER_FEATURES_EXT),
     FEATURES(EXT_graphics_pipeline_library, GRAPHICS_PIPELINE_LIBRARY_FEATURES_EXT),
     FEATURES(EXT_mesh_shader, MESH_SHADER_FEATURES_EXT),
     FEATURES(EXT_multi_draw, MULTI_DRAW_FEATURES_EXT),
     FEATURES(EXT_multisampled_render_to_single_sampled,
              MULTISAMPLED_RENDER_TO_SINGLE_SAMPLED_FEATURES_EXT),
     FEATURES(EXT_transform_feedback, TRANSFORM_FEEDBACK_FEATURES_EXT),
+    FEATURES(EXT_vertex_input_dynamic_state, VERTEX_INPUT_DYNAMIC_STATE_FEATURES_EXT),
     FEATURES(KHR_acceleration_structure, ACCELERATION_STRUCTURE_FEATURES_KHR),
     FEATURES(KHR_dynamic_rendering, DYNAMIC_RENDERING_FEATURES),
     FEATURES(KHR_imageless_framebuffer, IMAGELESS_FRAMEBUFFER_FEATURES),
@@ -43,6 +46,7 @@ static const struct {
     FEATURES(EXT_nested_command_buffer, NESTED_COMMAND_BUFFER_FEATURES_EXT),
     FEATURES(EXT_shader_object, SHADER_OBJECT_FEATURES_EXT),
     FEATURES(KHR_maintenance5, MAINTENANCE_5_FEATURES),
+    FEATURES(KHR_maintenance6, MAINTENANCE_6_FEATURES),
     FEATURES(KHR_maintenance10, MAINTENANCE_10_FEATURES_KHR),
 #endif
 };
@@ -130,6 +134,7 @@ static void create_device(struct gpu *gpu)
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
         .pNext = &features_1_3,
         .drawIndirectCount = VK_TRUE,
+        .descriptorBindingSampledImageUpdateAfterBind = gpu->info.updates_after_bind,
         .imagelessFramebuffer = VK_TRUE,
         .timelineSemaphore = VK_TRUE,
         .bufferDeviceAddress = VK_TRUE};
@@ -141,6 +146,8 @@ static void create_device(struct gpu *gpu)
                                          .geometryShader = VK_TRUE,
                                          .tessellationShader = VK_TRUE,
                                          .multiDrawIndirect = VK_TRUE,
+                                         .samplerAnisotropy = VK_TRUE,
+                                         .fragmentStoresAndAtomics = VK_TRUE,
                                          .textureCompressionBC = VK_TRUE,
                                          .pipelineStatisticsQuery = VK_TRUE};
 
@@ -203,6 +210,9 @@ static void destroy(const struct gpu *gpu, const struct owned *owned)
     switch (owned->type) {
         DESTROY(BUFFER, Buffer);
         DESTROY(COMMAND_POOL, CommandPool);
+        DESTROY(DESCRIPTOR_POOL, DescriptorPool);
+        DESTROY(DESCRIPTOR_SET_LAYOUT, DescriptorSetLayout);
+        DESTROY(DESCRIPTOR_UPDATE_TEMPLATE, DescriptorUpdateTemplate);
         DESTROY(FRAMEBUFFER, Framebuffer);
         DESTROY(IMAGE, Image);
         DESTROY(IMAGE_VIEW, ImageView);
@@ -210,6 +220,7 @@ static void destroy(const struct gpu *gpu, const struct owned *owned)
         DESTROY(PIPELINE_LAYOUT, PipelineLayout);
         DESTROY(QUERY_POOL, QueryPool);
         DESTROY(RENDER_PASS, RenderPass);
+        DESTROY(SAMPLER, Sampler);
         DESTROY(SEMAPHORE, Semaphore);
         DESTROY(SHADER_MODULE, ShaderModule);
 #ifdef HAVE_CURRENT_HEADERS

@@ -29,7 +29,7 @@
 struct gpu_info {
     uint32_t version;              /* 0 for Vulkan 1.3, with debug utils and common features */
     const char *const *extensions; /* of the device; each comes with all its features */
-    bool presents;
+    bool presents, updates_after_bind;
 };
 
 /* Zero means one for every count. */
@@ -38,13 +38,16 @@ struct image_info {
     uint32_t width, height, depth, layers, levels, samples;
     VkImageCreateFlags flags;
     VkImageUsageFlags extra_usage;
-    bool transient;
+    bool transient, linear;
+    const void *next;
+    const struct image *alias_of; /* whose memory it shares */
     const char *name;
 };
 
 struct image {
     struct image_info info;
     VkImage handle;
+    VkDeviceMemory memory;
     VkImageView view; /* of level 0 and all layers, if the image can be an attachment */
     VkImageAspectFlags aspects;
     VkImageUsageFlags usage;
@@ -65,6 +68,7 @@ struct gpu {
     VkCommandPool pool;
     VkPipelineLayout layout;  /* no sets; the push constants are one buffer address */
     VkCommandBuffer commands; /* always recording; see gpu_flush */
+    bool is_fixed;            /* the scene is to draw its twin */
 
     struct owned *owned; /* newest first */
 };
@@ -92,6 +96,8 @@ const struct image *image_create(struct gpu *gpu, struct image_info info);
 /* The same image, seen through a view of some layers of one level. */
 const struct image *image_part(struct gpu *gpu, const struct image *image, uint32_t level,
                                uint32_t first_layer, uint32_t layers);
+const struct image *image_view(struct gpu *gpu, const struct image *image,
+                               VkImageSubresourceRange range);
 void image_transition(VkCommandBuffer commands, const struct image *image, VkImageLayout from,
                       VkImageLayout to);
 VkImageSubresourceLayers image_level(const struct image *image, uint32_t level);

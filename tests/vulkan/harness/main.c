@@ -1,5 +1,6 @@
 #include "tests/support/display.h"
 #include "tests/support/files.h"
+#include "tests/vulkan/harness/findings.h"
 #include "tests/vulkan/harness/scene.h"
 #include "tests/vulkan/harness/stack.h"
 
@@ -22,6 +23,7 @@ struct launch {
     bool by_tool;
     const char *const *environment;
     const char *upper_layer, *lower_layer;
+    const char *variant; /* "fixed", or NULL */
 };
 
 #define APP_ENABLES(layers) SCENE_LAYERS_VARIABLE "=" layers
@@ -38,10 +40,17 @@ static const struct launch with_validation_only = {
 
 /* Layers that the app enables keep their order, and sit below those from the environment. */
 static const struct launch above_validation = {
-    "above-validation", true, STRINGS(APP_ENABLES(VALIDATION_LAYER)), OUR_LAYER, VALIDATION_LAYER};
+    "above-validation", true, STRINGS(APP_ENABLES(VALIDATION_LAYER)), OUR_LAYER,
+    VALIDATION_LAYER,   NULL};
 static const struct launch below_validation = {
-    "below-validation", false, STRINGS(APP_ENABLES(VALIDATION_LAYER ":" OUR_LAYER), listing_leaks),
-    VALIDATION_LAYER, OUR_LAYER};
+    "below-validation",
+    false,
+    STRINGS(APP_ENABLES(VALIDATION_LAYER ":" OUR_LAYER), listing_leaks),
+    VALIDATION_LAYER,
+    OUR_LAYER,
+    NULL};
+static const struct launch twin = {
+    "twin", true, STRINGS(APP_ENABLES(VALIDATION_LAYER)), OUR_LAYER, VALIDATION_LAYER, "fixed"};
 
 static const struct launch by_tool_only = {.name = "run", .by_tool = true};
 static const struct launch other_launches[] = {
@@ -105,6 +114,9 @@ static struct process run_scene(const struct trial *trial, const struct launch *
     stack_environment(&stack, trial->scratch.chars, !launch->by_tool, &environment);
     strings_add(&environment, "LSAN_OPTIONS=detect_leaks=0");
     strings_add_all(&environment, launch->environment);
+    /* Lavapipe then fills what a pass leaves undefined with junk, so that wrong advice shows. */
+    if (scene->has_twin)
+        strings_add(&environment, "LVP_POISON_MEMORY=1");
     if (scene->gpu.presents)
         strings_add(&environment, "%s", display.variable.chars);
     if (!launch->by_tool) {
@@ -114,7 +126,7 @@ static struct process run_scene(const struct trial *trial, const struct launch *
     }
 
     print_message("%s\n", directory.chars);
-    struct command command = {.arguments = STRINGS(program, "draw", scene->name),
+    struct command command = {.arguments = STRINGS(program, "draw", scene->name, launch->variant),
                               .environment = environment.items,
                               .time_limit_s = 20};
     struct process process =
@@ -168,12 +180,40 @@ static void check_launch(struct trial *trial, const struct launch *launch)
     process_free(&process);
 }
 
+static struct process run_validated(const struct trial *trial, const struct launch *launch)
+{
+    const struct process silent = {.out = (char[]){""}, .err = (char[]){""}};
+    struct process process = run_scene(trial, launch);
+    assert_layer_order(&process, launch->upper_layer, launch->lower_layer);
+    assert_no_new_messages(&process, &silent, NULL);
+    return process;
+}
+
+static void check_once(struct trial *trial)
+{
+    struct text directory = capture_directory(trial, &above_validation);
+    struct process process = run_validated(trial, &above_validation);
+    check_report(trial, directory.chars, process.out);
+    if (trial->scene->has_twin) {
+        struct process fixed = run_validated(trial, &twin);
+        assert_int_equal(scene_told(fixed.out, "shown"), scene_told(process.out, "shown"));
+        expect_promises_kept(directory.chars, capture_directory(trial, &twin).chars);
+        process_free(&fixed);
+    }
+    process_free(&process);
+}
+
 static void test_scene(void **state)
 {
     const struct scene *scene = *state;
     struct trial trial = {.scene = scene, .scratch = scratch_create(scene->name)};
     if (scene->gpu.presents && !display.server.pid)
         display = display_start();
+    if (scene->runs_once) {
+        check_once(&trial);
+        scratch_remove(trial.scratch.chars);
+        return;
+    }
 
     const struct launch *alone = scene->upsets_validation ? &with_validation_only : &without_layers;
     trial.alone = run_scene(&trial, alone);
@@ -211,7 +251,7 @@ static int test_scenes(const char *only)
     return failures ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
-static int draw_scene(const char *name)
+static int draw_scene(const char *name, bool is_fixed)
 {
     /* Otherwise a forked child would print our lines again. */
     setvbuf(stdout, NULL, _IOLBF, 0);
@@ -222,6 +262,7 @@ static int draw_scene(const char *name)
             scene->run();
         } else {
             struct gpu *gpu = gpu_open(scene->gpu);
+            gpu->is_fixed = is_fixed;
             scene->draw(gpu);
             gpu_close(gpu);
         }
@@ -234,10 +275,10 @@ static int draw_scene(const char *name)
 int main(int argc, char **argv)
 {
     program = argv[0];
-    if (argc == 3 && strcmp(argv[1], "draw") == 0)
-        return draw_scene(argv[2]);
+    if (argc >= 3 && strcmp(argv[1], "draw") == 0)
+        return draw_scene(argv[2], argc > 3 && strcmp(argv[3], twin.variant) == 0);
     if (argc != 2 && argc != 3) {
-        fprintf(stderr, "usage: %s system|current [SCENE]\n       %s draw SCENE\n", program,
+        fprintf(stderr, "usage: %s system|current [SCENE]\n       %s draw SCENE [fixed]\n", program,
                 program);
         return EXIT_FAILURE;
     }

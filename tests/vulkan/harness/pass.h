@@ -24,6 +24,7 @@ struct attachment {
     const struct image *image; /* its format decides between colour and depth/stencil */
     enum operations ops, stencil_ops;
     const struct image *resolve;
+    enum operations resolve_ops; /* in a render pass; SCRAP_STORE by default */
     /* Sets of SUBPASS(). With neither, the first subpass writes it, unless it is `unused`. */
     unsigned written_in, read_in;
     bool unused;

@@ -156,9 +156,11 @@ VkPipeline graphics_pipeline(const struct pass *pass, struct pipeline_info info)
                                            .pMultisampleState = &multisample,
                                            .pDepthStencilState = &depth,
                                            .pColorBlendState = &blend,
-                                           .layout = gpu->layout,
+                                           .layout = info.layout ? info.layout : gpu->layout,
                                            .renderPass = pass->render_pass,
                                            .subpass = info.subpass};
+    if (info.adjust)
+        info.adjust(&create);
     VkPipeline pipeline;
     must(vkCreateGraphicsPipelines(gpu->device, VK_NULL_HANDLE, 1, &create, NULL, &pipeline));
     gpu_own(gpu, VK_OBJECT_TYPE_PIPELINE, (uint64_t)pipeline);
@@ -169,9 +171,15 @@ VkPipeline graphics_pipeline(const struct pass *pass, struct pipeline_info info)
 
 VkPipeline compute_pipeline(struct gpu *gpu, const char *name, bool is_inline)
 {
+    return compute_pipeline_in(gpu, gpu->layout, name, is_inline);
+}
+
+VkPipeline compute_pipeline_in(struct gpu *gpu, VkPipelineLayout layout, const char *name,
+                               bool is_inline)
+{
     VkComputePipelineCreateInfo create = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                           .stage = shader_stage(gpu, name, is_inline),
-                                          .layout = gpu->layout,
+                                          .layout = layout,
                                           .flags = VK_PIPELINE_CREATE_DISPATCH_BASE_BIT};
     VkPipeline pipeline;
     must(vkCreateComputePipelines(gpu->device, VK_NULL_HANDLE, 1, &create, NULL, &pipeline));

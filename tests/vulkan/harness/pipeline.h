@@ -24,12 +24,16 @@ struct pipeline_info {
     uint32_t subpass;
     VkPipelineCreateFlags flags;
     const void *next;
+    VkPipelineLayout layout;                              /* null for the device's */
+    void (*adjust)(VkGraphicsPipelineCreateInfo *create); /* has the last word; may be NULL */
 };
 
 /* Modules are destroyed as soon as the pipeline exists, as many apps do. */
 #define PIPELINE(pass, ...) graphics_pipeline(pass, (struct pipeline_info){__VA_ARGS__})
 VkPipeline graphics_pipeline(const struct pass *pass, struct pipeline_info info);
 VkPipeline compute_pipeline(struct gpu *gpu, const char *name, bool is_inline);
+VkPipeline compute_pipeline_in(struct gpu *gpu, VkPipelineLayout layout, const char *name,
+                               bool is_inline);
 
 /* Binds a graphics pipeline and makes one draw. */
 void draw_with(VkCommandBuffer commands, VkPipeline pipeline, uint32_t vertices);

@@ -24,8 +24,9 @@ static struct slots slots_of(const struct pass *pass)
         slots.at[i] = pass->info.attachments[i];
         slots.resolve_of[i] = slots.at[i].resolve ? slots.count : VK_ATTACHMENT_UNUSED;
         if (slots.at[i].resolve)
-            slots.at[slots.count++] =
-                (struct attachment){.image = slots.at[i].resolve, .ops = SCRAP_STORE};
+            slots.at[slots.count++] = (struct attachment){
+                .image = slots.at[i].resolve,
+                .ops = slots.at[i].resolve_ops ? slots.at[i].resolve_ops : SCRAP_STORE};
     }
     for (uint32_t i = 0; i < slots.count; i++)
         slots.views[i] = slots.at[i].image->view;

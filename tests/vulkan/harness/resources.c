@@ -52,7 +52,10 @@ const struct image *image_create(struct gpu *gpu, struct image_info info)
                             .usage = as_attachment | otherwise | info.extra_usage};
 
     VkImageCreateInfo create = {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                                .pNext = info.next,
                                 .flags = info.flags,
+                                .tiling =
+                                    info.linear ? VK_IMAGE_TILING_LINEAR : VK_IMAGE_TILING_OPTIMAL,
                                 .imageType = info.depth > 1 ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D,
                                 .format = info.format,
                                 .extent = {info.width, info.height, info.depth},
@@ -64,7 +67,8 @@ const struct image *image_create(struct gpu *gpu, struct image_info info)
     VkMemoryRequirements requirements;
     vkGetImageMemoryRequirements(gpu->device, image->handle, &requirements);
     void *mapped;
-    must(vkBindImageMemory(gpu->device, image->handle, gpu_memory(gpu, requirements, &mapped), 0));
+    image->memory = info.alias_of ? info.alias_of->memory : gpu_memory(gpu, requirements, &mapped);
+    must(vkBindImageMemory(gpu->device, image->handle, image->memory, 0));
     gpu_own(gpu, VK_OBJECT_TYPE_IMAGE, (uint64_t)image->handle);
     if (info.name)
         gpu_name(gpu, VK_OBJECT_TYPE_IMAGE, (uint64_t)image->handle, info.name);
@@ -80,19 +84,27 @@ const struct image *image_create(struct gpu *gpu, struct image_info info)
 const struct image *image_part(struct gpu *gpu, const struct image *image, uint32_t level,
                                uint32_t first_layer, uint32_t layers)
 {
+    return image_view(gpu, image,
+                      (VkImageSubresourceRange){image->aspects, level, 1, first_layer, layers});
+}
+
+const struct image *image_view(struct gpu *gpu, const struct image *image,
+                               VkImageSubresourceRange range)
+{
     struct image *part = gpu_allocate(gpu, sizeof *part);
     *part = *image;
-    part->info.width = at_least_one(image->info.width >> level);
-    part->info.height = at_least_one(image->info.height >> level);
-    part->info.layers =
-        layers == VK_REMAINING_ARRAY_LAYERS ? image->info.layers - first_layer : layers;
+    part->info.width = at_least_one(image->info.width >> range.baseMipLevel);
+    part->info.height = at_least_one(image->info.height >> range.baseMipLevel);
+    part->info.layers = range.layerCount == VK_REMAINING_ARRAY_LAYERS
+                            ? image->info.layers - range.baseArrayLayer
+                            : range.layerCount;
 
-    VkImageViewCreateInfo create = {
-        .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-        .image = image->handle,
-        .viewType = part->info.layers > 1 ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D,
-        .format = image->info.format,
-        .subresourceRange = {image->aspects, level, 1, first_layer, layers}};
+    VkImageViewCreateInfo create = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                    .image = image->handle,
+                                    .viewType = part->info.layers > 1 ? VK_IMAGE_VIEW_TYPE_2D_ARRAY
+                                                                      : VK_IMAGE_VIEW_TYPE_2D,
+                                    .format = image->info.format,
+                                    .subresourceRange = range};
     must(vkCreateImageView(gpu->device, &create, NULL, &part->view));
     gpu_own(gpu, VK_OBJECT_TYPE_IMAGE_VIEW, (uint64_t)part->view);
     return part;

@@ -2,7 +2,7 @@
  * lists some in `scenes`, and becomes a program that is both the app and its test:
  *
  *     PROGRAM system|current [SCENE]   test on that driver stack
- *     PROGRAM draw SCENE               be the app
+ *     PROGRAM draw SCENE [fixed]       be the app, or its twin
  *
  * A scene runs without our layer, with it above the validation layer, and with it below. All runs
  * must give the same pixels and pass IDs, and validation must have nothing to say. */
@@ -19,6 +19,10 @@ struct scene {
     const char *const *options; /* pairs of a flag of `tilemeter run` and its value */
     size_t children;            /* processes that add a stream of their own */
 
+    bool runs_once; /* only above validation: it is about the report, not about forwarding */
+    /* With `gpu->is_fixed` it follows the report's advice. It must then show the same pixels, save
+     * what was promised, and leave nothing more to save. */
+    bool has_twin;
     bool tries_every_launch; /* also run it with each other way to enable the layer */
     /* Why the scene alone draws messages from validation. Ours must then add no other kind. */
     const char *upsets_validation;

@@ -1,0 +1,8 @@
+#version 450
+layout(location = 0) out vec4 color;
+
+void main()
+{
+    color = vec4(0.1);
+    gl_FragDepth = gl_FragCoord.x / 64;
+}
