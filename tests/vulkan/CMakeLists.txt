@@ -47,7 +47,7 @@ target_link_libraries(scenes_frames PRIVATE PkgConfig::XCB)
 foreach(subject estimates hints joins live_data)
   add_scenes(${subject} system)
 endforeach()
-add_scenes(waste system current) # each lavapipe poisons what twins discard in its own way
+add_scenes(waste system current) # only the current lavapipe poisons a discarded store
 
 add_scenes(mesh_and_rays current)
 add_scenes(unseen_reads current)
