@@ -41,20 +41,19 @@ static bool only_clears(const struct pass *writer, const struct cap_attachment *
         if (store_of(written, aspect) == CAP_STORE_MEMORY &&
             load_of(written, aspect) != CAP_LOAD_CLEAR)
             return false;
+    /* A resolve would lose the clear too. */
     return writer->latest_work->work.count == 0 && !(target->traits & CAP_TRAIT_CLEARS_INSIDE) &&
-           written->use != CAP_USE_RESOLVE;
+           !cap_find_use(target, CAP_USE_RESOLVE);
 }
 
-static bool samples_attachments(const struct pass *pass, const struct cap_target *target)
+/* Whether shaders may have read one of the pass's attachments from execution `start` on. */
+static bool draws_to_inputs(struct graph *graph, const struct cap_target *target, uint64_t start)
 {
-    const struct shader_accesses *accesses =
-        pass->latest_accesses ? pass->latest_accesses->derived : NULL;
-    for (uint32_t i = 0; accesses && i < accesses->followed; i++) {
-        const struct cap_access *access = accesses->items[i].access;
-        for (uint32_t a = 0; access->kind != CAP_ACCESS_DISCARD && a < target->attachment_count;
-             a++)
-            if (target->attachments[a].image == access->image)
-                return true;
+    for (uint32_t i = 0; i < target->attachment_count; i++) {
+        const struct image *image = graph_image(graph, target->attachments[i].image);
+        if (!image || graph_hidden(graph, image) || image->is_static ||
+            image->last_shader_read >= start)
+            return true;
     }
     return false;
 }
@@ -115,18 +114,33 @@ static enum link_kind render_link(struct graph *graph, const struct cap_attachme
         return LINK_NONE;
 
     bool grows = has_all_attachments(later, earlier), shrinks = has_all_attachments(earlier, later);
-    /* GL has no subpasses, so one framebuffer must serve both. And the later must not draw to what
-     * the earlier samples. */
-    if (write->execution + 1 == graph->now)
-        return (graph->has_subpasses || grows || shrinks) && !samples_attachments(writer, later)
-                   ? LINK_NEIGHBOUR
-                   : LINK_NONE;
-    /* One of the two must be free to move past the passes between them. */
-    if (grows && shrinks &&
-        (!inputs_changed(graph, writer, write->execution) ||
-         !inputs_changed(graph, graph->pass, write->execution)))
-        return LINK_DETOUR;
-    return LINK_NONE;
+    if (write->execution + 1 == graph->now) {
+        /* GL has no subpasses, so one framebuffer must serve both. The writer may be joined to its
+         * own neighbours, and no image can be both a texture and an attachment of the whole run. */
+        if (!(graph->has_subpasses || grows || shrinks) ||
+            draws_to_inputs(graph, later, writer->run_start) ||
+            (writer->run_start < write->execution &&
+             inputs_changed(graph, graph->pass, writer->run_start - 1)))
+            return LINK_NONE;
+        graph->pass->run_start = writer->run_start;
+        return LINK_NEIGHBOUR;
+    }
+    if (!grows || !shrinks)
+        return LINK_NONE;
+    return !inputs_changed(graph, writer, write->execution)        ? LINK_HOIST
+           : !inputs_changed(graph, graph->pass, write->execution) ? LINK_SINK
+                                                                   : LINK_NONE;
+}
+
+static bool resolves_on_chip(const struct cap_target *target, const struct cap_attachment *samples)
+{
+    for (uint32_t i = 0; i < target->attachment_count; i++) {
+        const struct cap_attachment *other = &target->attachments[i];
+        if (other->use == CAP_USE_RESOLVE && other->location == samples->location &&
+            other->format->aspects == samples->format->aspects)
+            return true;
+    }
+    return false;
 }
 
 static enum link_kind resolve_link(struct graph *graph, struct site *site,
@@ -134,8 +148,10 @@ static enum link_kind resolve_link(struct graph *graph, struct site *site,
                                    const struct cap_attachment *written)
 {
     const struct cap_target *transfer = &graph->pass->latest_target->target;
-    if (write->site->pass->latest_target->target.operation != CAP_OP_RENDER ||
-        !same_pixels(samples, written) || samples->traits & CAP_SCATTERED)
+    const struct cap_target *writer = &write->site->pass->latest_target->target;
+    if (writer->operation != CAP_OP_RENDER || resolves_on_chip(writer, written) ||
+        !same_pixels(samples, written) || samples->traits & CAP_SCATTERED ||
+        graph_image(graph, samples->image)->was_storage)
         return LINK_NONE;
     for (uint32_t i = 0; i < transfer->attachment_count; i++) {
         const struct cap_attachment *to = &transfer->attachments[i];
@@ -150,9 +166,23 @@ static enum link_kind resolve_link(struct graph *graph, struct site *site,
     return LINK_NONE;
 }
 
-void link_to_source(struct graph *graph, struct site *site, const struct cap_attachment *attachment,
-                    const struct write *write)
+/* Those that the writer stores, and those whose loads bring nothing anyway. */
+static uint32_t handed_over_aspects(const struct cap_attachment *attachment,
+                                    const struct cap_attachment *written, uint32_t needed_aspects)
 {
+    uint32_t aspects = 0;
+    for (int aspect = 0; aspect < ASPECTS; aspect++)
+        if (load_of(attachment, aspect) == CAP_LOAD_MEMORY &&
+            (store_of(written, aspect) == CAP_STORE_MEMORY || !(needed_aspects >> aspect & 1)))
+            aspects |= 1U << aspect;
+    return aspects;
+}
+
+void link_to_source(struct graph *graph, struct site *site, const struct cap_attachment *attachment,
+                    uint32_t needed_aspects)
+{
+    const struct write *write = image_last_write(graph_image(graph, attachment->image),
+                                                 attachment_span(attachment, needed_aspects));
     /* Within one frame a pass runs once, so its latest execution is the one that wrote. */
     if (!write || !write->stored || write->frame != graph->frame || write->site->pass->is_ambiguous)
         return;
@@ -166,11 +196,15 @@ void link_to_source(struct graph *graph, struct site *site, const struct cap_att
                                       : LINK_NONE;
     if (link == LINK_NONE)
         return;
+    uint32_t aspects = handed_over_aspects(attachment, written, needed_aspects);
     if (site->source == write->site && site->link == link) {
         site->linked++;
-    } else if (site->linked <= 1) { /* the first frame often differs from the rest */
+        site->linked_aspects &= aspects;
+    } else if (graph->pass->all_executions <= 2) { /* the first often differs from the rest */
+        site->linked_at_first = graph->pass->all_executions == 1;
         site->source = write->site;
         site->link = link;
         site->linked = 1;
+        site->linked_aspects = aspects;
     }
 }

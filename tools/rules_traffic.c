@@ -45,12 +45,6 @@ static uint32_t dead_aspects(const struct site *site)
     return dead;
 }
 
-static uint32_t loaded_aspects(const struct cap_attachment *attachment)
-{
-    return (load_of(attachment, MAIN_ASPECT) == CAP_LOAD_MEMORY) << MAIN_ASPECT |
-           (load_of(attachment, STENCIL_ASPECT) == CAP_LOAD_MEMORY) << STENCIL_ASPECT;
-}
-
 /* "storeOp = DONT_CARE" and its kin. `operation` is "load" or "store". For g_free(). */
 static char *vulkan_operation(uint32_t aspects, const char *operation, const char *value)
 {
@@ -116,8 +110,8 @@ static bool has_link(const struct site *site, bool of_resolve)
 {
     uint64_t executions = site->pass->all_executions;
     return site->link != LINK_NONE && (site->link == LINK_RESOLVE) == of_resolve &&
-           site->linked + 1 >= executions && 2 * site->linked > executions && !site->hidden &&
-           !site->source->hidden && !site->source->pass->is_unused &&
+           site->linked + !site->linked_at_first == executions && 2 * site->linked > executions &&
+           !site->hidden && !site->source->hidden && !site->source->pass->is_unused &&
            !site->source->pass->is_ambiguous && site->source->pass->executions;
 }
 
@@ -141,7 +135,7 @@ void find_separate_resolve(struct judge *judge)
 {
     struct site *site = judge->site, *source = site->source;
     const struct site *destination = other_end(site);
-    if (!has_link(site, true) ||
+    if (!has_link(site, true) || source->resolve_claimed ||
         (destination && site_fate(destination, attachment_of(destination)) == FATE_DEAD))
         return;
     bool only_reader = site_has_only_reader(source, (struct reader){judge->pass, READ_RESOLVE});
@@ -151,6 +145,7 @@ void find_separate_resolve(struct judge *judge)
     uint64_t saved = claim_load(judge, site, BOTH_ASPECTS);
     if (saved == 0)
         return;
+    source->resolve_claimed = true;
 
     g_autofree char *samples = describe_attachment(source), *writer = describe_pass(source->pass);
     g_autofree char *others = only_reader ? NULL : describe_readers(source, judge->pass);
@@ -190,8 +185,7 @@ static char *split_fix(const struct judge *judge, const struct pass *earlier)
 {
     const char *id = earlier->id;
     if (judge->site->link == LINK_CLEAR) {
-        g_autofree char *operation =
-            vulkan_operation(loaded_aspects(judge->attachment), "load", "CLEAR");
+        g_autofree char *operation = vulkan_operation(judge->site->linked_aspects, "load", "CLEAR");
         return judge->is_vulkan
                    ? g_strdup_printf("Clear it here, with %s, instead of in %s.", operation, id)
                    : g_strdup_printf("Move the glClear from %s to the start of this pass.", id);
@@ -200,10 +194,14 @@ static char *split_fix(const struct judge *judge, const struct pass *earlier)
         judge->is_vulkan
             ? "record both in one render pass, as subpasses if their attachments differ"
             : "draw both into one framebuffer, with nothing between them that ends a pass";
-    if (judge->site->link == LINK_DETOUR)
-        return g_strdup_printf(
-            "Draw this pass together with %s, and the passes between them before or after.", id);
-    return g_strdup_printf("Join this pass to %s: %s.", id, join);
+    /* The capture does not show copies between buffers. */
+    const char *caution = judge->is_vulkan ? " A buffer update between the two must move ahead of "
+                                             "both, into a range of its own."
+                                           : "";
+    if (judge->site->link == LINK_NEIGHBOUR)
+        return g_strdup_printf("Join this pass to %s: %s.%s", id, join, caution);
+    return g_strdup_printf("Join this pass to %s, and move the passes between them to %s both.%s",
+                           id, judge->site->link == LINK_HOIST ? "before" : "after", caution);
 }
 
 void find_split_pass(struct judge *judge)
@@ -212,8 +210,10 @@ void find_split_pass(struct judge *judge)
     if (!has_link(site, false))
         return;
     bool only_reader = site_has_only_reader(source, (struct reader){judge->pass, READ_LOAD});
-    uint64_t saved =
-        site->link == LINK_CLEAR && !only_reader ? 0 : claim_load(judge, site, BOTH_ASPECTS);
+    /* Another reader needs the clear where it is, or may have come between in the first frame. */
+    if (!only_reader && (site->link == LINK_CLEAR || !site->linked_at_first))
+        return;
+    uint64_t saved = claim_load(judge, site, site->linked_aspects);
     if (saved == 0)
         return;
 
@@ -262,8 +262,8 @@ void find_msaa_writeback(struct judge *judge)
                     *readers = describe_readers(site, NULL);
     struct finding *finding =
         add_finding(judge,
-                    g_strdup_printf("The %s is stored with all its samples, and must be: it is %s.",
-                                    attachment, readers),
+                    g_strdup_printf("The %s is stored with all its samples, and %s %s.", attachment,
+                                    site->reader_count ? "must be: it is" : "is", readers),
                     g_strdup("Keep the store while it has readers. To lose it, give them a "
                              "resolved image, or draw all that needs the samples in one pass."));
     finding->cost_bytes = stream_per_frame(judge->stream, judge->pass, writeback);

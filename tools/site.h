@@ -19,7 +19,8 @@ enum link_kind {
     LINK_NONE,
     LINK_CLEAR,     /* it only clears it */
     LINK_NEIGHBOUR, /* it is the pass just before */
-    LINK_DETOUR,    /* it has the same attachments, and the passes between are independent */
+    LINK_HOIST,     /* it has the same attachments, and the passes between could come before it */
+    LINK_SINK,      /* likewise, but they could come after this pass */
     LINK_RESOLVE,   /* it could resolve on chip what this transfer resolves */
 };
 
@@ -47,12 +48,14 @@ struct site {
     struct site *source;
     enum link_kind link;
     uint64_t linked;
+    bool linked_at_first;
+    uint32_t linked_aspects;    /* whose loads would go; the others come from further back */
     bool resolve_target_in_use; /* by passes between the source and this resolve */
 
     bool first_on_image;
     bool image_was_read, image_was_storage; /* by any pass */
 
-    bool load_claimed, store_claimed; /* by a finding */
+    bool load_claimed, store_claimed, resolve_claimed; /* by a finding */
 };
 
 /* Of one aspect, or of all that `attachment` stores. */
