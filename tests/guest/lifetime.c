@@ -129,13 +129,13 @@ static void exit_at_once(int signal)
 static volatile sig_atomic_t signal_at_next_clock;
 static pid_t signalled_thread;
 
-__attribute__((visibility("default"))) int clock_gettime(clockid_t clock, struct timespec *now)
+__attribute__((visibility("default"))) int clock_gettime(clockid_t clock_id, struct timespec *tp)
 {
     if (signal_at_next_clock && gettid() == signalled_thread) {
         signal_at_next_clock = false;
         raise(SIGTERM);
     }
-    return (int)syscall(SYS_clock_gettime, clock, now);
+    return (int)syscall(SYS_clock_gettime, clock_id, tp);
 }
 
 GUEST_APP(exits_in_a_signal_handler)
