@@ -155,6 +155,20 @@ static inline const char *cap_target_text(const struct cap_target *target, uint3
     return name ? target->text + name - 1 : NULL;
 }
 
+/* A transfer loads its source and stores its destination. */
+static inline void cap_set_transfer_use(struct cap_attachment *attachment, enum cap_use use,
+                                        bool moves_main, bool moves_stencil)
+{
+    attachment->use = use;
+    if (use == CAP_USE_SOURCE) {
+        attachment->load = moves_main ? CAP_LOAD_MEMORY : CAP_LOAD_NONE;
+        attachment->stencil_load = moves_stencil ? CAP_LOAD_MEMORY : CAP_LOAD_NONE;
+    } else {
+        attachment->store = moves_main ? CAP_STORE_MEMORY : CAP_STORE_NONE;
+        attachment->stencil_store = moves_stencil ? CAP_STORE_MEMORY : CAP_STORE_NONE;
+    }
+}
+
 static inline enum cap_kind cap_kind_of(enum cap_operation operation)
 {
     switch (operation) {

@@ -21,8 +21,10 @@ __attribute__((cold, noinline)) static shim_function load(_Atomic(shim_function)
 {
     static _Atomic bool warned;
     shim_function found = shim_next_function(name, caller);
-    if (found)
-        return *next = found;
+    if (found) {
+        *next = found;
+        return found;
+    }
     if (!atomic_exchange(&warned, true))
         cap_warn("the app calls %s, but no library has it", name);
     return (shim_function)do_nothing;

@@ -41,17 +41,10 @@ static void add_attachment(struct cap_recording *recording, struct cap_attachmen
     struct cap_attachment *attachment = recording->open ? cap_recording_attach(recording) : NULL;
     if (!attachment)
         return;
-    bool moves_main = aspects & ~CAP_ASPECT_STENCIL, moves_stencil = aspects & CAP_ASPECT_STENCIL;
     *attachment = facts;
-    attachment->use = use;
     attachment->name = cap_recording_name(recording, name);
-    if (use == CAP_USE_SOURCE) {
-        attachment->load = moves_main ? CAP_LOAD_MEMORY : CAP_LOAD_NONE;
-        attachment->stencil_load = moves_stencil ? CAP_LOAD_MEMORY : CAP_LOAD_NONE;
-    } else {
-        attachment->store = moves_main ? CAP_STORE_MEMORY : CAP_STORE_NONE;
-        attachment->stencil_store = moves_stencil ? CAP_STORE_MEMORY : CAP_STORE_NONE;
-    }
+    cap_set_transfer_use(attachment, use, aspects & ~CAP_ASPECT_STENCIL,
+                         aspects & CAP_ASPECT_STENCIL);
 }
 
 uint64_t shim_plan_region(struct shim_passes *passes, enum cap_use use,

@@ -51,7 +51,7 @@ struct shim_programs {
 };
 
 void shim_programs_finish(struct shim_programs *programs);
-void shim_program_release(void *program); /* accepts NULL */
+void shim_program_release(void *object); /* accepts NULL */
 
 void shim_define_program(struct shim_context *context, GLuint name,
                          const struct cap_shader *shaders, uint32_t count);

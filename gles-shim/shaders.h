@@ -19,4 +19,4 @@ void shim_load_binary(struct shim_context *context, GLuint name, const void *bin
 
 /* For a name that glCreateShader has just returned, and that may have been another shader's. */
 void shim_forget_shader(struct shim_context *context, GLuint name);
-void shim_shader_free(void *shader);
+void shim_shader_free(void *object);

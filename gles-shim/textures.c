@@ -34,17 +34,15 @@ void shim_texture_release(void *object)
 
 static struct shim_texture *new_texture(struct shim_context *context, struct shim_address address)
 {
-    struct shim_texture *texture = calloc(1, sizeof(*texture));
-    if (texture) {
-        texture->references = 1;
-        texture->address = address;
-        texture->max_level = SHIM_LEVELS - 1;
-        texture->image = shim_image_new(CAP_MEMORY_IMAGE);
-    }
-    if (shim_keep(context, map_of(context->group, address.kind), address.name,
-                  texture && texture->image ? texture : NULL))
+    struct shim_image *image = shim_image_new(CAP_MEMORY_IMAGE);
+    struct shim_texture *texture = image ? malloc(sizeof(*texture)) : NULL;
+    if (texture)
+        *texture = (struct shim_texture){
+            .references = 1, .address = address, .max_level = SHIM_LEVELS - 1, .image = image};
+    if (shim_keep(context, map_of(context->group, address.kind), address.name, texture))
         return texture;
-    shim_texture_release(texture);
+    shim_image_release(image);
+    free(texture);
     return NULL;
 }
 

@@ -72,7 +72,7 @@ void shim_fill_stored_textures(struct shim_context *context);
 
 /* A held object, which is made if it is new; NULL for name 0 or if memory ran out. */
 struct shim_texture *shim_texture_hold(struct shim_context *context, struct shim_address address);
-void shim_texture_release(void *texture); /* accepts NULL */
+void shim_texture_release(void *object); /* accepts NULL */
 
 /* Each view must be finished. Without an object, it has no image and an unknown size. */
 void shim_texture_view(struct shim_context *context, const struct shim_texture *texture,

@@ -276,7 +276,7 @@ static void end_frame_without_context(void)
 {
     struct cap_stream *stream = latest_stream;
     if (!stream) {
-        stream = latest_stream = cap_stream_open(CAP_API_GLES);
+        latest_stream = stream = cap_stream_open(CAP_API_GLES);
         if (stream)
             cap_stream_gap(stream, "the app swaps, but the shim saw no context being made current");
     }

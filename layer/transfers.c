@@ -56,16 +56,8 @@ static void add_region(struct layer_command_buffer *buffer, const struct cap_att
 
 static void set_use(struct cap_attachment *region, enum cap_use use, VkImageAspectFlags aspects)
 {
-    bool moves_main = aspects & ~VK_IMAGE_ASPECT_STENCIL_BIT,
-         moves_stencil = aspects & VK_IMAGE_ASPECT_STENCIL_BIT;
-    region->use = use;
-    if (use == CAP_USE_SOURCE) {
-        region->load = moves_main ? CAP_LOAD_MEMORY : CAP_LOAD_NONE;
-        region->stencil_load = moves_stencil ? CAP_LOAD_MEMORY : CAP_LOAD_NONE;
-    } else {
-        region->store = moves_main ? CAP_STORE_MEMORY : CAP_STORE_NONE;
-        region->stencil_store = moves_stencil ? CAP_STORE_MEMORY : CAP_STORE_NONE;
-    }
+    cap_set_transfer_use(region, use, aspects & ~VK_IMAGE_ASPECT_STENCIL_BIT,
+                         aspects & VK_IMAGE_ASPECT_STENCIL_BIT);
 }
 
 /* The slices of a 3D image count as its layers. */
