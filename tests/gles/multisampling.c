@@ -109,4 +109,5 @@ static void multisampled_window_split(void)
     glFinish();
 }
 SCENE(multisampled_window_split, ZINK_ALSO(RESOLVES_WINDOW), .gl = {WINDOW, .samples = 4},
-      PASSES({.draws = 1, WRITES_SAMPLES(4)}, RESOLVE));
+      PASSES({.draws = 1, WRITES_SAMPLES(4)},
+             {TRANSFER("resolve"), .load = PIXELS * 4 * 4, .store = PIXELS * 4, .untimed = true}));
