@@ -15,6 +15,7 @@ enum cap_image_trait {
     CAP_IMAGE_3D = 1 << 8, /* its layers are slices, and shrink with each level */
     CAP_IMAGE_PRESENTABLE = 1 << 9,
     CAP_IMAGE_STARTS_UNDEFINED = 1 << 10, /* and the capture shows all that writes it */
+    CAP_IMAGE_OF_SURFACE = 1 << 11,       /* a buffer of GL's default framebuffer */
 };
 
 struct cap_image {
@@ -35,6 +36,10 @@ enum cap_image_event {
     CAP_HIDDEN_EXTERNAL,
     CAP_HIDDEN_HOST,
     CAP_HIDDEN_SPECIAL_USE,
+    CAP_HIDDEN_SHOWN, /* without a present, like a front buffer */
+    CAP_HIDDEN_ORPHANED,
+    /* Not a reason to hide it: something other than a pass has changed some of it. */
+    CAP_IMAGE_UPDATED,
     CAP_IMAGE_EVENT_COUNT
 };
 

@@ -79,13 +79,16 @@ enum cap_pass_trait {
     CAP_TRAIT_SUBPASSES = 1 << 3,
     CAP_TRAIT_SUBPASS_AFTER_RESOLVE = 1 << 4,
     CAP_TRAIT_SUBPASS_DEPTHS_DIFFER = 1 << 5,
+    CAP_TRAIT_INPUT_REWRITTEN = 1 << 6, /* while it was open, after its shaders had read it */
 };
 
 enum cap_attachment_trait {
-    CAP_CLEARED_FIRST = 1 << 0, /* colour or depth, all over, by a command before any draw */
+    CAP_CLEARED_FIRST = 1 << 0, /* colour or depth, all over, before anything depended on it */
     CAP_STENCIL_CLEARED_FIRST = 1 << 1,
     CAP_READ_AS_INPUT = 1 << 2, /* by a subpass */
     CAP_SCATTERED = 1 << 3,     /* a transfer's regions may not fill `area` and the layers */
+    CAP_READ_BEFORE = 1 << 4,   /* by the pass that was open, and is listed after this transfer */
+    CAP_MIRRORED = 1 << 5,      /* a blit turns this source over */
 };
 
 /* Fixed-function state of draws. */

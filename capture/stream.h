@@ -50,7 +50,7 @@ void cap_stream_shader(struct cap_stream *stream, const struct cap_shader *shade
 uint32_t cap_stream_program(struct cap_stream *stream, const struct cap_shader *shaders,
                             uint32_t count);
 
-/* Before any pass uses it. */
+/* Before any pass uses it; and again if its facts change, which leaves its contents alone. */
 void cap_stream_image(struct cap_stream *stream, const struct cap_image *image);
 void cap_stream_image_event(struct cap_stream *stream, uint64_t image, enum cap_image_event event);
 

@@ -8,8 +8,9 @@ target_include_directories(shim_model SYSTEM PUBLIC ${TILEMETER_GLES_INCLUDE})
 target_link_libraries(shim_model PUBLIC capture)
 
 add_interposer(tilemeter_gles
-  context.c dlsym.c draws.c driver.c egl.c framebuffers.c glx.c hooks.c labels.c loader.c programs.c
-  reflection.c shaders.c textures.c timers.c transfers.c units.c window_system.c)
+  accesses.c context.c dlsym.c draws.c driver.c egl.c framebuffers.c glx.c hooks.c labels.c loader.c
+  programs.c reflection.c shaders.c textures.c timers.c transfers.c units.c vertex_arrays.c
+  window_system.c)
 target_include_directories(tilemeter_gles SYSTEM PRIVATE ${TILEMETER_EGL_INCLUDE}
                            ${TILEMETER_XCB_INCLUDE})
 target_link_libraries(tilemeter_gles PRIVATE shim_model ${CMAKE_DL_LIBS})

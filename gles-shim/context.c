@@ -38,6 +38,8 @@ static void enter_pass(struct shim_context *context, struct cap_recording *recor
 static void on_began(void *argument, struct cap_recording *recording)
 {
     struct shim_context *context = argument;
+    /* The app may delete a texture that the pass has sampled, before the pass is recorded. */
+    cap_stream_begin_submit(context->stream);
     enter_pass(context, recording);
     context->at_edge = false;
 }
@@ -60,6 +62,8 @@ static void on_ended(void *argument, struct cap_recording *recording)
     cap_recording_end(recording);
     struct cap_submit submit = submit_of(context, CAP_SUBMIT_CONTINUES);
     uint64_t execution = cap_stream_submit(context->stream, &submit, recording);
+    if (pass->operation == CAP_OP_RENDER)
+        cap_stream_end_submit(context->stream);
     if (execution != CAP_UNKNOWN && pass->timing == CAP_TIMING_MEASURED)
         shim_await_time(context, execution, pass, submit.host_ns);
     shim_fill_stored_textures(context);
@@ -120,13 +124,19 @@ void shim_begin_swap(struct shim_context *context)
         mark_edge(context);
 }
 
+static void present(struct shim_context *context, const struct shim_image *image)
+{
+    if (image)
+        cap_stream_image_event(context->stream, shim_image_number(image), CAP_IMAGE_PRESENTED);
+}
+
 void shim_end_swap(struct shim_context *context, struct shim_surface *surface)
 {
     if (surface) {
-        if (surface->color)
-            cap_stream_image_event(context->stream, shim_image_number(surface->color),
-                                   CAP_IMAGE_PRESENTED);
         shim_passes_swap(&context->passes, surface);
+        present(context, surface->color);
+        /* One enum invalidates a pbuffer's samples and its colour, so they have one fate. */
+        present(context, surface->is_window ? NULL : surface->samples);
         cap_stream_frame(context->stream, CAP_FRAME_PRESENT);
         shim_collect_times(context);
     }
@@ -184,10 +194,47 @@ static void release_group(struct shim_group *group)
         return;
     cap_map_finish(&group->textures, shim_texture_release);
     cap_map_finish(&group->renderbuffers, shim_texture_release);
+    shim_free_spare_textures(group->spare_textures);
     cap_map_finish(&group->shaders, shim_shader_free);
     cap_map_finish(&group->programs, shim_program_release);
     pthread_mutex_destroy(&group->lock);
     free(group);
+}
+
+static void join_group(struct shim_context *context)
+{
+    struct shim_group *group = context->group;
+    group->references++;
+    pthread_mutex_lock(&group->lock);
+    context->next_in_group = group->contexts;
+    group->contexts = context;
+    pthread_mutex_unlock(&group->lock);
+}
+
+static void leave_group(struct shim_context *context)
+{
+    struct shim_group *group = context->group;
+    pthread_mutex_lock(&group->lock);
+    struct shim_context **link = &group->contexts;
+    while (*link != context)
+        link = &(*link)->next_in_group;
+    *link = context->next_in_group;
+    pthread_mutex_unlock(&group->lock);
+    release_group(group);
+}
+
+/* Mesa lets GLES and desktop GL share objects, and then each stream lacks the other's reads. */
+static void check_group_stream(struct shim_context *context)
+{
+    static const char what[] = "GLES and desktop GL contexts share objects";
+    struct shim_group *group = context->group;
+    pthread_mutex_lock(&group->lock);
+    struct cap_stream *first = group->stream = group->stream ? group->stream : context->stream;
+    pthread_mutex_unlock(&group->lock);
+    if (first != context->stream) {
+        cap_stream_gap(first, what);
+        cap_stream_gap(context->stream, what);
+    }
 }
 
 struct shim_context *shim_context_new(struct shim_context *shared)
@@ -199,11 +246,12 @@ struct shim_context *shim_context_new(struct shim_context *shared)
         free(context);
         return NULL;
     }
-    context->group->references++;
+    join_group(context);
     context->stale = SHIM_STALE_ALL;
     shim_passes_init(&context->passes,
                      (struct shim_listener){on_began, on_ended, on_submitted, context});
     shim_framebuffers_init(&context->framebuffers);
+    shim_vertex_arrays_init(&context->vertex_arrays);
     cap_map_init(&context->programs.pipelines);
     return context;
 }
@@ -212,12 +260,15 @@ void shim_context_free(struct shim_context *context)
 {
     if (!context)
         return;
+    if (context->passes.recording.open)
+        cap_stream_end_submit(context->stream);
     shim_passes_finish(&context->passes);
+    shim_vertex_arrays_finish(&context->vertex_arrays);
     shim_framebuffers_finish(&context->framebuffers);
     shim_programs_finish(&context->programs);
     free(context->timers.queries);
     free(context->units.stored.items);
-    release_group(context->group);
+    leave_group(context);
     if (context->stream)
         cap_stream_close(context->stream);
     free(context);
@@ -272,6 +323,7 @@ bool shim_context_start(struct shim_context *context)
         cap_stream_gap(context->stream, "a context is older than GLES 2.0 or OpenGL 2.0");
         return false;
     }
+    check_group_stream(context);
     context->queue = last_queue++;
     context->draw_modes = draw_modes_of(gl);
     context->units.count = (uint32_t)CAP_MIN(

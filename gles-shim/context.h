@@ -10,15 +10,26 @@
 #include "gles-shim/programs.h"
 #include "gles-shim/textures.h"
 #include "gles-shim/timers.h"
+#include "gles-shim/vertex_arrays.h"
 
 /* The maps go from GL's names to objects. */
 struct shim_group {
     _Atomic uint32_t references;
     pthread_mutex_t lock; /* guards the objects; draws and binds never take it */
     struct cap_map textures, renderbuffers, shaders, programs;
+    struct shim_context *contexts;
+    struct cap_stream *stream; /* of the first context to start */
+    _Atomic(struct shim_texture *) spare_textures;
     _Atomic uint32_t storage_changes;
     _Atomic uint8_t texture_kinds[1 << 16]; /* by name, for binds; 0 before the first */
+    _Atomic uint8_t sampler_filters[1 << 16];
 };
+
+/* Names that are 65,536 apart share one, which can only mislead a hint about filtering. */
+static inline _Atomic uint8_t *shim_sampler_filter(struct shim_group *group, GLuint name)
+{
+    return &group->sampler_filters[name % CAP_COUNT(group->sampler_filters)];
+}
 
 /* What has changed since the last draw. */
 enum shim_stale {
@@ -26,7 +37,8 @@ enum shim_stale {
     SHIM_STALE_PROGRAM = 2,
     SHIM_STALE_SAMPLERS = 4,
     SHIM_STALE_PASS = 8, /* the raster state, or anything about the open pass */
-    SHIM_STALE_ALL = 15,
+    SHIM_STALE_VERTICES = 16,
+    SHIM_STALE_ALL = 31,
 };
 
 struct shim_context {
@@ -34,7 +46,10 @@ struct shim_context {
     uint32_t draw_modes; /* a bit for each that is valid */
     struct shim_passes passes;
     struct shim_group *group;
+    struct shim_context *next_in_group;
     struct shim_framebuffers framebuffers;
+    struct shim_vertex_arrays vertex_arrays;
+    bool feeds_back; /* transform feedback is active, and not paused */
     struct shim_programs programs;
     struct shim_labels labels;
     struct shim_timers timers;

@@ -1,15 +1,8 @@
 #include "gles-shim/draws.h"
 
-#include <string.h>
+#include "gles-shim/accesses.h"
 
-static void note_stored(struct shim_context *context, GLuint texture)
-{
-    struct shim_units *units = &context->units;
-    for (uint32_t i = 0; i < units->stored.count; i++)
-        if (units->stored.items[i] == texture)
-            return;
-    context->passes.recording.failed |= !CAP_EXTEND(&units->stored, &texture, 1);
-}
+#include <string.h>
 
 static uint32_t slots_sampled_as(const struct shim_target *target, GLuint texture)
 {
@@ -36,17 +29,7 @@ static uint32_t sampled_slots(const struct shim_context *context, const struct s
     return slots;
 }
 
-static void note_image_stores(struct shim_context *context, const struct shim_in_use *in_use)
-{
-    for (uint32_t p = 0; p < in_use->count; p++)
-        for (uint32_t i = 0; i < in_use->programs[p]->images.count; i++) {
-            uint8_t unit = in_use->programs[p]->images.items[i].unit;
-            if (context->units.images[unit].writable)
-                note_stored(context, context->units.images[unit].texture);
-        }
-}
-
-bool shim_prepare_draw(struct shim_context *context)
+static bool catch_up(struct shim_context *context)
 {
     struct shim_passes *passes = &context->passes;
     struct shim_in_use *in_use = &context->programs.drawing;
@@ -56,16 +39,31 @@ bool shim_prepare_draw(struct shim_context *context)
         return false;
 
     uint32_t sampled = sampled_slots(context, in_use);
-    if ((context->stale & SHIM_STALE_PASS) || sampled) {
+    bool pass_is_stale = (context->stale & SHIM_STALE_PASS) || sampled;
+    if (pass_is_stale) {
         shim_passes_draw(passes, sampled);
         shim_open_label(context, &passes->recording);
     }
-    shim_passes_use_program(passes, in_use->number);
-    note_image_stores(context, in_use);
-    if (!passes->recording.open) {
+    struct cap_pass *pass = cap_recording_open_pass(&passes->recording);
+    if (!pass) {
         cap_stream_out_of_memory(context->stream);
         return false;
     }
+    if (pass_is_stale && (context->feeds_back || shim_is_counting(&context->timers)))
+        pass->traits |= CAP_TRAIT_FEEDS_APP;
+    shim_passes_use_program(passes, in_use->number,
+                            shim_vertex_size(&context->vertex_arrays, in_use));
+    return true;
+}
+
+bool shim_prepare_draw(struct shim_context *context)
+{
+    struct shim_in_use *in_use = &context->programs.drawing;
+    /* Between most draws, only the textures change. */
+    if ((context->stale != SHIM_STALE_SAMPLERS || sampled_slots(context, in_use)) &&
+        !catch_up(context))
+        return false;
+    shim_note_accesses(context, &context->passes.recording, in_use);
     context->stale = 0;
     return true;
 }
@@ -141,9 +139,10 @@ void shim_plan_dispatch(struct shim_context *context, uint64_t groups)
     struct cap_recording *recording = &context->passes.plan.recording;
     struct shim_in_use in_use;
     shim_find_programs(context, true, &in_use);
-    note_image_stores(context, &in_use);
     shim_plan_start(&context->passes, CAP_END_COMPUTE);
     shim_plan_record(&context->passes, CAP_OP_COMPUTE);
+    shim_note_accesses(context, recording, &in_use);
+    shim_note_storage_buffers(context, recording, &in_use);
     recording->pending = groups == CAP_UNKNOWN ? (struct cap_tally){.uncounted = 1}
                                                : (struct cap_tally){.items = groups};
     cap_recording_tally(recording, in_use.number);
@@ -171,10 +170,17 @@ void shim_enable(struct shim_context *context, GLenum capability, bool on)
         set_flag(context, &raster->stencil_test, on);
     else if (capability == GL_RASTERIZER_DISCARD && context->gl.version >= 30)
         set_flag(context, &raster->discard, on);
+    else if (capability == GL_SAMPLE_ALPHA_TO_COVERAGE)
+        set_flag(context, &raster->alpha_to_coverage, on);
     else if (capability == GL_SCISSOR_TEST)
         raster->scissor_test = on;
     else if (capability == GL_DEBUG_OUTPUT)
         context->labels.debug_output = on;
+}
+
+void shim_set_feedback(struct shim_context *context, bool on)
+{
+    set_flag(context, &context->feeds_back, on);
 }
 
 void shim_set_scissor(struct shim_context *context, const GLint box[4])

@@ -43,6 +43,7 @@ void shim_clear_buffer(struct shim_context *context, const struct shim_framebuff
 void shim_plan_dispatch(struct shim_context *context, uint64_t groups);
 
 void shim_enable(struct shim_context *context, GLenum capability, bool on);
+void shim_set_feedback(struct shim_context *context, bool on);
 void shim_set_scissor(struct shim_context *context, const GLint box[4]);
 void shim_set_color_mask(struct shim_context *context, GLuint first, GLuint count, GLboolean red,
                          GLboolean green, GLboolean blue, GLboolean alpha);

@@ -95,7 +95,8 @@ bool shim_driver_load(struct shim_driver *gl)
         !LOAD(Enable) || !LOAD(Disable) || !LOAD(BindBuffer) || !LOAD(CheckFramebufferStatus) ||
         !LOAD(GetRenderbufferParameteriv) || !LOAD(IsShader) || !LOAD(GetShaderiv) ||
         !LOAD(GetProgramiv) || !LOAD(GetAttachedShaders) || !LOAD(GetActiveUniform) ||
-        !LOAD(GetUniformLocation) || !LOAD(GetUniformiv))
+        !LOAD(GetUniformLocation) || !LOAD(GetUniformiv) || !LOAD(GetActiveAttrib) ||
+        !LOAD(GetAttribLocation))
         return false;
     gl->compatibility =
         !gl->es && (gl->version < 32 || !(shim_driver_integer(gl, GL_CONTEXT_PROFILE_MASK) &
@@ -103,6 +104,9 @@ bool shim_driver_load(struct shim_driver *gl)
     gl->has_pixel_buffers = at_least(gl, 30, 21) || has(gl, "GL_NV_pixel_buffer_object");
     if (at_least(gl, 31, 20))
         LOAD(GetTexLevelParameteriv);
+    if (at_least(gl, 31, 43) && LOAD(GetProgramResourceiv) && LOAD(GetInteger64i_v) &&
+        LOAD(GetBufferParameteri64v) && LOAD(IsBuffer))
+        LOAD(GetProgramInterfaceiv);
     load_labels(gl);
     load_timers(gl);
     return true;

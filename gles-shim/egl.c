@@ -30,7 +30,8 @@ static EGLint attribute_of(const PFNEGLQUERYSURFACEPROC *ask, EGLDisplay display
     return value;
 }
 
-void shim_egl_add_surface(EGLDisplay display, EGLConfig config, EGLSurface handle, bool is_window)
+void shim_egl_add_surface(EGLDisplay display, EGLConfig config, EGLSurface handle,
+                          enum shim_egl_surface kind)
 {
     struct shim_resource *resource = shim_add_surface(shim_egl_handle(display, handle));
     if (!resource)
@@ -44,8 +45,10 @@ void shim_egl_add_surface(EGLDisplay display, EGLConfig config, EGLSurface handl
         .stencil = attribute_of(ask, display, config, EGL_STENCIL_SIZE),
         .samples = attribute_of(ask, display, config, EGL_SAMPLES),
     };
-    resource->surface.is_window = is_window && attribute_of(&query_surface, display, handle,
-                                                            EGL_RENDER_BUFFER) != EGL_SINGLE_BUFFER;
+    resource->surface.is_window =
+        kind == SHIM_EGL_WINDOW &&
+        attribute_of(&query_surface, display, handle, EGL_RENDER_BUFFER) != EGL_SINGLE_BUFFER;
+    resource->surface.is_shown = kind != SHIM_EGL_PBUFFER && !resource->surface.is_window;
 }
 
 static EGLSurface handle_of(const struct shim_resource *surface)
@@ -150,6 +153,7 @@ void shim_egl_add_image(struct shim_handle owner, EGLImage handle, EGLenum targe
     view_source(owner, target, buffer, narrow, wide, view);
     if (!view->image)
         view->image = shim_image_new(CAP_MEMORY_IMAGE);
+    shim_image_hide(view->image, CAP_HIDDEN_EXTERNAL);
     if (!view->image || cap_map_add(&images, (uintptr_t)handle, view) != CAP_MAP_ADDED)
         free_view(view);
 }
@@ -184,6 +188,7 @@ void shim_egl_use_image(struct shim_context *context, GLenum target, struct shim
     struct shim_level size = size_from_driver(&context->gl, target);
     if (!image || (size.format && !shim_image_define(image, 0, size, 0, CAP_CONTENTS_DEFINED)))
         cap_stream_out_of_memory(context->stream);
+    shim_image_hide(image, CAP_HIDDEN_EXTERNAL);
     struct shim_view view;
     shim_view_init(&view, image, 0);
     shim_share_storage(context, address, &view, 0);

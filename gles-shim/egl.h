@@ -20,7 +20,10 @@ static inline struct shim_binding shim_egl_binding(EGLDisplay display, EGLSurfac
     return (struct shim_binding){display, (uintptr_t)context, (uintptr_t)draw, (uintptr_t)read};
 }
 
-void shim_egl_add_surface(EGLDisplay display, EGLConfig config, EGLSurface handle, bool is_window);
+enum shim_egl_surface { SHIM_EGL_WINDOW, SHIM_EGL_PIXMAP, SHIM_EGL_PBUFFER };
+
+void shim_egl_add_surface(EGLDisplay display, EGLConfig config, EGLSurface handle,
+                          enum shim_egl_surface kind);
 void shim_egl_end_switch(struct shim_binding binding, bool succeeded);
 void shim_egl_swapped(EGLDisplay display, EGLSurface handle, bool succeeded);
 void shim_egl_damage(EGLDisplay display, EGLSurface handle, const EGLint *rects, EGLint count);

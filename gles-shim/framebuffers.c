@@ -161,8 +161,12 @@ void shim_set_draw_buffers(struct shim_context *context, struct shim_framebuffer
 {
     if (!framebuffer)
         return;
-    for (GLsizei i = 0; i < SHIM_COLORS; i++)
-        framebuffer->draw_buffers[i] = i < count ? buffer_slot(buffers[i]) : SHIM_NO_SLOT;
+    for (GLsizei i = 0; i < SHIM_COLORS; i++) {
+        GLenum buffer = i < count ? buffers[i] : GL_NONE;
+        framebuffer->draw_buffers[i] = buffer_slot(buffer);
+        framebuffer->left_the_back |=
+            buffer != GL_NONE && buffer != GL_BACK && buffer != GL_BACK_LEFT;
+    }
     changed(context, framebuffer);
 }
 
@@ -211,8 +215,10 @@ void shim_framebuffer_target(struct shim_context *context,
     memcpy(target->draw_buffers, framebuffer->draw_buffers, sizeof(target->draw_buffers));
     target->read_buffer = framebuffer->read_buffer;
     if (framebuffer->name == 0) {
-        const struct shim_surface *surface =
+        struct shim_surface *surface =
             reading ? context->framebuffers.read_surface : context->framebuffers.draw_surface;
+        if (framebuffer->left_the_back)
+            shim_surface_show(surface);
         if (surface)
             shim_surface_target(surface, target);
         return;

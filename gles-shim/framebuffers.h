@@ -18,6 +18,7 @@ struct shim_framebuffer {
     char *label;
     struct shim_attachment attachments[SHIM_RESOLVE];
     uint8_t draw_buffers[SHIM_COLORS], read_buffer;
+    bool left_the_back;     /* the app has drawn to a surface's front or right buffer */
     uint32_t width, height; /* for when it has no attachments */
     /* What the driver said, when the group's storage had changed this often. */
     bool checked, complete;

@@ -105,10 +105,16 @@ static void measure(void *display, struct shim_resource *resource,
     struct shim_surface *surface = &resource->surface;
     unsigned width = surface->width, height = surface->height;
     load_once();
-    if (memcmp(&surface->config, &context->surface.config, sizeof(surface->config)) != 0)
+    if (memcmp(&surface->config, &context->surface.config, sizeof(surface->config)) != 0) {
+        /* The driver keeps the contents, which our new buffers know nothing of. */
+        shim_image_hide(surface->color, CAP_HIDDEN_ALIASED);
+        shim_image_hide(surface->samples, CAP_HIDDEN_ALIASED);
+        shim_image_hide(surface->depth_stencil, CAP_HIDDEN_ALIASED);
         shim_surface_finish(surface);
+    }
     surface->config = context->surface.config;
     surface->is_window &= context->surface.is_window;
+    surface->is_shown |= resource->x_drawable && !surface->is_window;
 
     if (resource->x_drawable && x.connection_of) {
         ask_size(display, (xcb_drawable_t)resource->x_drawable, &width, &height);

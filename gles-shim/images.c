@@ -23,6 +23,11 @@ struct shim_image {
     _Atomic uint32_t references;
     pthread_mutex_t lock;
     CAP_ARRAY(struct level) levels;
+
+    struct cap_stream *stream; /* NULL until it is recorded */
+    struct cap_image recorded;
+    bool is_hidden;
+    enum cap_image_event why_hidden;
 };
 
 static _Atomic uint64_t last_number;
@@ -50,6 +55,8 @@ void shim_image_release(struct shim_image *image)
 {
     if (!image || --image->references)
         return;
+    if (image->stream)
+        cap_stream_image_event(image->stream, image->number, CAP_IMAGE_DESTROYED);
     for (uint32_t i = 0; i < image->levels.count; i++)
         free(image->levels.items[i].layers);
     free(image->levels.items);
@@ -97,11 +104,78 @@ bool shim_image_define(struct shim_image *image, uint32_t level, struct shim_lev
     return defined;
 }
 
+/* GL's levels come one by one and need not fit together. The first that exists speaks for all. */
+static struct cap_image facts_of(const struct shim_image *image, uint32_t traits)
+{
+    uint32_t first = 0;
+    while (first < image->levels.count && !image->levels.items[first].size.format)
+        first++;
+    if (first == image->levels.count)
+        return (struct cap_image){image->number, &shim_unknown_format.facts, 0, 0, 1, 1, 1, traits};
+    const struct shim_level *size = &image->levels.items[first].size;
+    return (struct cap_image){
+        .number = image->number,
+        .format = &size->format->facts,
+        .width = size->width << first,
+        .height = size->height << (traits & CAP_IMAGE_1D ? 0 : first),
+        .layers = size->layers << (traits & CAP_IMAGE_3D ? first : 0),
+        .levels = image->levels.count,
+        .samples = size->samples,
+        .traits = traits,
+    };
+}
+
+static void record_facts(struct shim_image *image, uint32_t traits)
+{
+    struct cap_image facts = facts_of(image, traits);
+    if (memcmp(&facts, &image->recorded, sizeof(facts)) != 0)
+        cap_stream_image(image->stream, &facts);
+    image->recorded = facts;
+}
+
+static void hide(struct shim_image *image, enum cap_image_event why)
+{
+    if (image->is_hidden)
+        return;
+    image->is_hidden = true;
+    image->why_hidden = why;
+    if (image->stream)
+        cap_stream_image_event(image->stream, image->number, why);
+}
+
+void shim_image_record(struct shim_image *image, struct cap_stream *stream, uint32_t traits)
+{
+    if (!image)
+        return;
+    pthread_mutex_lock(&image->lock);
+    bool is_new = !image->stream;
+    if (is_new)
+        image->stream = stream;
+    record_facts(image, is_new ? traits : image->recorded.traits);
+    if (is_new && image->is_hidden)
+        cap_stream_image_event(stream, image->number, image->why_hidden);
+    /* GLES and desktop GL have a stream each, and neither shows the other's reads. */
+    if (stream != image->stream)
+        hide(image, CAP_HIDDEN_EXTERNAL);
+    pthread_mutex_unlock(&image->lock);
+}
+
+void shim_image_hide(struct shim_image *image, enum cap_image_event why)
+{
+    if (!image)
+        return;
+    pthread_mutex_lock(&image->lock);
+    hide(image, why);
+    pthread_mutex_unlock(&image->lock);
+}
+
 void shim_image_set_samples(struct shim_image *image, uint16_t samples)
 {
     pthread_mutex_lock(&image->lock);
     if (image->levels.count)
         image->levels.items[0].size.samples = samples;
+    if (image->stream)
+        record_facts(image, image->recorded.traits);
     pthread_mutex_unlock(&image->lock);
 }
 

@@ -2,6 +2,7 @@
  * groups as EGLImages, so every function is thread-safe. No GL calls. */
 #pragma once
 #include "capture/events.h"
+#include "capture/stream.h"
 #include "gles-shim/formats.h"
 
 enum { SHIM_LEVELS = 17 };
@@ -35,6 +36,13 @@ void shim_image_release(struct shim_image *image);
 #define SHIM_ALL_LAYERS UINT32_MAX
 bool shim_image_define(struct shim_image *image, uint32_t level, struct shim_level size,
                        uint32_t layer, enum cap_contents contents);
+
+/* Tells the stream of the image, or of what has changed since; its last release tells of its end.
+ * The first call fixes the stream and the traits. Accepts NULL. */
+void shim_image_record(struct shim_image *image, struct cap_stream *stream, uint32_t traits);
+
+/* Says that it can be read in a way that we do not see. Accepts NULL. */
+void shim_image_hide(struct shim_image *image, enum cap_image_event why);
 
 /* Drivers round sample counts up. */
 void shim_image_set_samples(struct shim_image *image, uint16_t samples);

@@ -4,7 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { INVALIDATIONS = CAP_EVENT_INVALIDATED | CAP_EVENT_PARTLY_INVALIDATED };
+enum {
+    INVALIDATIONS = CAP_EVENT_INVALIDATED | CAP_EVENT_PARTLY_INVALIDATED,
+    PARTIAL_OR_LATE_CLEARS =
+        CAP_EVENT_CLEARED_SCISSORED | CAP_EVENT_CLEARED_MASKED | CAP_EVENT_CLEARED_LATE,
+};
 
 void shim_passes_init(struct shim_passes *passes, struct shim_listener listener)
 {
@@ -33,15 +37,56 @@ void shim_passes_bind(struct shim_passes *passes, const struct shim_target *targ
 
 static void tally(struct shim_passes *passes)
 {
-    if (passes->recording.pending.draws)
+    struct cap_tally *pending = &passes->recording.pending;
+    pending->state = passes->draw_state;
+    pending->vertex_size = passes->vertex_size;
+    if (pending->draws)
         cap_recording_tally(&passes->recording, passes->program);
 }
 
-void shim_passes_use_program(struct shim_passes *passes, uint32_t program)
+static bool has_slot(const struct shim_target *target, uint32_t slot)
 {
-    if (program != passes->program)
+    return target->slots & SHIM_SLOT(slot);
+}
+
+/* Each test is off without its attachment, and alpha-to-coverage without samples. */
+static uint16_t draw_state(const struct shim_passes *passes)
+{
+    const struct shim_raster *raster = &passes->raster;
+    const struct shim_target *target = &passes->bound;
+    uint32_t slots = target->slots;
+    if (raster->discard || !slots)
+        return 0;
+    const struct shim_level *size = &target->views[shim_take_slot(&slots)].size;
+    bool tests_depth = raster->depth_test && has_slot(target, SHIM_DEPTH);
+    return (tests_depth ? CAP_DEPTH_TEST : 0) |
+           (tests_depth && raster->depth_mask ? CAP_DEPTH_WRITE : 0) |
+           (raster->stencil_test && has_slot(target, SHIM_STENCIL) ? CAP_STENCIL_TEST : 0) |
+           (raster->alpha_to_coverage && (size->samples > 1 || size->chip_samples)
+                ? CAP_ALPHA_TO_COVERAGE
+                : 0);
+}
+
+void shim_passes_use_program(struct shim_passes *passes, uint32_t program, uint16_t vertex_size)
+{
+    uint16_t state = draw_state(passes);
+    if (program != passes->program || state != passes->draw_state ||
+        vertex_size != passes->vertex_size)
         tally(passes);
     passes->program = program;
+    passes->draw_state = state;
+    passes->vertex_size = vertex_size;
+}
+
+bool shim_passes_rewrite(struct shim_passes *passes, uint64_t image)
+{
+    const struct cap_recording *recording = &passes->recording;
+    for (uint32_t i = recording->accesses.count; recording->open && i-- > 0;)
+        if (recording->accesses.items[i].image == image) {
+            cap_recording_open_pass(recording)->traits |= CAP_TRAIT_INPUT_REWRITTEN;
+            return true;
+        }
+    return false;
 }
 
 void shim_passes_pop_label(struct shim_passes *passes)
@@ -68,6 +113,9 @@ static void attach(struct shim_passes *passes, uint32_t slot)
     *attachment = shim_view_facts(view, target->area);
     if (target->pixels)
         attachment->pixels = target->pixels * view->layers;
+    if (target->pixels < shim_rect_pixels(target->area))
+        attachment->traits = CAP_SCATTERED;
+    attachment->location = slot < SHIM_COLORS ? (uint8_t)slot : 0;
     attachment->name = cap_recording_name(&passes->recording, view->name);
     attachment->use = slot < SHIM_COLORS     ? CAP_USE_COLOR
                       : slot == SHIM_RESOLVE ? CAP_USE_RESOLVE
@@ -96,7 +144,7 @@ static void enter(struct shim_passes *passes)
     shim_target_copy(target, &passes->bound);
     passes->on_bound = true;
     passes->drawn = false;
-    passes->sampled_slots = passes->queries.count = 0;
+    passes->sampled_slots = passes->overwritten_slots = passes->queries.count = 0;
     passes->label_depth = passes->least_depth = cap_label_stack_depth(&passes->recording.labels);
 
     pass->name = cap_recording_name(&passes->recording, target->name);
@@ -117,11 +165,6 @@ static void enter(struct shim_passes *passes)
 static void note_write(struct shim_passes *passes, uint32_t slot, unsigned event)
 {
     passes->events[slot] = (uint16_t)((passes->events[slot] & ~INVALIDATIONS) | event);
-}
-
-static bool has_slot(const struct shim_target *target, uint32_t slot)
-{
-    return target->slots & SHIM_SLOT(slot);
 }
 
 static void note_draw(struct shim_passes *passes)
@@ -197,6 +240,7 @@ void shim_passes_clear(struct shim_passes *passes, uint32_t buffers)
         (scissored && !shim_clip(box[0], box[1], box[2], box[3], passes->bound.area).width))
         return;
 
+    scissored |= raster->conditional; /* it may leave out all */
     bool like_a_draw = false;
     while (buffers) {
         bool masked = false;
@@ -210,6 +254,8 @@ void shim_passes_clear(struct shim_passes *passes, uint32_t buffers)
                    : passes->drawn ? CAP_EVENT_CLEARED_LATE
                                    : CAP_EVENT_CLEARED);
         like_a_draw |= scissored || masked;
+        if (!scissored && !masked && passes->drawn && !(passes->events[slot] & CAP_EVENT_TESTED))
+            passes->overwritten_slots |= SHIM_SLOT(slot);
     }
     passes->drawn |= like_a_draw;
 }
@@ -296,6 +342,11 @@ static void record_events(struct shim_passes *passes)
         if (count > recording->attachments.count)
             continue;
         struct cap_attachment *attachment = &recording->attachments.items[count - 1];
+        if (passes->events[slot] & PARTIAL_OR_LATE_CLEARS)
+            cap_recording_open_pass(recording)->traits |= CAP_TRAIT_CLEARS_INSIDE;
+        if (passes->overwritten_slots & SHIM_SLOT(slot))
+            attachment->traits |=
+                slot == SHIM_STENCIL ? CAP_STENCIL_CLEARED_FIRST : CAP_CLEARED_FIRST;
         if (slot == SHIM_STENCIL)
             attachment->stencil_events = passes->events[slot];
         else

@@ -7,7 +7,8 @@
 /* The state that decides which attachments a draw or clear touches. */
 struct shim_raster {
     bool depth_test, stencil_test, scissor_test, discard;
-    bool depth_mask;
+    bool depth_mask, alpha_to_coverage;
+    bool conditional;                 /* a query decides whether draws, clears and blits happen */
     uint8_t color_masks[SHIM_COLORS]; /* by draw buffer */
     uint8_t stencil_masks[2];         /* front and back */
     bool stencil_changes[2];          /* an operation is other than "keep" */
@@ -38,7 +39,8 @@ struct shim_plan {
 
 struct shim_passes {
     struct cap_recording recording; /* open while a render pass is; has the app's labels */
-    uint32_t program;               /* of the pending draws */
+    uint32_t program;               /* of the pending draws, like the next two */
+    uint16_t draw_state, vertex_size;
     struct shim_raster raster;
     struct shim_listener listener;
     bool unsubmitted;
@@ -47,6 +49,7 @@ struct shim_passes {
     bool on_bound; /* its attachments are those of `bound` */
     bool drawn;    /* it is too late to avoid a load */
     uint32_t sampled_slots;
+    uint32_t overwritten_slots; /* a late clear has made their loads useless */
     uint32_t label_depth,
         least_depth; /* of the app's labels: around its draws, and since it began */
     uint16_t events[SHIM_SLOTS];
@@ -63,7 +66,11 @@ void shim_passes_finish(struct shim_passes *passes);
 /* The target of later draws and clears. It is copied. */
 void shim_passes_bind(struct shim_passes *passes, const struct shim_target *target);
 
-void shim_passes_use_program(struct shim_passes *passes, uint32_t program);
+/* What later draws are tallied under, with the raster state and the bound target. */
+void shim_passes_use_program(struct shim_passes *passes, uint32_t program, uint16_t vertex_size);
+
+/* Call when something outside the open pass writes to an image. True if that pass has read it. */
+bool shim_passes_rewrite(struct shim_passes *passes, uint64_t image);
 
 void shim_passes_pop_label(struct shim_passes *passes);
 
@@ -102,6 +109,8 @@ void shim_plan_touch(struct shim_passes *passes, const struct shim_view *view);
 /* `use` is a source or a destination. Returns the pixels, or compressed blocks, in the region. */
 uint64_t shim_plan_region(struct shim_passes *passes, enum cap_use use,
                           const struct shim_view *view, struct cap_rect area, unsigned aspects);
+/* Adds to the traits of each region so far that has this use. */
+void shim_plan_mark(struct shim_passes *passes, enum cap_use use, enum cap_attachment_trait trait);
 void shim_plan_buffer(struct shim_passes *passes, enum cap_use use, const struct cap_format *format,
                       uint64_t pixels);
 

@@ -64,6 +64,14 @@ uint64_t shim_plan_region(struct shim_passes *passes, enum cap_use use,
     return facts.pixels;
 }
 
+void shim_plan_mark(struct shim_passes *passes, enum cap_use use, enum cap_attachment_trait trait)
+{
+    struct cap_recording *recording = &passes->plan.recording;
+    for (uint32_t i = 0; i < recording->attachments.count; i++)
+        if (recording->attachments.items[i].use == use)
+            recording->attachments.items[i].traits |= (uint8_t)trait;
+}
+
 void shim_plan_buffer(struct shim_passes *passes, enum cap_use use, const struct cap_format *format,
                       uint64_t pixels)
 {
@@ -81,6 +89,10 @@ void shim_plan_commit(struct shim_passes *passes)
         shim_view_set_contents(&plan->writes[i].view, plan->writes[i].aspects,
                                CAP_CONTENTS_DEFINED);
     if (plan->recording.open) {
+        /* A transfer that leaves the pass open writes to one image. */
+        const struct shim_image *written = plan->write_count ? plan->writes[0].view.image : NULL;
+        if (written && shim_passes_rewrite(passes, shim_image_number(written)))
+            shim_plan_mark(passes, CAP_USE_DESTINATION, CAP_READ_BEFORE);
         passes->unsubmitted = true;
         passes->listener.ended(passes->listener.context, &plan->recording);
     }

@@ -14,6 +14,7 @@ void shim_program_release(void *object)
         return;
     free(program->samplers.items);
     free(program->images.items);
+    free(program->storage_bindings.items);
     free(program);
 }
 
@@ -88,6 +89,8 @@ void shim_define_program(struct shim_context *context, GLuint name,
         program->number = cap_stream_program(context->stream, shaders, count);
         program->shader_count = count;
         memcpy(program->shaders, shaders, count * sizeof(*shaders));
+        for (uint32_t i = 0; i < count; i++)
+            program->stages |= 1U << shaders[i].stage;
     }
     struct shim_program *old = cap_map_remove(&group->programs, name);
     if (!shim_keep(context, &group->programs, name, program))
@@ -220,6 +223,14 @@ void shim_set_units(struct shim_context *context, GLuint name, GLint location, G
         set_units(context, &program->images, location, count, units);
 }
 
+void shim_set_storage_binding(struct shim_context *context, GLuint name, GLuint block,
+                              GLuint binding)
+{
+    struct shim_program *program = cap_map_get(&context->group->programs, name);
+    if (program && program->link == SHIM_LINKED && block < program->storage_bindings.count)
+        program->storage_bindings.items[block] = binding;
+}
+
 static bool is_listed(const struct shim_in_use *in_use, const struct shim_program *program)
 {
     for (uint32_t i = 0; i < in_use->count; i++)
@@ -263,4 +274,14 @@ void shim_find_programs(struct shim_context *context, bool compute, struct shim_
     in_use->number = program ? program->number : 0;
     if (!in_use->any && programs->pipeline)
         find_in_pipeline(context, programs->pipeline, compute, in_use);
+
+    in_use->reads_any_unit = in_use->count == 0;
+    for (uint32_t i = 0; i < in_use->count; i++)
+        in_use->reads_any_unit |= in_use->programs[i]->hides_units;
+    if (context->gl.compatibility && !compute) {
+        const struct shim_program *fragments = programs->name || !programs->pipeline
+                                                   ? program
+                                                   : programs->pipeline->stages[CAP_STAGE_FRAGMENT];
+        in_use->reads_any_unit |= !fragments || !(fragments->stages >> CAP_STAGE_FRAGMENT & 1);
+    }
 }

@@ -28,16 +28,23 @@ struct shim_program {
     _Atomic enum shim_link link; /* not asked for until first use, which spares parallel compiles */
     _Atomic bool relinked;
     GLuint name;
-    uint32_t number;                /* the stream's */
-    shim_samplers samplers, images; /* the active ones, once it is known to be linked */
+    uint32_t number;                    /* the stream's */
+    shim_samplers samplers, images;     /* the active ones, once it is known to be linked */
+    CAP_ARRAY(GLuint) storage_bindings; /* by storage block; only for compute */
+    uint32_t attributes;                /* a bit for each location that it reads */
+    bool has_built_in_attributes;       /* such as gl_Vertex */
+    bool hides_units;                   /* some of its samplers or images are not in the lists */
+    uint32_t stages;                    /* a bit for each enum cap_stage */
     uint32_t shader_count;
     struct cap_shader shaders[];
 };
 
 /* The programs behind a draw or dispatch. It holds none of them. */
 struct shim_in_use {
-    bool any;        /* also where we do not know them */
-    uint32_t number; /* the stream's, for all their shaders; 0 if unknown */
+    bool any; /* also where we do not know them */
+    bool
+        reads_any_unit; /* we cannot tell which: fixed function, or a program that we do not know */
+    uint32_t number;    /* the stream's, for all their shaders; 0 if unknown */
     uint32_t count;
     struct shim_program *programs[SHIM_STAGES];
 };
@@ -74,5 +81,8 @@ void shim_set_units(struct shim_context *context, GLuint name, GLint location, G
 
 void shim_find_programs(struct shim_context *context, bool compute, struct shim_in_use *in_use);
 
-/* Fills in the samplers and images of a linked program. */
+void shim_set_storage_binding(struct shim_context *context, GLuint name, GLuint block,
+                              GLuint binding);
+
+/* Fills in what a linked program reads. */
 void shim_reflect(struct shim_context *context, struct shim_program *program);

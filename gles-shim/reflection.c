@@ -1,8 +1,10 @@
-/* Asks the driver for a program's sampler and image uniforms. */
+/* Asks the driver for a program's sampler and image uniforms, attributes and storage blocks. */
 #include "gles-shim/context.h"
 
 #include <stdio.h>
 #include <string.h>
+
+enum { LONGEST_NAME = 1024 };
 
 #define EVERY_TYPE(shape)        \
     case GL_SAMPLER_##shape:     \
@@ -41,6 +43,8 @@ static void add_uniform(struct shim_context *context, struct shim_program *progr
     struct shim_sampler sampler = {.location = context->gl.GetUniformLocation(program->name, name),
                                    .kind = sampled_kind(type),
                                    .is_last = is_last};
+    /* SPIR-V has no names to ask by. */
+    program->hides_units |= sampler.location < 0;
     if (sampler.location < 0)
         return;
     GLint unit[2] = {0}; /* a bindless handle fills both */
@@ -51,9 +55,8 @@ static void add_uniform(struct shim_context *context, struct shim_program *progr
         cap_stream_out_of_memory(context->stream);
 }
 
-void shim_reflect(struct shim_context *context, struct shim_program *program)
+static void reflect_uniforms(struct shim_context *context, struct shim_program *program)
 {
-    enum { LONGEST_NAME = 1024 };
     GLint uniforms = 0;
     context->gl.GetProgramiv(program->name, GL_ACTIVE_UNIFORMS, &uniforms);
     for (GLint index = 0; index < uniforms; index++) {
@@ -75,4 +78,61 @@ void shim_reflect(struct shim_context *context, struct shim_program *program)
             add_uniform(context, program, name, type, element == elements - 1);
         }
     }
+}
+
+static uint32_t columns_of(GLenum type)
+{
+    /* clang-format off */
+    switch (type) {
+    case GL_FLOAT_MAT2: case GL_FLOAT_MAT2x3: case GL_FLOAT_MAT2x4: return 2;
+    case GL_FLOAT_MAT3: case GL_FLOAT_MAT3x2: case GL_FLOAT_MAT3x4: return 3;
+    case GL_FLOAT_MAT4: case GL_FLOAT_MAT4x2: case GL_FLOAT_MAT4x3: return 4;
+    default:                                                        return 1;
+    }
+    /* clang-format on */
+}
+
+static void reflect_attributes(const struct shim_driver *gl, struct shim_program *program)
+{
+    GLint count = 0;
+    gl->GetProgramiv(program->name, GL_ACTIVE_ATTRIBUTES, &count);
+    for (GLint index = 0; index < count; index++) {
+        char name[LONGEST_NAME] = "";
+        GLint elements = 0;
+        GLenum type = GL_NONE;
+        gl->GetActiveAttrib(program->name, (GLuint)index, LONGEST_NAME, NULL, &elements, &type,
+                            name);
+        if (strncmp(name, "gl_", 3) == 0) {
+            /* Those that are integers, like gl_VertexID, come from no array. */
+            program->has_built_in_attributes |= type != GL_INT;
+            continue;
+        }
+        GLint location = gl->GetAttribLocation(program->name, name);
+        uint32_t locations = CAP_MIN((uint32_t)elements * columns_of(type), SHIM_ATTRIBUTES);
+        program->attributes |= (GLuint)location < SHIM_ATTRIBUTES
+                                   ? (uint32_t)(((UINT64_C(1) << locations) - 1) << location)
+                                   : UINT32_MAX;
+    }
+}
+
+static void reflect_storage_blocks(struct shim_context *context, struct shim_program *program)
+{
+    const struct shim_driver *gl = &context->gl;
+    GLint count = 0;
+    gl->GetProgramInterfaceiv(program->name, GL_SHADER_STORAGE_BLOCK, GL_ACTIVE_RESOURCES, &count);
+    for (GLint block = 0; block < count; block++) {
+        GLint binding = 0;
+        gl->GetProgramResourceiv(program->name, GL_SHADER_STORAGE_BLOCK, (GLuint)block, 1,
+                                 &(GLenum){GL_BUFFER_BINDING}, 1, NULL, &binding);
+        if (!CAP_EXTEND(&program->storage_bindings, &binding, 1))
+            cap_stream_out_of_memory(context->stream);
+    }
+}
+
+void shim_reflect(struct shim_context *context, struct shim_program *program)
+{
+    reflect_uniforms(context, program);
+    reflect_attributes(&context->gl, program);
+    if (context->gl.GetProgramInterfaceiv && (program->stages >> CAP_STAGE_COMPUTE & 1))
+        reflect_storage_blocks(context, program);
 }

@@ -91,6 +91,31 @@ void shim_surface_finish(struct shim_surface *surface)
     surface->color = surface->samples = surface->depth_stencil = NULL;
 }
 
+static void hide_if_shown(const struct shim_surface *surface)
+{
+    if (surface->is_shown) {
+        shim_image_hide(surface->color, CAP_HIDDEN_SHOWN);
+        shim_image_hide(surface->samples, CAP_HIDDEN_SHOWN);
+    }
+}
+
+void shim_surface_record(const struct shim_surface *surface, struct cap_stream *stream)
+{
+    const uint32_t traits = CAP_IMAGE_ATTACHABLE | CAP_IMAGE_OF_SURFACE;
+    shim_image_record(surface->color, stream, traits | CAP_IMAGE_PRESENTABLE);
+    shim_image_record(surface->samples, stream, traits);
+    shim_image_record(surface->depth_stencil, stream, traits);
+    hide_if_shown(surface);
+}
+
+void shim_surface_show(struct shim_surface *surface)
+{
+    if (surface) {
+        surface->is_shown = true;
+        hide_if_shown(surface);
+    }
+}
+
 static void add_buffer(struct shim_target *target, uint32_t slot, struct shim_image *image)
 {
     if (!image)

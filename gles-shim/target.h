@@ -29,7 +29,7 @@ struct shim_target {
     uint8_t read_buffer;
     bool is_window;       /* a swap leaves all but its final colour undefined */
     struct cap_rect area; /* encloses what a pass covers; empty if unknown */
-    uint64_t pixels;      /* that a pass covers in each layer */
+    uint64_t pixels;      /* that a pass covers in each layer; fewer than `area` has, with holes */
     char name[CAP_MAX_NAME + 1];
     struct shim_view views[SHIM_SLOTS];
 };
@@ -55,6 +55,7 @@ struct shim_surface {
     struct shim_surface_config config;
     bool is_window; /* with a back buffer; swapping anything else changes nothing */
     bool preserved, aged;
+    bool is_shown; /* what is drawn to it can be seen, or read by others, without a swap */
     uint32_t width, height;
     struct shim_image *color, *samples, *depth_stencil; /* the last two may be NULL */
     struct cap_rect damage;                             /* empty for none */
@@ -64,6 +65,12 @@ struct shim_surface {
 /* Makes the buffers, unless they have this size. False if memory ran out. */
 bool shim_surface_resize(struct shim_surface *surface, uint32_t width, uint32_t height);
 void shim_surface_finish(struct shim_surface *surface);
+
+/* Before a context of this stream uses the surface, and after it has changed. */
+void shim_surface_record(const struct shim_surface *surface, struct cap_stream *stream);
+
+/* Sets `is_shown`. Accepts NULL. */
+void shim_surface_show(struct shim_surface *surface);
 
 /* Adds the surface's buffers to an initialised target. */
 void shim_surface_target(const struct shim_surface *surface, struct shim_target *target);

@@ -5,10 +5,15 @@
 
 /* It outlives its name while a framebuffer holds it. The group's lock guards the fields. */
 struct shim_texture {
+    struct shim_sampled sampled;
+    struct shim_group *group;
+    struct shim_texture *next_spare;
+
     _Atomic uint32_t references;
     struct shim_address address;
     char *label;
     uint32_t base_level, max_level;
+    bool samples_stencil;
     uint32_t fixed_levels; /* of immutable storage; else 0 */
     struct shim_image *image;
 
@@ -29,20 +34,54 @@ void shim_texture_release(void *object)
         return;
     shim_image_release(texture->image);
     free(texture->label);
-    free(texture);
+    texture->sampled.image = 0;
+    /* Another context may be drawing with the name that this one has just deleted. */
+    _Atomic(struct shim_texture *) *spare = &texture->group->spare_textures;
+    texture->next_spare = *spare;
+    while (!atomic_compare_exchange_weak(spare, &texture->next_spare, texture))
+        ;
+}
+
+void shim_free_spare_textures(struct shim_texture *spare)
+{
+    for (struct shim_texture *next; spare; spare = next) {
+        next = spare->next_spare;
+        free(spare);
+    }
+}
+
+/* With the group's lock held, so there is only one taker. */
+static struct shim_texture *allocate_texture(struct shim_group *group)
+{
+    struct shim_texture *texture = group->spare_textures;
+    while (texture &&
+           !atomic_compare_exchange_weak(&group->spare_textures, &texture, texture->next_spare))
+        ;
+    if (!texture)
+        return calloc(1, sizeof(*texture));
+    const size_t kept = sizeof(texture->sampled);
+    memset((char *)texture + kept, 0, sizeof(*texture) - kept);
+    texture->sampled.filter = 0;
+    return texture;
 }
 
 static struct shim_texture *new_texture(struct shim_context *context, struct shim_address address)
 {
     struct shim_image *image = shim_image_new(CAP_MEMORY_IMAGE);
-    struct shim_texture *texture = image ? malloc(sizeof(*texture)) : NULL;
-    if (texture)
-        *texture = (struct shim_texture){
-            .references = 1, .address = address, .max_level = SHIM_LEVELS - 1, .image = image};
+    struct shim_texture *texture = image ? allocate_texture(context->group) : NULL;
+    if (texture) {
+        texture->group = context->group;
+        texture->references = 1;
+        texture->address = address;
+        texture->max_level = SHIM_LEVELS - 1;
+        texture->image = image;
+    }
     if (shim_keep(context, map_of(context->group, address.kind), address.name, texture))
         return texture;
-    shim_image_release(image);
-    free(texture);
+    if (texture)
+        shim_texture_release(texture);
+    else
+        shim_image_release(image);
     return NULL;
 }
 
@@ -73,6 +112,72 @@ static void unlock_changed(struct shim_context *context)
     unlock(context);
     context->group->storage_changes++;
     context->stale |= SHIM_STALE_TARGET;
+}
+
+/* Every level from the base to the last counts, whatever the filter: drivers let texelFetch reach
+ * them. */
+static void describe_sampling(struct shim_texture *texture)
+{
+    uint32_t top = CAP_MIN(texture->fixed_levels - 1, SHIM_LEVELS - 1U);
+    uint32_t base = CAP_MIN(texture->base_level, top), last = CAP_MIN(texture->max_level, top);
+    const struct shim_format *format = texture->shared_format
+                                           ? texture->shared_format
+                                           : shim_image_level(texture->image, base).format;
+    uint8_t aspects =
+        format ? format->facts.aspects : CAP_ASPECT_COLOR | CAP_ASPECT_DEPTH | CAP_ASPECT_STENCIL;
+    if (aspects == (CAP_ASPECT_DEPTH | CAP_ASPECT_STENCIL))
+        aspects = texture->samples_stencil ? CAP_ASPECT_STENCIL : CAP_ASPECT_DEPTH;
+    struct cap_access access = {
+        .base_layer = (uint16_t)texture->first_layer,
+        .layers = texture->shared_format ? (uint16_t)texture->layers : CAP_ALL_LAYERS,
+        .level = (uint8_t)(texture->first_level + base),
+        .levels = (uint8_t)(CAP_MAX(last, base) - base + 1),
+        .aspects = aspects,
+    };
+    texture->sampled.part = access.words[2];
+}
+
+static uint32_t traits_of(enum shim_kind kind)
+{
+    return CAP_IMAGE_ATTACHABLE | (kind == SHIM_RENDERBUFFER ? 0 : CAP_IMAGE_SAMPLED) |
+           (kind == SHIM_3D ? CAP_IMAGE_3D : 0) |
+           (kind == SHIM_1D || kind == SHIM_1D_ARRAY ? CAP_IMAGE_1D : 0);
+}
+
+/* For an object whose storage has changed. */
+static void unlock_defined(struct shim_context *context, struct shim_texture *texture)
+{
+    shim_image_record(texture->image, context->stream, traits_of(texture->address.kind));
+    describe_sampling(texture);
+    texture->sampled.kind = texture->address.kind;
+    texture->sampled.image = shim_image_number(texture->image);
+    unlock_changed(context);
+}
+
+uint64_t shim_image_behind(struct shim_context *context, struct shim_address address)
+{
+    const struct shim_texture *texture =
+        cap_map_get(map_of(context->group, address.kind), address.name);
+    return texture ? texture->sampled.image : 0;
+}
+
+void shim_make_known(struct shim_context *context, struct shim_address address)
+{
+    struct shim_texture *texture = lock_texture(context, address, true);
+    if (texture) {
+        shim_image_record(texture->image, context->stream, traits_of(texture->address.kind));
+        unlock(context);
+    }
+}
+
+void shim_hide_texture(struct shim_context *context, struct shim_address address,
+                       enum cap_image_event why)
+{
+    struct shim_texture *texture = lock_texture(context, address, true);
+    if (texture) {
+        shim_image_hide(texture->image, why);
+        unlock(context);
+    }
 }
 
 struct shim_address shim_named_texture(struct shim_context *context, GLuint name)
@@ -207,6 +312,21 @@ static void unbind(struct shim_units *units, struct shim_address address)
             units->images[unit].texture = 0;
 }
 
+/* With the group's lock held. Other contexts keep a deleted texture for as long as they bind it. */
+static bool is_bound_in_group(const struct shim_group *group, struct shim_address address)
+{
+    bool bound = false;
+    for (const struct shim_context *each = group->contexts; each; each = each->next_in_group) {
+        const struct shim_units *units = &each->units;
+        for (uint32_t unit = 0; unit < SHIM_TEXTURE_UNITS; unit++)
+            bound |=
+                __atomic_load_n(&units->textures[unit][address.kind], __ATOMIC_RELAXED) ==
+                    address.name ||
+                __atomic_load_n(&units->images[unit].texture, __ATOMIC_RELAXED) == address.name;
+    }
+    return bound;
+}
+
 void shim_delete_textures(struct shim_context *context, GLenum type, GLsizei count,
                           const GLuint *names)
 {
@@ -219,6 +339,9 @@ void shim_delete_textures(struct shim_context *context, GLenum type, GLsizei cou
         struct shim_texture *texture = lock_texture(context, address, false);
         if (!texture)
             continue;
+        if (address.kind != SHIM_RENDERBUFFER && context->group->references > 1 &&
+            is_bound_in_group(context->group, address))
+            shim_image_hide(texture->image, CAP_HIDDEN_ORPHANED);
         cap_map_remove(map_of(context->group, address.kind), address.name);
         texture->address.name = 0;
         unlock_changed(context);
@@ -238,16 +361,39 @@ void shim_label_texture(struct shim_context *context, struct shim_address addres
     unlock(context);
 }
 
-void shim_set_level_limit(struct shim_context *context, struct shim_address address, GLenum which,
-                          GLint level)
+static void limit_sampling(struct shim_context *context, struct shim_texture *texture, GLenum which,
+                           GLfloat value)
 {
-    struct shim_texture *texture = level < 0 ? NULL : lock_texture(context, address, true);
-    if (!texture)
+    uint32_t base = texture->base_level, max = texture->max_level;
+    uint32_t level = (uint32_t)CAP_MIN(value + 0.5F, SHIM_LEVELS - 1.0F);
+    enum shim_kind kind = texture->address.kind;
+    if (which == GL_TEXTURE_MAX_LEVEL)
+        texture->max_level = level;
+    else if (which == GL_TEXTURE_BASE_LEVEL && kind != SHIM_RECTANGLE && kind != SHIM_EXTERNAL)
+        texture->base_level = level;
+    else if (which == GL_DEPTH_STENCIL_TEXTURE_MODE &&
+             (value == GL_STENCIL_INDEX || value == GL_DEPTH_COMPONENT))
+        texture->samples_stencil = value == GL_STENCIL_INDEX;
+    describe_sampling(texture);
+    context->stale |= SHIM_STALE_SAMPLERS;
+    (texture->base_level == base && texture->max_level == max ? unlock : unlock_changed)(context);
+}
+
+void shim_set_texture_parameter(struct shim_context *context, struct shim_address address,
+                                GLenum which, GLfloat value)
+{
+    /* Many apps set the filter at each bind. */
+    struct shim_texture *texture =
+        shim_is_filter(which) ? cap_map_get(&context->group->textures, address.name) : NULL;
+    if (texture) {
+        shim_set_filter(context, &texture->sampled.filter, which, value);
         return;
-    uint32_t *limit = which == GL_TEXTURE_BASE_LEVEL ? &texture->base_level : &texture->max_level;
-    uint32_t before = *limit;
-    *limit = (uint32_t)CAP_MIN(level, SHIM_LEVELS - 1);
-    (*limit == before ? unlock : unlock_changed)(context);
+    }
+    texture = value >= 0 ? lock_texture(context, address, true) : NULL;
+    if (texture) {
+        shim_set_filter(context, &texture->sampled.filter, which, value);
+        limit_sampling(context, texture, which, value);
+    }
 }
 
 static bool replace_image(struct shim_texture *texture, struct shim_image *image)
@@ -257,7 +403,7 @@ static bool replace_image(struct shim_texture *texture, struct shim_image *image
     shim_image_release(texture->image);
     texture->image = image;
     texture->shared_format = NULL;
-    texture->first_level = 0;
+    texture->first_level = texture->first_layer = 0;
     return true;
 }
 
@@ -272,7 +418,7 @@ void shim_define_level(struct shim_context *context, struct shim_address address
         texture->fixed_levels ||
         ((!texture->shared_format || replace_image(texture, shim_image_new(CAP_MEMORY_IMAGE))) &&
          shim_image_define(texture->image, (uint32_t)level, size, address.face, contents));
-    unlock_changed(context);
+    unlock_defined(context, texture);
     if (!enough_memory)
         cap_stream_out_of_memory(context->stream);
 }
@@ -285,11 +431,13 @@ void shim_define_storage(struct shim_context *context, struct shim_address addre
         return;
     bool enough_memory = replace_image(texture, shim_image_new(CAP_MEMORY_IMAGE));
     texture->fixed_levels = (uint32_t)levels;
+    if (contents == CAP_CONTENTS_DEFINED)
+        shim_image_hide(texture->image, CAP_HIDDEN_EXTERNAL);
     for (uint32_t level = 0; level < texture->fixed_levels; level++) {
         enough_memory &= shim_image_define(texture->image, level, size, SHIM_ALL_LAYERS, contents);
         size = shim_next_level(address.kind, size);
     }
-    unlock_changed(context);
+    unlock_defined(context, texture);
     if (!enough_memory)
         cap_stream_out_of_memory(context->stream);
 }
@@ -307,7 +455,7 @@ void shim_share_storage(struct shim_context *context, struct shim_address addres
         texture->layers = view->layers;
         texture->fixed_levels = levels;
     }
-    unlock_changed(context);
+    unlock_defined(context, texture);
 }
 
 void shim_define_view(struct shim_context *context, GLuint name, GLenum target, GLuint original,
@@ -317,6 +465,7 @@ void shim_define_view(struct shim_context *context, GLuint name, GLenum target, 
     struct shim_view view;
     shim_create_textures(context, target, 1, &name);
     shim_address_view(context, shim_named_texture(context, original), (GLint)first_level, &view);
+    shim_image_hide(view.image, CAP_HIDDEN_ALIASED);
     view.size.format = shim_format_of(format, 0);
     view.first_layer += first_layer;
     if (shim_kind_of(target) != SHIM_3D)

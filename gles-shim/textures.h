@@ -4,6 +4,8 @@
 #include "capture/array.h"
 #include "gles-shim/images.h"
 
+#include <stdatomic.h>
+
 struct shim_context;
 struct shim_texture;
 
@@ -27,14 +29,29 @@ enum shim_kind {
 
 enum { SHIM_TEXTURE_UNITS = 256, SHIM_IMAGE_UNITS = 256 };
 
+/* What a sampler reads of a texture. Each struct shim_texture starts with this, and stays one until
+ * its group ends, so draws read it without a lock. */
+struct shim_sampled {
+    _Atomic uint64_t image; /* its number; 0 without storage */
+    _Atomic uint64_t part;  /* the last word of a struct cap_access, without the filter */
+    _Atomic uint8_t filter; /* see SHIM_DEFAULT_FILTER */
+    _Atomic uint8_t kind;   /* enum shim_kind */
+};
+
+struct shim_image_unit {
+    GLuint texture;
+    GLint level;
+    uint32_t layer; /* or SHIM_ALL_LAYERS */
+    bool writable;
+};
+
 /* Units hold names, not objects, so that a bind is one store. */
 struct shim_units {
     uint32_t active, count;
+    uint32_t used;            /* no texture was ever bound to a unit from this one on */
     CAP_ARRAY(GLuint) stored; /* textures that the open pass may write through image units */
-    struct {
-        GLuint texture;
-        bool writable;
-    } images[SHIM_IMAGE_UNITS];
+    struct shim_image_unit images[SHIM_IMAGE_UNITS];
+    GLuint samplers[SHIM_TEXTURE_UNITS];
     GLuint textures[SHIM_TEXTURE_UNITS][SHIM_TEXTURE_KINDS];
 };
 
@@ -50,6 +67,14 @@ struct shim_box {
     GLsizei width, height, depth;
 };
 
+/* Each kind has a default texture with the name 0, for which we borrow one of the last names. */
+static inline GLuint shim_texture_on(const struct shim_units *units, uint32_t unit,
+                                     enum shim_kind kind)
+{
+    GLuint name = units->textures[unit][kind];
+    return name || !kind ? name : UINT32_MAX - kind;
+}
+
 enum shim_kind shim_kind_of(GLenum target);
 uint32_t shim_face_of(GLenum target);
 
@@ -64,8 +89,34 @@ void shim_active_texture(struct shim_context *context, GLenum unit);
 void shim_bind_texture(struct shim_context *context, uint32_t unit, GLenum target, GLuint name);
 void shim_bind_textures(struct shim_context *context, GLuint first, GLsizei count,
                         const GLuint *names);
+void shim_bind_image(struct shim_context *context, GLuint unit, struct shim_image_unit binding);
 void shim_bind_images(struct shim_context *context, GLuint first, GLsizei count,
-                      const GLuint *names, GLenum access);
+                      const GLuint *names);
+void shim_bind_samplers(struct shim_context *context, GLuint first, GLsizei count,
+                        const GLuint *names);
+
+/* These three come before the app's call. */
+void shim_set_texture_parameter(struct shim_context *context, struct shim_address address,
+                                GLenum which, GLfloat value);
+void shim_set_sampler_parameter(struct shim_context *context, GLuint name, GLenum which,
+                                GLfloat value);
+void shim_delete_samplers(struct shim_context *context, GLsizei count, const GLuint *names);
+
+/* Objects keep their enum cap_filter as its difference from this, so that zero is GL's default. */
+enum { SHIM_DEFAULT_FILTER = CAP_FILTER_TRILINEAR };
+void shim_set_filter(struct shim_context *context, _Atomic uint8_t *filter, GLenum which,
+                     GLfloat value);
+
+static inline bool shim_is_filter(GLenum which)
+{
+    return which == GL_TEXTURE_MIN_FILTER || which == GL_TEXTURE_MAX_ANISOTROPY_EXT;
+}
+
+static inline bool shim_limits_sampling(GLenum which)
+{
+    return which == GL_TEXTURE_BASE_LEVEL || which == GL_TEXTURE_MAX_LEVEL ||
+           which == GL_DEPTH_STENCIL_TEXTURE_MODE;
+}
 
 /* Notes that shaders have written to `units.stored`, and empties it. */
 void shim_fill_stored_textures(struct shim_context *context);
@@ -73,6 +124,16 @@ void shim_fill_stored_textures(struct shim_context *context);
 /* A held object, which is made if it is new; NULL for name 0 or if memory ran out. */
 struct shim_texture *shim_texture_hold(struct shim_context *context, struct shim_address address);
 void shim_texture_release(void *object); /* accepts NULL */
+void shim_free_spare_textures(struct shim_texture *spare);
+
+/* The number of the object's image; 0 without storage. Takes no lock. */
+uint64_t shim_image_behind(struct shim_context *context, struct shim_address address);
+
+/* Before a pass that may give a texture its first storage, and needs an image to name. */
+void shim_make_known(struct shim_context *context, struct shim_address address);
+
+void shim_hide_texture(struct shim_context *context, struct shim_address address,
+                       enum cap_image_event why);
 
 /* Each view must be finished. Without an object, it has no image and an unknown size. */
 void shim_texture_view(struct shim_context *context, const struct shim_texture *texture,
@@ -95,13 +156,11 @@ void shim_delete_textures(struct shim_context *context, GLenum type, GLsizei cou
                           const GLuint *names);
 void shim_label_texture(struct shim_context *context, struct shim_address address,
                         const char *label);
-void shim_set_level_limit(struct shim_context *context, struct shim_address address, GLenum which,
-                          GLint level);
 
 void shim_define_level(struct shim_context *context, struct shim_address address, GLint level,
                        struct shim_level size, enum cap_contents contents);
 
-/* All levels at once. `size` is that of the first. */
+/* All levels at once. `size` is that of the first. Only external memory starts with contents. */
 void shim_define_storage(struct shim_context *context, struct shim_address address, GLsizei levels,
                          struct shim_level size, enum cap_contents contents);
 

@@ -222,6 +222,7 @@ void shim_query_begins(struct shim_context *context, GLenum target, GLuint name)
 {
     struct shim_timers *timers = &context->timers;
     shim_yield_queries(context, 1, &name);
+    context->stale |= SHIM_STALE_PASS;
     for (size_t i = 0; i < CAP_COUNT(timers->app_active); i++)
         if (!timers->app_active[i].target) {
             timers->app_active[i].target = target;
@@ -238,6 +239,14 @@ void shim_query_ends(struct shim_context *context, GLenum target)
             timers->app_active[i].target = 0;
             shim_passes_query_ended(&context->passes, timers->app_active[i].name);
         }
+}
+
+bool shim_is_counting(const struct shim_timers *timers)
+{
+    for (size_t i = 0; i < CAP_COUNT(timers->app_active); i++)
+        if (timers->app_active[i].target && timers->app_active[i].target != GL_TIME_ELAPSED_EXT)
+            return true;
+    return false;
 }
 
 bool shim_result_needs_submit(const struct shim_context *context, GLuint name, GLenum question)

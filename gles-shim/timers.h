@@ -20,7 +20,7 @@ struct shim_timers {
     struct {
         GLenum target;
         GLuint name;
-    } app_active[8];
+    } app_active[32]; /* more than GL has targets and streams */
 };
 
 /* Only at the edge of a pass. */
@@ -38,6 +38,9 @@ bool shim_owns_query(const struct shim_context *context, GLuint name);
 void shim_yield_queries(struct shim_context *context, GLsizei count, const GLuint *names);
 void shim_query_begins(struct shim_context *context, GLenum target, GLuint name);
 void shim_query_ends(struct shim_context *context, GLenum target);
+
+/* Whether draws count towards a result of the app's, other than a time. */
+bool shim_is_counting(const struct shim_timers *timers);
 
 bool shim_result_needs_submit(const struct shim_context *context, GLuint name, GLenum question);
 

@@ -60,18 +60,12 @@ static struct cap_rect upload_view(struct shim_context *context, const struct sh
     return narrow(view, upload->address.kind, &upload->box);
 }
 
-/* A texture that has had no storage yet has no image either, and a pass needs one to name. */
-static void make_known(struct shim_context *context, struct shim_address address)
-{
-    shim_texture_release(shim_texture_hold(context, address));
-}
-
 void shim_plan_upload(struct shim_context *context, const struct shim_upload *upload)
 {
     struct shim_passes *passes = &context->passes;
     struct shim_view view;
     shim_plan_start(passes, CAP_END_UPLOAD);
-    make_known(context, upload->address);
+    shim_make_known(context, upload->address);
     struct cap_rect area = upload_view(context, upload, &view);
     if (upload->address.name && !is_empty(&upload->box)) {
         if (has_buffer(context, GL_PIXEL_UNPACK_BUFFER_BINDING))
@@ -85,11 +79,16 @@ void shim_plan_upload(struct shim_context *context, const struct shim_upload *up
 
 void shim_finish_upload(struct shim_context *context, const struct shim_upload *upload, bool copied)
 {
-    if (!upload->new_format)
-        return;
-    bool filled = copied || upload->data || has_buffer(context, GL_PIXEL_UNPACK_BUFFER_BINDING);
-    shim_define_level(context, upload->address, upload->level, new_level(upload),
-                      filled ? CAP_CONTENTS_DEFINED : CAP_CONTENTS_UNDEFINED);
+    bool was_a_pass = copied || has_buffer(context, GL_PIXEL_UNPACK_BUFFER_BINDING);
+    uint64_t image = was_a_pass ? 0 : shim_image_behind(context, upload->address);
+    if (image) {
+        shim_passes_rewrite(&context->passes, image);
+        cap_stream_image_event(context->stream, image, CAP_IMAGE_UPDATED);
+    }
+    if (upload->new_format)
+        shim_define_level(context, upload->address, upload->level, new_level(upload),
+                          was_a_pass || upload->data ? CAP_CONTENTS_DEFINED
+                                                     : CAP_CONTENTS_UNDEFINED);
 }
 
 void shim_plan_storage(struct shim_context *context, struct shim_address address)
@@ -132,6 +131,9 @@ static void add_slots(struct shim_passes *passes, enum cap_use use, struct shim_
         if (!view->multiview)
             view->layers = 1;
         shim_plan_region(passes, use, view, area, aspects);
+        struct cap_recording *recording = &passes->plan.recording;
+        if (slot < SHIM_COLORS && recording->attachments.count)
+            recording->attachments.items[recording->attachments.count - 1].location = (uint8_t)slot;
     }
 }
 
@@ -172,7 +174,7 @@ void shim_plan_copy_in(struct shim_context *context, const struct shim_upload *u
 {
     struct shim_view view;
     shim_plan_start(&context->passes, CAP_END_COPY);
-    make_known(context, upload->address);
+    shim_make_known(context, upload->address);
     struct cap_rect to = upload_view(context, upload, &view);
     unsigned aspects = view.size.format->facts.aspects;
     struct cap_rect from = read_framebuffer(
@@ -181,6 +183,9 @@ void shim_plan_copy_in(struct shim_context *context, const struct shim_upload *u
     to.height = CAP_MIN(to.height, from.height);
     if (from.width)
         shim_plan_region(&context->passes, CAP_USE_DESTINATION, &view, to, aspects);
+    /* What is left of a clipped source need not land where the area starts. */
+    if (shim_rect_pixels(from) != (uint64_t)upload->box.width * (uint64_t)upload->box.height)
+        shim_plan_mark(&context->passes, CAP_USE_DESTINATION, CAP_SCATTERED);
     shim_view_finish(&view);
 }
 
@@ -302,6 +307,11 @@ static void keep_in_step(uint32_t *from, int64_t from_span, uint32_t *to, int64_
     *from = most_from;
 }
 
+static bool mirrors(const GLint from[4], const GLint to[4], int axis)
+{
+    return (from[axis + 2] < from[axis]) != (to[axis + 2] < to[axis]);
+}
+
 static bool is_multisampled(const struct shim_target *target, uint32_t slots)
 {
     return target->views[shim_take_slot(&slots)].size.samples > 1;
@@ -331,6 +341,8 @@ void shim_plan_blit(struct shim_context *context, const struct shim_framebuffer 
     shim_plan_start(passes, CAP_END_BLIT);
     passes->plan.splits = read && read_area.width && written_area.width;
     if (passes->plan.splits) {
+        bool clipped =
+            read_area.width < span(from_corners, 0) || read_area.height < span(from_corners, 1);
         keep_in_step(&read_area.width, span(from_corners, 0), &written_area.width,
                      span(to_corners, 0));
         keep_in_step(&read_area.height, span(from_corners, 1), &written_area.height,
@@ -339,6 +351,10 @@ void shim_plan_blit(struct shim_context *context, const struct shim_framebuffer 
         shim_plan_record(passes, resolves ? CAP_OP_RESOLVE : CAP_OP_BLIT);
         add_slots(passes, CAP_USE_SOURCE, &source, read, read_area);
         add_slots(passes, CAP_USE_DESTINATION, &destination, written, written_area);
+        if (clipped || passes->raster.conditional)
+            shim_plan_mark(passes, CAP_USE_DESTINATION, CAP_SCATTERED);
+        if (mirrors(from_corners, to_corners, 0) || mirrors(from_corners, to_corners, 1))
+            shim_plan_mark(passes, CAP_USE_SOURCE, CAP_MIRRORED);
     }
     shim_target_finish(&source);
     shim_target_finish(&destination);

@@ -35,10 +35,8 @@ struct shim_address shim_bound_texture(const struct shim_context *context, GLenu
 {
     uint32_t face = shim_face_of(target);
     enum shim_kind kind = face == SHIM_ALL_LAYERS ? shim_kind_of(target) : SHIM_CUBE;
-    GLuint name = context->units.textures[context->units.active][kind];
-    /* Each kind has a default texture with the name 0, for which we borrow one of the last names.
-     */
-    return (struct shim_address){name || !kind ? name : UINT32_MAX - kind, kind, face};
+    return (struct shim_address){shim_texture_on(&context->units, context->units.active, kind),
+                                 kind, face};
 }
 
 struct shim_address shim_bound_renderbuffer(const struct shim_context *context)
@@ -69,6 +67,7 @@ void shim_bind_texture(struct shim_context *context, uint32_t unit, GLenum targe
     enum shim_kind kind = shim_kind_of(target);
     if (kind && unit < context->units.count && claim_kind(context->group, name, kind)) {
         context->units.textures[unit][kind] = name;
+        context->units.used = CAP_MAX(context->units.used, unit + 1);
         context->stale |= SHIM_STALE_SAMPLERS;
     }
 }
@@ -86,17 +85,66 @@ void shim_bind_textures(struct shim_context *context, GLuint first, GLsizei coun
         else if (kind)
             units->textures[first + i][kind] = names[i];
     }
+    units->used = CAP_MAX(units->used, first + (uint32_t)count);
+    context->stale |= SHIM_STALE_SAMPLERS;
+}
+
+void shim_bind_image(struct shim_context *context, GLuint unit, struct shim_image_unit binding)
+{
+    if (unit < SHIM_IMAGE_UNITS && binding.level >= 0)
+        context->units.images[unit] = binding;
     context->stale |= SHIM_STALE_SAMPLERS;
 }
 
 void shim_bind_images(struct shim_context *context, GLuint first, GLsizei count,
-                      const GLuint *names, GLenum access)
+                      const GLuint *names)
 {
-    for (GLsizei i = 0; i < count && (uint64_t)first + (uint32_t)i < SHIM_IMAGE_UNITS; i++) {
-        context->units.images[first + i].texture = names ? names[i] : 0;
-        context->units.images[first + i].writable = access != GL_READ_ONLY;
-    }
+    for (GLsizei i = 0; i < count && first < SHIM_IMAGE_UNITS; i++)
+        shim_bind_image(context, first++,
+                        (struct shim_image_unit){names ? names[i] : 0, 0, SHIM_ALL_LAYERS, true});
+}
+
+void shim_bind_samplers(struct shim_context *context, GLuint first, GLsizei count,
+                        const GLuint *names)
+{
+    for (GLsizei i = 0; i < count && first < context->units.count; i++)
+        context->units.samplers[first++] = names ? names[i] : 0;
     context->stale |= SHIM_STALE_SAMPLERS;
+}
+
+void shim_set_filter(struct shim_context *context, _Atomic uint8_t *filter, GLenum which,
+                     GLfloat value)
+{
+    unsigned now = atomic_load_explicit(filter, memory_order_relaxed) ^ SHIM_DEFAULT_FILTER;
+    unsigned anisotropic = now & CAP_FILTER_ANISOTROPIC;
+    if (which == GL_TEXTURE_MAX_ANISOTROPY_EXT && value >= 1)
+        now = (now ^ anisotropic) | (value > 1 ? CAP_FILTER_ANISOTROPIC : 0);
+    else if (which != GL_TEXTURE_MIN_FILTER)
+        return;
+    else if (value == GL_NEAREST || value == GL_LINEAR)
+        now = anisotropic | CAP_FILTER_ONE_LEVEL;
+    else if (value == GL_NEAREST_MIPMAP_NEAREST || value == GL_LINEAR_MIPMAP_NEAREST)
+        now = anisotropic;
+    else if (value == GL_NEAREST_MIPMAP_LINEAR || value == GL_LINEAR_MIPMAP_LINEAR)
+        now = anisotropic | CAP_FILTER_TRILINEAR;
+    atomic_store_explicit(filter, (uint8_t)(now ^ SHIM_DEFAULT_FILTER), memory_order_relaxed);
+    context->stale |= SHIM_STALE_SAMPLERS;
+}
+
+void shim_set_sampler_parameter(struct shim_context *context, GLuint name, GLenum which,
+                                GLfloat value)
+{
+    shim_set_filter(context, shim_sampler_filter(context->group, name), which, value);
+}
+
+void shim_delete_samplers(struct shim_context *context, GLsizei count, const GLuint *names)
+{
+    for (GLsizei i = 0; names && i < count; i++) {
+        *shim_sampler_filter(context->group, names[i]) = 0;
+        for (uint32_t unit = 0; unit < context->units.count; unit++)
+            if (context->units.samplers[unit] == names[i])
+                shim_bind_samplers(context, unit, 1, NULL);
+    }
 }
 
 void shim_fill_stored_textures(struct shim_context *context)

@@ -203,6 +203,7 @@ static struct shim_resource *hold_surface(const void *display, uintptr_t value)
     if (surface || !value || !(surface = shim_add_surface(handle)))
         return surface;
     surface->surface.is_window = true;
+    surface->surface.is_shown = display != NULL; /* EGL's can be anything, such as a stream */
     surface->x_drawable = value;
     return hold(&surfaces, handle);
 }
@@ -260,6 +261,8 @@ void shim_end_switch(struct shim_binding binding, bool succeeded, shim_measure *
         measure(display, thread.draw, thread.context);
     if (thread.read && thread.read != thread.draw)
         measure(display, thread.read, thread.context);
+    if (thread.draw)
+        shim_surface_record(&thread.draw->surface, context->stream);
     context->framebuffers.draw_surface = thread.draw ? &thread.draw->surface : NULL;
     context->framebuffers.read_surface = thread.read ? &thread.read->surface : NULL;
     context->stale |= SHIM_STALE_TARGET;
@@ -269,6 +272,14 @@ void shim_set_surface_size(struct shim_resource *surface, uint32_t width, uint32
 {
     if (!shim_surface_resize(&surface->surface, width, height) && shim_current)
         cap_stream_out_of_memory(shim_current->stream);
+    if (shim_current)
+        shim_surface_record(&surface->surface, shim_current->stream);
+}
+
+void shim_expose_surface(struct shim_handle handle)
+{
+    struct shim_resource *surface = shim_find_surface(handle);
+    shim_surface_show(surface ? &surface->surface : NULL);
 }
 
 /* GLX can swap without a current context; and one of EGL may have escaped us. */
@@ -291,6 +302,7 @@ void shim_swapped(struct shim_resource *surface, bool succeeded, shim_measure *m
     if (!context) {
         if (succeeded)
             end_frame_without_context();
+        shim_surface_show(succeeded && surface ? &surface->surface : NULL);
         return;
     }
     struct shim_surface unknown = {0};

@@ -52,6 +52,9 @@ const void *shim_current_display(void);
 void shim_swapped(struct shim_resource *surface, bool succeeded, shim_measure *measure,
                   void *display);
 
+/* After a call other than a swap that shows the surface's colour, or lets others read it. */
+void shim_expose_surface(struct shim_handle handle);
+
 /* For a shim_measure. */
 void shim_set_surface_size(struct shim_resource *surface, uint32_t width, uint32_t height);
 

@@ -35,7 +35,7 @@ static const char not_needed[] =
     /* Their images have unknown bytes. */
     "StorageMem|"
     /* Not modelled. */
-    "Downsample|^glClearPixelLocalStorage|^glExtGet|^glBlitFramebufferLayer";
+    "^glClearPixelLocalStorage|^glExtGet|^glBlitFramebufferLayer";
 
 static bool is_hooked(const char *name)
 {
