@@ -3,6 +3,7 @@
 #include "capture/files.h"
 #include "capture/platform.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -53,38 +54,53 @@ static void run_pollers(struct cap_stream *stream)
     pthread_mutex_unlock(&stream->pollers_lock);
 }
 
-static struct cap_shader_dump *take_dump(struct cap_stream *stream)
+/* Only our thread removes dumps, so the first stays valid without the lock. */
+static struct cap_shader_dump *first_dump(struct cap_stream *stream, bool remove_written)
 {
     pthread_mutex_lock(&stream->lock);
-    struct cap_shader_dump *dump = stream->dumps;
-    if (dump) {
-        stream->dumps = dump->next;
-        stream->dump_bytes -= dump->size;
+    struct cap_shader_dump *written = remove_written ? stream->dumps : NULL;
+    if (written) {
+        stream->dumps = written->next;
+        stream->dump_bytes -= written->size;
         if (!stream->dumps)
             stream->dumps_end = &stream->dumps;
     }
+    struct cap_shader_dump *first = stream->dumps;
     pthread_mutex_unlock(&stream->lock);
-    return dump;
+    free(written);
+    return first;
 }
 
 /* Stops after a while, so that a flood of shaders does not hold the records back. */
 static int write_shaders(struct cap_stream *stream)
 {
-    const uint64_t turn_ns = 40000000;
-    int error = 0;
-    for (uint64_t until = cap_monotonic_ns() + turn_ns; !error && cap_monotonic_ns() < until;) {
-        struct cap_shader_dump *dump = take_dump(stream);
-        if (!dump)
-            break;
-        error =
+    const uint64_t turn_ns = 40000000, until = cap_monotonic_ns() + turn_ns;
+    for (struct cap_shader_dump *dump = first_dump(stream, false);
+         dump && cap_monotonic_ns() < until; dump = first_dump(stream, true)) {
+        int error =
             cap_files_write_shader(stream->settings.output, &dump->shader, dump->code, dump->size);
-        free(dump);
+        if (error)
+            return error;
     }
+    return 0;
+}
+
+static int write_taken(struct cap_stream *stream)
+{
+    int error = stream->writing.count
+                    ? cap_files_append(stream->path, stream->writing.items, stream->writing.count)
+                    : 0;
+    if (!error)
+        stream->writing.count = 0;
     return error;
 }
 
 static int write_records(struct cap_stream *stream, bool *shaders_left)
 {
+    int error = write_taken(stream);
+    if (error)
+        return error;
+
     pthread_mutex_lock(&stream->lock);
     *shaders_left = stream->dumps != NULL;
     bool over =
@@ -95,10 +111,13 @@ static int write_records(struct cap_stream *stream, bool *shaders_left)
     }
     cap_encoder_take(&stream->encoder, &stream->writing);
     pthread_mutex_unlock(&stream->lock);
+    return write_taken(stream);
+}
 
-    if (stream->writing.count == 0)
-        return 0;
-    return cap_files_append(stream->path, stream->writing.items, stream->writing.count);
+/* An app that has used up its file descriptors usually frees some soon. */
+static bool is_worth_retrying(const struct cap_stream *stream, int error)
+{
+    return (error == EMFILE || error == ENFILE) && stream->users > 0 && !stream->exiting;
 }
 
 static bool tick(void *context)
@@ -109,19 +128,19 @@ static bool tick(void *context)
     run_pollers(stream);
 
     bool shaders_left = false;
-    int error = stream->path[0]
+    int error = stream->created
                     ? 0
                     : cap_files_create(stream->settings.output, &stream->process, stream->path);
     if (!error) {
+        stream->created = true;
         /* A shader that cannot be written still leaves the records that can. */
         int shader_error = write_shaders(stream);
-        if (shader_error)
-            cap_stream_stop(stream, strerror(shader_error));
         error = write_records(stream, &shaders_left);
+        error = error ? error : shader_error;
     }
-    if (error)
+    if (error && !is_worth_retrying(stream, error))
         cap_stream_stop(stream, strerror(error));
-    return shaders_left;
+    return shaders_left && !error;
 }
 
 /* Leaves the work to our thread, which it can give up on: an app that calls exit from a signal

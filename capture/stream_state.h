@@ -17,9 +17,12 @@ struct cap_shader_dump {
 struct cap_stream {
     struct cap_settings settings;
     struct cap_process process;
-    char path[PATH_MAX]; /* empty until the thread has created the file */
     struct cap_ticker ticker;
-    cap_bytes writing; /* the thread's */
+
+    /* The thread's. */
+    bool created;
+    char path[PATH_MAX];
+    cap_bytes writing;
 
     _Atomic bool stopped;     /* by trouble, or because this is a forked child's copy */
     _Atomic bool exit_called; /* the next poll is the last */

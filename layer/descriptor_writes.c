@@ -185,7 +185,11 @@ static void apply_copy(struct layer_device *device, const VkCopyDescriptorSet *c
     for (uint32_t i = 0; i < CAP_MIN(copy->descriptorCount, from->count - source); i++) {
         struct cap_access access = from->descriptors[source + i].access;
         if (to->is_bindless && access.image && access.kind != CAP_ACCESS_BUFFER) {
-            cap_stream_image_event(device->stream, access.image, CAP_HIDDEN_BINDLESS);
+            /* Apps make the same copies in every frame. */
+            _Atomic uint64_t *recent =
+                &device->copied_to_bindless[access.image % CAP_COUNT(device->copied_to_bindless)];
+            if (atomic_exchange(recent, access.image) != access.image)
+                cap_stream_image_event(device->stream, access.image, CAP_HIDDEN_BINDLESS);
         } else if (i < to->count - destination) {
             access.binding =
                 (uint16_t)CAP_MIN(to->descriptors[destination + i].binding, CAP_ANY_BINDING);

@@ -46,7 +46,8 @@ struct layer_device {
     struct cap_map queues;
     _Atomic uint32_t queue_count;
     _Atomic bool uses_descriptor_memory;
-    struct layer_command_buffer *untracked; /* stands in for those that we had no memory for */
+    _Atomic uint64_t copied_to_bindless[1024]; /* some of the images that were */
+    struct layer_command_buffer *untracked;    /* stands in for those that we had no memory for */
 };
 
 /* The loader puts the same pointer first in an instance and its physical devices, and in a device,

@@ -7,6 +7,9 @@
 /* More executions than the interposers can have waiting for their times. */
 enum { TIME_WINDOW = 1 << 18 };
 
+/* Bounds the memory for an app that stops presenting and goes on working. */
+enum { MAX_ORDINAL = 50000 };
+
 /* The passes that share a key, by ordinal. */
 struct key_group {
     uint32_t key;
@@ -126,6 +129,17 @@ static struct pass *next_pass(struct loader *loader, struct key_group *group,
     if (group->frame != loader->frame) {
         group->frame = loader->frame;
         group->seen = 0;
+    }
+    if (group->seen == MAX_ORDINAL) {
+        struct pass *last = group->passes->pdata[MAX_ORDINAL - 1];
+        if (!last->is_ambiguous)
+            g_ptr_array_add(
+                loader->stream->notes,
+                g_strdup_printf(
+                    "a frame has over %d passes with one key; %s stands for all the rest",
+                    MAX_ORDINAL, last->id));
+        last->is_ambiguous = true;
+        return last;
     }
     if (group->seen == group->passes->len) {
         struct pass *pass = pass_new(execution, group->seen + 1);

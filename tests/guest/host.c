@@ -89,14 +89,31 @@ GUEST_APP(closes_every_file)
 
 GUEST_TEST(the_layer_never_writes_to_a_file_number_it_lost)
 {
-    struct guest *guest =
-        guest_run(closes_every_file, .like_benchmark = true, .warnings = GUEST_ANY);
+    struct guest *guest = guest_run(closes_every_file, .like_benchmark = true);
     assert_int_equal(file_bytes(text_format("%s/own", guest->directory.chars).chars), 0);
-    /* It may open its file again or give up, but must say which. */
-    bool gave_up = guest->warnings > 0;
-    assert_in_range(guest->warnings, 0, 1);
-    assert_boolean(guest->stream, "complete", !gave_up);
-    assert_integer(guest->stream, "frames", gave_up ? FRAMES : 2 * FRAMES);
+    assert_boolean(guest->stream, "complete", true);
+    assert_integer(guest->stream, "frames", 2 * FRAMES);
+    guest_free(guest);
+}
+
+GUEST_APP(runs_out_of_files_for_a_while)
+{
+    struct scene scene = scene_open(0);
+    struct rlimit usual;
+    require(getrlimit(RLIMIT_NOFILE, &usual) == 0);
+    require(setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, usual.rlim_max}) == 0);
+    scene_frames(&scene, FRAMES, 3);
+    sleep_ms(UNTIL_WRITTEN_MS);
+    require(setrlimit(RLIMIT_NOFILE, &usual) == 0);
+    scene_frames(&scene, FRAMES, 3);
+    client_close(scene.client);
+}
+
+GUEST_TEST(a_passing_shortage_of_file_descriptors_loses_nothing)
+{
+    struct guest *guest = guest_run(runs_out_of_files_for_a_while, .like_benchmark = true);
+    assert_boolean(guest->stream, "complete", true);
+    assert_integer(guest->stream, "frames", 2 * FRAMES);
     guest_free(guest);
 }
 
