@@ -58,16 +58,26 @@ static void count_once(GHashTable *counted, struct estimate *estimate,
         *total = estimate_sum(*total, item->bytes);
 }
 
+/* GL puts the unit of an image or buffer in place of the set, and GLSL usually states it. */
 static bool has_resource_like(struct shader *shader, const struct cap_access *access)
 {
+    enum resource_kind kind = access->kind == CAP_ACCESS_SAMPLED  ? RESOURCE_TEXTURE
+                              : access->kind == CAP_ACCESS_BUFFER ? RESOURCE_STORAGE_BUFFER
+                                                                  : RESOURCE_STORAGE_IMAGE;
+    bool is_glsl = shader->facts.origin == CAP_ORIGIN_GLSL, any = false, on_unit = false,
+         writes_unit = false;
     const struct reflection *reflection = shader_reflection(shader);
     for (guint i = 0; reflection && i < reflection->resources->len; i++) {
         const struct resource *resource = &g_array_index(reflection->resources, struct resource, i);
-        if (resource->used &&
-            (resource->kind == RESOURCE_TEXTURE) == (access->kind == CAP_ACCESS_SAMPLED))
-            return true;
+        if (resource->kind != kind)
+            continue;
+        any |= resource->used && (kind == RESOURCE_TEXTURE || resource->writable);
+        if (kind != RESOURCE_TEXTURE && is_glsl && resource->binding == access->set) {
+            on_unit = true;
+            writes_unit |= resource->used && resource->writable;
+        }
     }
-    return !reflection;
+    return !reflection || (on_unit ? writes_unit : any);
 }
 
 static void estimate_access(struct pass *pass, const GPtrArray *shaders,

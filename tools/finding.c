@@ -61,6 +61,21 @@ const struct cap_attachment *attachment_of(const struct site *site)
     return &site->pass->target->target.attachments[site - site->pass->sites];
 }
 
+struct site *other_end(const struct site *site)
+{
+    const struct cap_attachment *attachment = attachment_of(site);
+    struct site *found = NULL;
+    for (struct site *other = site->pass->sites; other < site->pass->sites + site->pass->site_count;
+         other++)
+        if (attachment_of(other)->use != attachment->use &&
+            (attachment_of(other)->format->aspects & attachment->format->aspects)) {
+            if (found)
+                return NULL;
+            found = other;
+        }
+    return found;
+}
+
 char *describe_attachment(const struct site *site)
 {
     const struct cap_attachment *attachment = attachment_of(site);

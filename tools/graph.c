@@ -1,5 +1,6 @@
 #include "tools/graph.h"
 
+#include "capture/events.h"
 #include "tools/links.h"
 #include "tools/shader_access.h"
 
@@ -7,7 +8,7 @@ static const struct span everything = {0, UINT32_MAX, 0, UINT32_MAX, (1 << ASPEC
 
 void graph_init(struct graph *graph, const GPtrArray *programs, enum cap_api api)
 {
-    *graph = (struct graph){.programs = programs, .has_subpasses = api == CAP_API_VULKAN};
+    *graph = (struct graph){.programs = programs, .is_gl = api != CAP_API_VULKAN};
     cap_map_init(&graph->images);
 }
 
@@ -31,9 +32,13 @@ void graph_finish(struct graph *graph)
 
 void graph_add_image(struct graph *graph, const struct cap_image *facts)
 {
-    if (graph_image(graph, facts->number))
+    struct image *image = graph_image(graph, facts->number);
+    if (image) {
+        image_set_facts(image, facts);
+        graph->epoch += image->last_shader_read != 0;
         return;
-    struct image *image = image_new(facts);
+    }
+    image = image_new(facts);
     if (cap_map_add(&graph->images, facts->number, image) != CAP_MAP_ADDED)
         image_settle(image, NULL);
 }
@@ -47,6 +52,8 @@ void graph_image_event(struct graph *graph, uint64_t number, enum cap_image_even
         [CAP_HIDDEN_EXTERNAL] = "the image is shared outside the API",
         [CAP_HIDDEN_HOST] = "the host can read the image",
         [CAP_HIDDEN_SPECIAL_USE] = "the image has planes, or a use that is not followed",
+        [CAP_HIDDEN_SHOWN] = "the surface can be shown or read without a swap",
+        [CAP_HIDDEN_ORPHANED] = "the texture was deleted while another context had it bound",
     };
     struct image *image = graph_image(graph, number);
     graph->has_unseen_descriptors |=
@@ -58,6 +65,9 @@ void graph_image_event(struct graph *graph, uint64_t number, enum cap_image_even
         image_settle(cap_map_remove(&graph->images, number), graph_hidden(graph, image));
     } else if (image && event == CAP_IMAGE_PRESENTED) {
         image_read(image, everything, (struct reader){NULL, READ_PRESENT});
+    } else if (image && event == CAP_IMAGE_UPDATED) {
+        /* It ends no write, because a pass that is listed later may have read that already. */
+        image->last_touch = image->last_write = graph->now + 1;
     } else if (image && !image->hidden) {
         image->hidden = hidden[event];
     }
@@ -93,12 +103,52 @@ struct span attachment_span(const struct cap_attachment *attachment, uint32_t as
     };
 }
 
+/* What the shaders of one definition of work may do. */
+struct effects {
+    bool writes_memory, reads_attachments;
+};
+
+static struct effects effects_of(const struct graph *graph, struct cap_definition *work)
+{
+    if (!work->derived) {
+        struct effects *found = work->derived = g_new0(struct effects, 1);
+        for (uint32_t i = 0; i < work->work.count; i++) {
+            uint32_t program = work->work.tallies[i].program;
+            const GPtrArray *shaders = program ? graph->programs->pdata[program - 1] : NULL;
+            if (!shaders)
+                *found = (struct effects){true, true};
+            for (guint s = 0; shaders && s < shaders->len; s++) {
+                const struct reflection *reflection = shader_reflection(shaders->pdata[s]);
+                found->writes_memory |= !reflection || reflection->has_side_effects;
+                found->reads_attachments |= !reflection || reflection->reads_attachments;
+            }
+        }
+    }
+    return *(struct effects *)work->derived;
+}
+
+static bool is_inferred(const struct graph *graph)
+{
+    return graph->pass->latest_target->target.ended_by != CAP_END_STATED;
+}
+
+/* GL's masks and tests do not show what framebuffer fetch reads. */
+static bool may_fetch(const struct graph *graph)
+{
+    return is_inferred(graph) && effects_of(graph, graph->pass->latest_work).reads_attachments;
+}
+
 static enum needless_load why_load_is_needless(const struct graph *graph, const struct image *image,
                                                const struct cap_attachment *attachment, int aspect)
 {
+    if (is_inferred(graph) && (may_fetch(graph) || image->last_shader_read == graph->now))
+        return LOAD_IS_NEEDED;
     if (attachment->traits &
         (aspect == STENCIL_ASPECT ? CAP_STENCIL_CLEARED_FIRST : CAP_CLEARED_FIRST))
         return LOAD_THEN_CLEARED;
+    /* The shim sees every upload, and infers no load of what is undefined. */
+    if (graph->is_gl)
+        return carried_aspects(attachment) >> aspect & 1 ? LOAD_ONLY_CARRIED : LOAD_IS_NEEDED;
     /* With subpasses, something else may draw to it or read it before the resolve. */
     if (attachment->use == CAP_USE_RESOLVE && store_of(attachment, aspect) == CAP_STORE_MEMORY &&
         !(graph->pass->latest_target->target.traits & CAP_TRAIT_SUBPASSES))
@@ -111,6 +161,8 @@ static void follow_load(struct graph *graph, struct site *site, struct image *im
 {
     uint32_t read_aspects = 0, needed_aspects = 0;
     for (int aspect = 0; aspect < ASPECTS; aspect++) {
+        if (load_of(attachment, aspect) == CAP_LOAD_NONE && may_fetch(graph))
+            read_aspects |= (uint32_t)has_aspect(attachment, aspect) << aspect;
         if (load_of(attachment, aspect) != CAP_LOAD_MEMORY)
             continue;
         enum needless_load needless = why_load_is_needless(graph, image, attachment, aspect);
@@ -136,7 +188,8 @@ static void follow_load(struct graph *graph, struct site *site, struct image *im
 /* Whether nothing of the old contents survives in the attachment's area, but what the pass read. */
 static bool replaces_area(const struct cap_attachment *attachment, int aspect, struct span span)
 {
-    if (attachment->traits & CAP_SCATTERED || span.layer_end - span.layer != attachment->layers)
+    if (attachment->traits & (CAP_SCATTERED | CAP_READ_BEFORE) ||
+        span.layer_end - span.layer != attachment->layers)
         return false;
     if (attachment->use == CAP_USE_DESTINATION || attachment->use == CAP_USE_RESOLVE)
         return store_of(attachment, aspect) == CAP_STORE_MEMORY;
@@ -147,14 +200,23 @@ static void follow_store(struct graph *graph, struct site *site, struct image *i
                          const struct cap_attachment *attachment)
 {
     const struct cap_rect *area = &attachment->area;
-    bool whole = area->x == 0 && area->y == 0 && area->width >= attachment->width &&
-                 area->height >= attachment->height;
+    bool whole = covers_level(attachment);
     for (int aspect = 0; aspect < ASPECTS; aspect++) {
         enum cap_load load = load_of(attachment, aspect);
         enum cap_store store = store_of(attachment, aspect);
+        struct span span = attachment_span(attachment, 1U << aspect);
+        struct write write = {site,           graph->now, graph->frame,    span.level, span.layer,
+                              span.layer_end, *area,      (uint8_t)aspect, true};
+        /* Its fate tells whether the load was worth it. The write before it stays. */
+        if (carried_aspects(attachment) >> aspect & 1)
+            image_write(image, &write);
         if (store == CAP_STORE_NONE && (load == CAP_LOAD_NONE || load == CAP_LOAD_MEMORY))
             continue;
-        struct span span = attachment_span(attachment, 1U << aspect);
+        if ((events_of(attachment, aspect) & CAP_EVENT_CONTENTS) == CAP_CONTENTS_INVALIDATED) {
+            const struct write *last = image_last_write(image, span);
+            if (last && last->stored)
+                last->site->invalidated_late = true;
+        }
         bool replaces = replaces_area(attachment, aspect, span), stored = store == CAP_STORE_MEMORY;
         if (replaces)
             image_replace(image, span, whole ? NULL : area);
@@ -162,8 +224,8 @@ static void follow_store(struct graph *graph, struct site *site, struct image *i
             image_define(image, span);
         else if (replaces && whole)
             image_undefine(image, span);
-        image_write(image, &(struct write){site, graph->now, graph->frame, span.level, span.layer,
-                                           span.layer_end, *area, (uint8_t)aspect, stored});
+        write.stored = stored;
+        image_write(image, &write);
 
         enum cap_role role = target_facts_of(graph->pass->latest_target)->role;
         if (image->is_static || (role != CAP_ROLE_UPLOAD && role != CAP_ROLE_MIPMAP))
@@ -174,22 +236,13 @@ static void follow_store(struct graph *graph, struct site *site, struct image *i
     }
 }
 
-static bool may_have_side_effects(const struct graph *graph, const struct cap_execution *execution)
+/* glGenerateMipmap is one transfer, in which each level that it writes is the source of the next.
+ */
+static bool reads_own_output(const struct graph *graph, const struct cap_target *target,
+                             uint32_t index)
 {
-    struct cap_definition *work = execution->work;
-    if (!work->derived) {
-        bool *found = work->derived = g_new0(bool, 1);
-        for (uint32_t i = 0; i < work->work.count; i++) {
-            uint32_t program = work->work.tallies[i].program;
-            const GPtrArray *shaders = program ? graph->programs->pdata[program - 1] : NULL;
-            *found |= !shaders;
-            for (guint s = 0; shaders && s < shaders->len; s++) {
-                const struct reflection *reflection = shader_reflection(shaders->pdata[s]);
-                *found |= !reflection || reflection->has_side_effects;
-            }
-        }
-    }
-    return *(bool *)work->derived || (execution->target->target.traits & CAP_TRAIT_FEEDS_APP);
+    return graph->is_gl && index > 0 && target->attachments[index].use == CAP_USE_SOURCE &&
+           target->attachments[index - 1].use == CAP_USE_DESTINATION;
 }
 
 void graph_add_execution(struct graph *graph, struct pass *pass,
@@ -205,7 +258,8 @@ void graph_add_execution(struct graph *graph, struct pass *pass,
     hold_instead(&pass->latest_accesses, execution->accesses);
     pass->all_executions++;
     pass->run_start = graph->now;
-    if (may_have_side_effects(graph, execution)) {
+    if (effects_of(graph, execution->work).writes_memory ||
+        (target->traits & CAP_TRAIT_FEEDS_APP)) {
         pass->has_side_effects = true;
         graph->last_opaque = graph->now;
     }
@@ -224,7 +278,8 @@ void graph_add_execution(struct graph *graph, struct pass *pass,
         images[i] = graph_image(graph, attachment->image);
         if (images[i]) {
             image_add_site(images[i], sites[i]);
-            follow_load(graph, sites[i], images[i], attachment);
+            if (!reads_own_output(graph, target, i))
+                follow_load(graph, sites[i], images[i], attachment);
         } else if (attachment->memory != CAP_MEMORY_BUFFER) {
             sites[i]->hidden = "the image is unknown";
             for (int aspect = 0; aspect < ASPECTS; aspect++)

@@ -7,7 +7,7 @@
 
 struct graph {
     const GPtrArray *programs; /* as for pass_add_execution() */
-    bool has_subpasses;
+    bool is_gl;
     struct cap_map images;
     bool has_unseen_descriptors;
     const char *hidden_from_shaders; /* why reads by shaders may be missing; or NULL */

@@ -8,14 +8,19 @@
 enum { MAX_WRITES = 128, MAX_SITES = 1024, MAX_LEVELS = 32 };
 static const char too_busy[] = "too many passes write parts of the image";
 
-struct image *image_new(const struct cap_image *facts)
+void image_set_facts(struct image *image, const struct cap_image *facts)
 {
-    struct image *image = g_new0(struct image, 1);
     image->facts = *facts;
     image->facts.format = &image->format;
     image->format = *facts->format;
     image->format.name = g_intern_string(facts->format->name);
     image->format.brief = g_intern_string(facts->format->brief);
+}
+
+struct image *image_new(const struct cap_image *facts)
+{
+    struct image *image = g_new0(struct image, 1);
+    image_set_facts(image, facts);
     if (!(facts->traits & CAP_IMAGE_STARTS_UNDEFINED))
         image->defined_levels[MAIN_ASPECT] = image->defined_levels[STENCIL_ASPECT] = UINT32_MAX;
     return image;

@@ -36,6 +36,7 @@ struct image {
 };
 
 struct image *image_new(const struct cap_image *facts);
+void image_set_facts(struct image *image, const struct cap_image *facts);
 
 /* Tells its sites what became of it, and frees it. Writes that are unread stay undecided. */
 void image_settle(struct image *image, const char *also_hidden);

@@ -61,6 +61,8 @@ static bool draws_to_inputs(struct graph *graph, const struct cap_target *target
 /* Whether an execution after `since` has written anything that the pass's shaders read. */
 static bool inputs_changed(struct graph *graph, const struct pass *pass, uint64_t since)
 {
+    if (pass->latest_target->target.traits & CAP_TRAIT_INPUT_REWRITTEN)
+        return true;
     const struct shader_accesses *accesses =
         pass->latest_accesses ? pass->latest_accesses->derived : NULL;
     for (uint32_t i = 0; accesses && i < accesses->count; i++) {
@@ -97,6 +99,14 @@ static uint32_t rendered_samples(const struct cap_attachment *attachment)
     return MAX(attachment->samples, attachment->chip_samples);
 }
 
+/* Whether the GL call that ended a pass had to have its result. */
+static bool is_needed_end(enum cap_end end)
+{
+    return end == CAP_END_SWAP || end == CAP_END_READBACK || end == CAP_END_COPY ||
+           end == CAP_END_UPLOAD || end == CAP_END_MIPMAP || end == CAP_END_SAMPLED ||
+           end == CAP_END_QUERY_RESULT;
+}
+
 static enum link_kind render_link(struct graph *graph, const struct cap_attachment *attachment,
                                   const struct write *write, const struct cap_attachment *written)
 {
@@ -108,7 +118,8 @@ static enum link_kind render_link(struct graph *graph, const struct cap_attachme
     if (only_clears(writer, written))
         return graph_image(graph, attachment->image)->last_touch == write->execution ? LINK_CLEAR
                                                                                      : LINK_NONE;
-    if (earlier->operation != CAP_OP_RENDER || written->use == CAP_USE_RESOLVE ||
+    if (earlier->operation != CAP_OP_RENDER || is_needed_end(earlier->ended_by) ||
+        written->use == CAP_USE_RESOLVE ||
         rendered_samples(written) != rendered_samples(attachment) ||
         graph->last_opaque >= write->execution || !stays_on_chip(graph, earlier, write->execution))
         return LINK_NONE;
@@ -117,7 +128,7 @@ static enum link_kind render_link(struct graph *graph, const struct cap_attachme
     if (write->execution + 1 == graph->now) {
         /* GL has no subpasses, so one framebuffer must serve both. The writer may be joined to its
          * own neighbours, and no image can be both a texture and an attachment of the whole run. */
-        if (!(graph->has_subpasses || grows || shrinks) ||
+        if ((graph->is_gl && !grows && !shrinks) ||
             draws_to_inputs(graph, later, writer->run_start) ||
             (writer->run_start < write->execution &&
              inputs_changed(graph, graph->pass, writer->run_start - 1)))
@@ -150,7 +161,7 @@ static enum link_kind resolve_link(struct graph *graph, struct site *site,
     const struct cap_target *transfer = &graph->pass->latest_target->target;
     const struct cap_target *writer = &write->site->pass->latest_target->target;
     if (writer->operation != CAP_OP_RENDER || resolves_on_chip(writer, written) ||
-        !same_pixels(samples, written) || samples->traits & CAP_SCATTERED ||
+        !same_pixels(samples, written) || samples->traits & (CAP_SCATTERED | CAP_MIRRORED) ||
         graph_image(graph, samples->image)->was_storage)
         return LINK_NONE;
     for (uint32_t i = 0; i < transfer->attachment_count; i++) {

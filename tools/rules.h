@@ -17,6 +17,9 @@ struct finding *add_finding(const struct judge *judge, char *message, char *fix)
 
 const struct cap_attachment *attachment_of(const struct site *site);
 
+/* The destination of a transfer that has the same aspects as one of its sources, or the reverse. */
+struct site *other_end(const struct site *site);
+
 /* Such as `depth "shadow map" 1024x1024 D16`. For g_free(). */
 char *describe_attachment(const struct site *site);
 

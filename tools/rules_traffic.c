@@ -1,8 +1,7 @@
 /* The rules that save bytes. Each works out its saving by applying the model to the attachment as
  * it would be after the fix. */
+#include "tools/gl_advice.h"
 #include "tools/rules.h"
-
-enum { BOTH_ASPECTS = (1 << ASPECTS) - 1 };
 
 /* The bytes of one execution that go if these aspects are no longer loaded, or stored. */
 static uint64_t bytes_without(const struct cap_attachment *attachment, uint32_t loads,
@@ -37,6 +36,13 @@ static uint64_t claim_store(const struct judge *judge, struct site *site, uint32
     return stream_per_frame(judge->stream, site->pass, bytes);
 }
 
+/* In GL, an aspect that is loaded only so that the other can be stored goes with that store. */
+static uint64_t claim_dead_store(const struct judge *judge, uint32_t dead)
+{
+    uint64_t saved = claim_store(judge, judge->site, dead);
+    return saved ? saved + claim_load(judge, judge->site, carried_aspects(judge->attachment)) : 0;
+}
+
 static uint32_t dead_aspects(const struct site *site)
 {
     uint32_t dead = 0;
@@ -56,29 +62,10 @@ static char *vulkan_operation(uint32_t aspects, const char *operation, const cha
     return aspects >> MAIN_ASPECT & 1 ? g_steal_pointer(&main_part) : g_steal_pointer(&stencil);
 }
 
-/* The call with the attachment's enums, which differ for a window. For g_free(). */
-static char *gl_invalidate(const struct site *site, uint32_t aspects)
-{
-    const struct cap_attachment *attachment = attachment_of(site);
-    const char *suffix = site->image_traits & CAP_IMAGE_PRESENTABLE ? "" : "_ATTACHMENT";
-    if (attachment->format->aspects & CAP_ASPECT_COLOR)
-        return *suffix ? g_strdup_printf("glInvalidateFramebuffer with GL_COLOR_ATTACHMENT%u",
-                                         attachment->location)
-                       : g_strdup("glInvalidateFramebuffer with GL_COLOR");
-    if (aspects == BOTH_ASPECTS)
-        return g_strdup_printf("glInvalidateFramebuffer with GL_DEPTH%s and GL_STENCIL%s", suffix,
-                               suffix);
-    return g_strdup_printf("glInvalidateFramebuffer with GL_%s%s",
-                           aspects >> MAIN_ASPECT & 1 ? "DEPTH" : "STENCIL", suffix);
-}
-
 static char *drop_store_fix(const struct judge *judge, uint32_t aspects)
 {
-    if (!judge->is_vulkan) {
-        g_autofree char *call = gl_invalidate(judge->site, aspects);
-        return g_strdup_printf(
-            "Call %s after the pass's last draw, while its framebuffer is still bound.", call);
-    }
+    if (!judge->is_vulkan)
+        return gl_drop_store_fix(judge, aspects);
     g_autofree char *operation = vulkan_operation(aspects, "store", "DONT_CARE");
     return g_strdup_printf("Set %s.", operation);
 }
@@ -115,33 +102,17 @@ static bool has_link(const struct site *site, bool of_resolve)
            !site->source->pass->is_ambiguous && site->source->pass->executions;
 }
 
-/* The destination of a transfer that has the same aspects as one of its sources, or the reverse. */
-static struct site *other_end(const struct site *site)
-{
-    const struct cap_attachment *attachment = attachment_of(site);
-    struct site *found = NULL;
-    for (struct site *other = site->pass->sites; other < site->pass->sites + site->pass->site_count;
-         other++)
-        if (attachment_of(other)->use != attachment->use &&
-            (attachment_of(other)->format->aspects & attachment->format->aspects)) {
-            if (found)
-                return NULL;
-            found = other;
-        }
-    return found;
-}
-
 void find_separate_resolve(struct judge *judge)
 {
     struct site *site = judge->site, *source = site->source;
     const struct site *destination = other_end(site);
-    if (!has_link(site, true) || source->resolve_claimed ||
-        (destination && site_fate(destination, attachment_of(destination)) == FATE_DEAD))
+    if (destination && site_fate(destination, attachment_of(destination)) == FATE_DEAD)
+        return;
+    bool linked = has_link(site, true);
+    if ((!judge->is_vulkan && gl_note_forced_resolve(judge, linked)) || !linked ||
+        source->resolve_claimed)
         return;
     bool only_reader = site_has_only_reader(source, (struct reader){judge->pass, READ_RESOLVE});
-    /* GL can resolve on chip only by never storing the samples. */
-    if (!judge->is_vulkan && !only_reader)
-        return;
     uint64_t saved = claim_load(judge, site, BOTH_ASPECTS);
     if (saved == 0)
         return;
@@ -168,14 +139,7 @@ void find_separate_resolve(struct judge *judge)
                               source->pass->id,
                               only_reader ? ", and set storeOp = DONT_CARE on the samples" : "",
                               caution)
-            : g_strdup_printf(
-                  "Render %s to the destination through glFramebufferTexture2DMultisampleEXT, "
-                  "instead of glBlitFramebuffer%s.%s",
-                  source->pass->id,
-                  judge->attachment->format->aspects & CAP_ASPECT_COLOR
-                      ? ""
-                      : "; depth then needs a copy or a driver that keeps it",
-                  caution);
+            : gl_resolve_fix(judge, caution);
     struct finding *finding = add_finding(judge, message, fix);
     finding->related = source->pass;
     finding->saved_bytes = saved + (only_reader ? claim_store(judge, source, BOTH_ASPECTS) : 0);
@@ -184,23 +148,20 @@ void find_separate_resolve(struct judge *judge)
 static char *split_fix(const struct judge *judge, const struct pass *earlier)
 {
     const char *id = earlier->id;
+    if (!judge->is_vulkan)
+        return gl_split_fix(judge, earlier);
     if (judge->site->link == LINK_CLEAR) {
         g_autofree char *operation = vulkan_operation(judge->site->linked_aspects, "load", "CLEAR");
-        return judge->is_vulkan
-                   ? g_strdup_printf("Clear it here, with %s, instead of in %s.", operation, id)
-                   : g_strdup_printf("Move the glClear from %s to the start of this pass.", id);
+        return g_strdup_printf("Clear it here, with %s, instead of in %s.", operation, id);
     }
-    const char *join =
-        judge->is_vulkan
-            ? "record both in one render pass, as subpasses if their attachments differ"
-            : "draw both into one framebuffer, with nothing between them that ends a pass";
     /* The capture does not show copies between buffers. */
-    const char *caution = judge->is_vulkan ? " A buffer update between the two must move ahead of "
-                                             "both, into a range of its own."
-                                           : "";
+    const char *caution =
+        "A buffer update between the two must move ahead of both, into a range of its own.";
     if (judge->site->link == LINK_NEIGHBOUR)
-        return g_strdup_printf("Join this pass to %s: %s.%s", id, join, caution);
-    return g_strdup_printf("Join this pass to %s, and move the passes between them to %s both.%s",
+        return g_strdup_printf("Join this pass to %s: record both in one render pass, as subpasses "
+                               "if their attachments differ. %s",
+                               id, caution);
+    return g_strdup_printf("Join this pass to %s, and move the passes between them to %s both. %s",
                            id, judge->site->link == LINK_HOIST ? "before" : "after", caution);
 }
 
@@ -222,13 +183,16 @@ void find_split_pass(struct judge *judge)
                       : site->link == LINK_NEIGHBOUR
                           ? "comes just before, and stores"
                           : "is followed by independent passes, and stores";
-    struct finding *finding = add_finding(
-        judge,
-        g_strdup_printf("%s %s the %s, which this pass loads again.", earlier, how, attachment),
-        split_fix(judge, source->pass));
+    g_autofree char *ending = gl_describe_ending(source->pass);
+    struct finding *finding =
+        add_finding(judge,
+                    g_strdup_printf("%s %s the %s, which this pass loads again.%s", earlier, how,
+                                    attachment, ending),
+                    split_fix(judge, source->pass));
     finding->related = source->pass;
     /* Where this pass stores too, the joined pass still stores once; either way one store goes. */
-    finding->saved_bytes = saved + (only_reader ? claim_store(judge, source, BOTH_ASPECTS) : 0);
+    bool store_goes = only_reader && (judge->is_vulkan || !gl_joined_pass_would_store(judge));
+    finding->saved_bytes = saved + (store_goes ? claim_store(judge, source, BOTH_ASPECTS) : 0);
 }
 
 static char *describe_dead(const struct judge *judge, uint32_t dead, const char *verb)
@@ -236,11 +200,13 @@ static char *describe_dead(const struct judge *judge, uint32_t dead, const char 
     g_autofree char *attachment = describe_attachment(judge->site);
     bool partly = site_fate(judge->site, judge->attachment) != FATE_DEAD;
     return g_strdup_printf(
-        "The %s%s is %s, but always replaced or destroyed before anything reads it.",
+        "The %s%s is %s, but always replaced or destroyed before anything reads it.%s",
         !partly                   ? ""
         : dead >> MAIN_ASPECT & 1 ? "depth of the "
                                   : "stencil of the ",
-        attachment, verb);
+        attachment, verb,
+        judge->site->invalidated_late ? " The app invalidates it only after the pass has ended."
+                                      : "");
 }
 
 void find_msaa_writeback(struct judge *judge)
@@ -250,7 +216,9 @@ void find_msaa_writeback(struct judge *judge)
     if (pass_kind(judge->pass) != CAP_KIND_RENDER || writeback == 0 || site->store_claimed)
         return;
     uint32_t dead = dead_aspects(site);
-    uint64_t saved = claim_store(judge, site, dead);
+    if (dead && !judge->is_vulkan && !gl_may_invalidate(site))
+        return;
+    uint64_t saved = claim_dead_store(judge, dead);
     if (saved) {
         add_finding(judge, describe_dead(judge, dead, "stored with all its samples"),
                     drop_store_fix(judge, dead))
@@ -284,17 +252,18 @@ static char *drop_resolve_fix(const struct judge *judge, uint32_t dead)
 static void find_dead_transfer(struct judge *judge)
 {
     struct site *site = judge->site, *from = other_end(site);
+    /* glGenerateMipmap cannot leave out a level, and needs each for the next. */
+    if (!judge->is_vulkan && judge->pass->role == CAP_ROLE_MIPMAP)
+        return;
     uint64_t saved = site_fate(site, judge->attachment) == FATE_DEAD
                          ? claim_store(judge, site, BOTH_ASPECTS)
                          : 0;
     if (saved == 0)
         return;
-    bool is_color = judge->attachment->format->aspects & CAP_ASPECT_COLOR;
-    char *fix = judge->is_vulkan || is_color
+    char *fix = judge->is_vulkan
                     ? g_strdup_printf("Leave level %u of this image out of the transfer.",
                                       judge->attachment->level)
-                    : g_strdup("Take GL_DEPTH_BUFFER_BIT and GL_STENCIL_BUFFER_BIT out of the mask "
-                               "of glBlitFramebuffer.");
+                    : gl_dead_blit_fix(judge);
     /* A generated level that is dead is the source of no other. */
     bool own_source = from && other_end(from) == site;
     add_finding(judge, describe_dead(judge, BOTH_ASPECTS, "written"), fix)->saved_bytes =
@@ -307,8 +276,10 @@ void find_dead_store(struct judge *judge)
         find_dead_transfer(judge);
         return;
     }
+    if (!judge->is_vulkan && !gl_may_invalidate(judge->site))
+        return;
     uint32_t dead = dead_aspects(judge->site);
-    uint64_t saved = claim_store(judge, judge->site, dead);
+    uint64_t saved = claim_dead_store(judge, dead);
     bool resolves = judge->attachment->use == CAP_USE_RESOLVE;
     if (saved)
         add_finding(judge, describe_dead(judge, dead, resolves ? "resolved" : "stored"),
@@ -328,6 +299,9 @@ void find_needless_load(struct judge *judge)
             site->aspects[aspect].load_needed ||
             (site->aspects[aspect].loads_undefined && site->hidden))
             continue;
+        if (reason == LOAD_ONLY_CARRIED &&
+            (site->aspects[aspect].read || !site->aspects[aspect].dead || site->hidden))
+            continue;
         needless |= 1U << aspect;
         why = MAX(why, reason);
     }
@@ -335,10 +309,13 @@ void find_needless_load(struct judge *judge)
     if (saved == 0)
         return;
 
+    if (!judge->is_vulkan) {
+        gl_add_needless_load(judge, needless, why)->saved_bytes = saved;
+        return;
+    }
     g_autofree char *attachment = describe_attachment(site);
     g_autofree char *operation =
         vulkan_operation(needless, "load", why == LOAD_THEN_CLEARED ? "CLEAR" : "DONT_CARE");
-    g_autofree char *invalidate = gl_invalidate(site, needless);
     const char *evidence = why == LOAD_THEN_CLEARED ? "and then cleared all over before any draw"
                            : why == LOAD_THEN_RESOLVED
                                ? "and then overwritten by its resolve"
@@ -349,8 +326,6 @@ void find_needless_load(struct judge *judge)
             ? " If the old contents were meant to survive, that discard is the bug."
             : "";
     add_finding(judge, g_strdup_printf("The %s is loaded, %s.", attachment, evidence),
-                judge->is_vulkan
-                    ? g_strdup_printf("Set %s.%s", operation, caution)
-                    : g_strdup_printf("Call %s before the pass's first draw.", invalidate))
+                g_strdup_printf("Set %s.%s", operation, caution))
         ->saved_bytes = saved;
 }

@@ -1,5 +1,7 @@
 #include "tools/site.h"
 
+#include "capture/events.h"
+
 enum fate site_aspect_fate(const struct site *site, const struct cap_attachment *attachment,
                            int aspect)
 {
@@ -43,4 +45,16 @@ void site_add_reader(struct site *site, struct reader reader)
 bool site_has_only_reader(const struct site *site, struct reader reader)
 {
     return !site->hidden && site->reader_count == 1 && same_reader(site->readers[0], reader);
+}
+
+uint32_t carried_aspects(const struct cap_attachment *attachment)
+{
+    uint32_t carried = 0;
+    for (int aspect = 0; aspect < ASPECTS; aspect++) {
+        unsigned events = events_of(attachment, aspect);
+        if (load_of(attachment, aspect) == CAP_LOAD_MEMORY && events &&
+            !(events & CAP_EVENTS_USING))
+            carried |= 1U << aspect;
+    }
+    return carried;
 }

@@ -5,6 +5,7 @@
 struct pass;
 
 enum { MAIN_ASPECT, STENCIL_ASPECT, ASPECTS }; /* the main one is colour or depth */
+enum { BOTH_ASPECTS = (1 << ASPECTS) - 1 };
 enum { MAX_READERS = 8 };
 
 enum read_kind { READ_LOAD, READ_SAMPLED, READ_STORAGE, READ_COPY, READ_RESOLVE, READ_PRESENT };
@@ -24,7 +25,14 @@ enum link_kind {
     LINK_RESOLVE,   /* it could resolve on chip what this transfer resolves */
 };
 
-enum needless_load { LOAD_IS_NEEDED, LOAD_OF_UNDEFINED, LOAD_THEN_CLEARED, LOAD_THEN_RESOLVED };
+enum needless_load {
+    LOAD_IS_NEEDED,
+    LOAD_OF_UNDEFINED,
+    LOAD_THEN_CLEARED,
+    LOAD_THEN_RESOLVED,
+    LOAD_ONLY_CARRIED, /* GL: through the pass, unused, because the other aspect of its texel is
+                          stored */
+};
 
 enum fate { FATE_NOT_STORED, FATE_READ, FATE_DEAD, FATE_UNKNOWN };
 
@@ -52,6 +60,7 @@ struct site {
     uint32_t linked_aspects;    /* whose loads would go; the others come from further back */
     bool resolve_target_in_use; /* by passes between the source and this resolve */
 
+    bool invalidated_late; /* GL: once the pass had stored it */
     bool first_on_image;
     bool image_was_read, image_was_storage; /* by any pass */
 
@@ -71,6 +80,16 @@ void site_add_reader(struct site *site, struct reader reader);
 /* Whether nothing can read the store but this. */
 bool site_has_only_reader(const struct site *site, struct reader reader);
 
+/* Those that an inferred pass loads only because it stores the other aspect of their texel. */
+uint32_t carried_aspects(const struct cap_attachment *attachment);
+
+static inline bool covers_level(const struct cap_attachment *attachment)
+{
+    const struct cap_rect *area = &attachment->area;
+    return area->x == 0 && area->y == 0 && area->width >= attachment->width &&
+           area->height >= attachment->height;
+}
+
 static inline bool has_aspect(const struct cap_attachment *attachment, int aspect)
 {
     return attachment->format->aspects &
@@ -82,6 +101,12 @@ static inline enum cap_load load_of(const struct cap_attachment *attachment, int
     return !has_aspect(attachment, aspect) ? CAP_LOAD_NONE
            : aspect == STENCIL_ASPECT      ? attachment->stencil_load
                                            : attachment->load;
+}
+
+/* Of an inferred pass; else 0. */
+static inline unsigned events_of(const struct cap_attachment *attachment, int aspect)
+{
+    return aspect == STENCIL_ASPECT ? attachment->stencil_events : attachment->events;
 }
 
 static inline enum cap_store store_of(const struct cap_attachment *attachment, int aspect)
