@@ -48,9 +48,9 @@ static void read_pushed(const struct pass *pass, const struct image *texture)
     struct gpu *gpu = pass->gpu;
     const struct descriptors *set =
         DESCRIPTORS(gpu, .bindings = {{.image = texture}, {.image = TARGET(gpu, RGBA8)}}, PUSHED);
+    PFN_vkCmdPushDescriptorSetKHR push = FUNCTION(gpu, vkCmdPushDescriptorSetKHR);
     for (uint32_t i = 0; i < set->count; i++)
-        FUNCTION(gpu, vkCmdPushDescriptorSetKHR)
-        (gpu->commands, GRAPHICS, set->layout, 0, 1, &set->writes[i]);
+        push(gpu->commands, GRAPHICS, set->layout, 0, 1, &set->writes[i]);
     IN_PASS(pass, descriptors_draw(set, pass, gpu->commands, "sample_two.frag"));
 }
 
