@@ -13,7 +13,7 @@ add_library(tool_parts STATIC
   stream.c table.c text.c words.c reasons.c)
 target_sources(tool_parts PRIVATE
   estimate.c findings_text.c graph.c image.c links.c rules_hints.c rules_traffic.c shader_access.c
-  site.c)
+  site.c pass_ids.c stream_summary.c)
 target_sources(tool_parts PRIVATE gpu_estimate.c gpu_profiles.c gpu_report.c)
 target_link_libraries(tool_parts PUBLIC capture reflection PkgConfig::GLIB PkgConfig::JANSSON
                       ${TILEMETER_CSV_LIBRARY})

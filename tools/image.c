@@ -21,10 +21,22 @@ struct image *image_new(const struct cap_image *facts)
     return image;
 }
 
+static bool needs_more(const struct site *twin, const struct site *site)
+{
+    for (int aspect = 0; aspect < ASPECTS && twin->kind == site->kind; aspect++)
+        if ((twin->aspects[aspect].read && !site->aspects[aspect].read) ||
+            (twin->aspects[aspect].load_needed && site->aspects[aspect].loads_undefined &&
+             !site->aspects[aspect].load_needed))
+            return true;
+    return false;
+}
+
 void image_settle(struct image *image, const char *also_hidden)
 {
     for (uint32_t i = 0; i < image->sites.count; i++) {
         struct site *site = image->sites.items[i];
+        for (uint32_t other = 0; other < image->sites.count && !site->twin_differs; other++)
+            site->twin_differs = needs_more(image->sites.items[other], site);
         if (!site->hidden)
             site->hidden = image->hidden ? image->hidden : also_hidden;
         site->image_was_read |= image->was_read;

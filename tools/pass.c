@@ -83,8 +83,10 @@ struct pass *pass_new(const struct cap_execution *first, uint32_t ordinal)
     pass->role = target_facts_of(first->target)->role;
     pass->site_count = first->target->target.attachment_count;
     pass->sites = g_new0(struct site, pass->site_count + 1);
-    for (uint32_t i = 0; i <= pass->site_count; i++)
+    for (uint32_t i = 0; i <= pass->site_count; i++) {
         pass->sites[i].pass = pass;
+        pass->sites[i].kind = (uint64_t)first->target->target.key << 32 | i;
+    }
     pass->all_gpu_ns.approximate = true;
     pass->shaders = g_ptr_array_new_with_free_func(g_free);
     return pass;

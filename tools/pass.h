@@ -64,6 +64,7 @@ struct pass {
     uint32_t site_count;
     bool has_side_effects; /* or may have */
     bool is_ambiguous;     /* executions with different attachments share its ID */
+    bool position_varies;  /* in some frames its ID may be another pass's, and the reverse */
     bool is_unused;
     uint64_t run_start; /* 1 + the first of the neighbours that its latest execution could join */
     struct cap_definition *latest_target, *latest_work, *latest_accesses;

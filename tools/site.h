@@ -30,6 +30,7 @@ enum fate { FATE_NOT_STORED, FATE_READ, FATE_DEAD, FATE_UNKNOWN };
 
 struct site {
     struct pass *pass;
+    uint64_t kind;         /* equal for twins: the same attachment of passes with the same key */
     uint32_t image_traits; /* enum cap_image_trait, of any image that has stood here */
     uint64_t last_image;   /* the latest one */
 
@@ -52,6 +53,7 @@ struct site {
     uint32_t linked_aspects;    /* whose loads would go; the others come from further back */
     bool resolve_target_in_use; /* by passes between the source and this resolve */
 
+    bool twin_differs; /* one on the same image needs a load or store that this one does not */
     bool first_on_image;
     bool image_was_read, image_was_storage; /* by any pass */
 

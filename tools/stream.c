@@ -1,22 +1,12 @@
 #include "tools/stream.h"
 
 #include "tools/graph.h"
+#include "tools/pass_ids.h"
 #include "tools/roles.h"
-#include "tools/rules.h"
+#include "tools/stream_summary.h"
 
 /* More executions than the interposers can have waiting for their times. */
 enum { TIME_WINDOW = 1 << 18 };
-
-/* Bounds the memory for an app that stops presenting and goes on working. */
-enum { MAX_ORDINAL = 50000 };
-
-/* The passes that share a key, by ordinal. */
-struct key_group {
-    uint32_t key;
-    uint32_t seen; /* in `frame` */
-    uint64_t frame;
-    GPtrArray *passes;
-};
 
 struct device {
     char *name;
@@ -30,7 +20,7 @@ struct loader {
     uint64_t only_frame, frame;
     GArray *devices;
     GPtrArray *programs;
-    GHashTable *groups;
+    struct pass_ids ids;
     struct frame_splitter splitter;
     struct depth_watch depth;
     struct graph graph;
@@ -104,51 +94,6 @@ static void on_program(void *context, const struct cap_shader *shaders, uint32_t
     g_ptr_array_add(loader->programs, program);
 }
 
-static struct key_group *group_of(struct loader *loader, uint32_t key)
-{
-    struct key_group *group = g_hash_table_lookup(loader->groups, &key);
-    if (!group) {
-        group = g_new0(struct key_group, 1);
-        group->key = key;
-        group->passes = g_ptr_array_new();
-        g_hash_table_insert(loader->groups, &group->key, group);
-    }
-    return group;
-}
-
-static void free_group(void *group)
-{
-    g_ptr_array_unref(((struct key_group *)group)->passes);
-    g_free(group);
-}
-
-/* The pass whose turn it is, in this frame, among those with the group's key. */
-static struct pass *next_pass(struct loader *loader, struct key_group *group,
-                              const struct cap_execution *execution)
-{
-    if (group->frame != loader->frame) {
-        group->frame = loader->frame;
-        group->seen = 0;
-    }
-    if (group->seen == MAX_ORDINAL) {
-        struct pass *last = group->passes->pdata[MAX_ORDINAL - 1];
-        if (!last->is_ambiguous)
-            g_ptr_array_add(
-                loader->stream->notes,
-                g_strdup_printf(
-                    "a frame has over %d passes with one key; %s stands for all the rest",
-                    MAX_ORDINAL, last->id));
-        last->is_ambiguous = true;
-        return last;
-    }
-    if (group->seen == group->passes->len) {
-        struct pass *pass = pass_new(execution, group->seen + 1);
-        g_ptr_array_add(group->passes, pass);
-        g_ptr_array_add(loader->stream->all_passes, pass);
-    }
-    return group->passes->pdata[group->seen++];
-}
-
 static void watch_splits(struct loader *loader, struct pass *pass, const struct target_facts *facts)
 {
     if (pass_kind(pass) != CAP_KIND_RENDER)
@@ -170,10 +115,8 @@ static void on_execution(void *context, const struct cap_execution *execution)
     frame_splitter_pass(&loader->splitter, key);
     g_array_index(loader->devices, struct device, execution->submit->device).ran_passes = true;
 
-    struct target_facts *facts = target_facts_of(execution->target);
-    if (!facts->group)
-        facts->group = group_of(loader, key);
-    struct pass *pass = next_pass(loader, facts->group, execution);
+    const struct target_facts *facts = target_facts_of(execution->target);
+    struct pass *pass = pass_ids_next(&loader->ids, execution, loader->frame);
     graph_add_execution(&loader->graph, pass, execution, loader->frame);
     if (!reports_frame(loader))
         return;
@@ -267,67 +210,21 @@ static void name_devices(struct loader *loader, bool any_timed)
     stream->device = g_strjoinv(", ", (char **)names->pdata);
 }
 
-uint64_t stream_per_frame(const struct stream *stream, const struct pass *pass, uint64_t figure)
-{
-    if (stream_is_typical(stream, pass) || figure == CAP_UNKNOWN)
-        return figure;
-    return (uint64_t)((double)figure * ((double)pass->executions / (double)stream->frames) + 0.5);
-}
-
-static void add_to_typical_frame(struct stream *stream, const struct pass *pass)
-{
-    if (stream->has_typical_passes && !stream_is_typical(stream, pass))
-        return;
-    struct estimate *sum = &stream->estimate;
-    const struct estimate *part = &pass->estimate;
-    sum->attribute_bytes =
-        estimate_sum(sum->attribute_bytes, stream_per_frame(stream, pass, part->attribute_bytes));
-    sum->vertex_output_bytes = estimate_sum(
-        sum->vertex_output_bytes, stream_per_frame(stream, pass, part->vertex_output_bytes));
-    sum->texture_bytes =
-        estimate_sum(sum->texture_bytes, stream_per_frame(stream, pass, part->texture_bytes));
-    sum->writable_bytes =
-        estimate_sum(sum->writable_bytes, stream_per_frame(stream, pass, part->writable_bytes));
-    if (pass_kind(pass) != CAP_KIND_RENDER)
-        return;
-    stream->frame_vertices += stream_per_frame(stream, pass, pass->work.items);
-    if (!stream->most_vertices || pass->work.items > stream->most_vertices->work.items)
-        stream->most_vertices = pass;
-}
-
-static void judge(struct loader *loader)
-{
-    struct stream *stream = loader->stream;
-    for (guint i = 0; i < stream->passes->len; i++) {
-        struct pass *pass = stream->passes->pdata[i];
-        for (uint32_t s = 0; loader->blind && s < pass->site_count; s++)
-            pass->sites[s].hidden = loader->blind;
-        estimate_pass(pass, loader->programs, !loader->graph.has_unseen_descriptors);
-        add_to_typical_frame(stream, pass);
-    }
-    find_all(stream);
-}
-
 static void reduce(struct loader *loader)
 {
     struct stream *stream = loader->stream;
     stream->frame = traffic_distribution_reduce(&loader->all_frames);
     stream->frame_total = distribution_reduce(&loader->all_totals);
-    bool any_timed = false, any_unknown_shaders = false, any_draws = false;
+    stream_summarize(stream, loader->programs,
+                     (struct stream_doubts){loader->blind, loader->graph.has_unseen_descriptors});
+
+    bool any_timed = false, any_draws = false;
     for (guint i = 0; i < stream->passes->len; i++) {
-        struct pass *pass = stream->passes->pdata[i];
-        pass_reduce(pass, loader->programs);
-        stream->passes_left_out += pass->traffic.unknown != NULL;
-        stream->has_typical_passes |= stream_is_typical(stream, pass);
+        const struct pass *pass = stream->passes->pdata[i];
         any_timed |= pass->timed_executions > 0;
-        any_draws |= pass->work.draws > 0 || pass->shaders->len > 0 || pass->has_unknown_shaders;
-        any_unknown_shaders |= pass->has_unknown_shaders;
+        any_draws |= pass->shaders->len > 0 || pass->has_unknown_shaders;
     }
-    assign_roles(stream->passes);
     name_devices(loader, any_timed);
-    if (any_unknown_shaders)
-        g_ptr_array_add(stream->notes,
-                        g_strdup("the shaders of some draws or dispatches are unknown"));
     if (stream->process.api != CAP_API_VULKAN && stream->frames && !any_draws &&
         stream->frame_rule.source == FRAMES_FROM_PRESENTS && loader->only_frame == CAP_UNKNOWN)
         g_ptr_array_add(
@@ -382,8 +279,7 @@ struct stream *stream_load(const char *path, uint64_t only_frame, struct shader_
     loader->devices = g_array_new(FALSE, FALSE, sizeof(struct device));
     g_array_set_clear_func(loader->devices, clear_device);
     loader->programs = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    loader->groups = g_hash_table_new_full(g_int_hash, g_int_equal, NULL, free_group);
-
+    pass_ids_init(&loader->ids, stream);
     graph_init(&loader->graph, loader->programs, stream->process.api);
 
     while (cap_reader_step(reader, &visitor, loader))
@@ -391,10 +287,9 @@ struct stream *stream_load(const char *path, uint64_t only_frame, struct shader_
     if (cap_reader_problem(reader))
         note_incomplete(stream, cap_reader_problem(reader));
     graph_finish(&loader->graph);
+    pass_ids_finish(&loader->ids);
     reduce(loader);
-    judge(loader);
 
-    g_hash_table_unref(loader->groups);
     g_ptr_array_unref(loader->programs);
     g_array_unref(loader->devices);
     cap_reader_close(reader);

@@ -67,6 +67,21 @@ static void one_queue_shows_the_waste(void **state)
     expect_saving(wasteful(1), BYTES);
 }
 
+/* In the frame with the screenshot, another pass with the same key comes first. */
+static void a_read_under_a_shifted_id_keeps_the_store(void **state)
+{
+    (void)state;
+    struct synthetic *capture = wasteful(1);
+    cap_encode_image(&capture->encoder,
+                     &(struct cap_image){3, &rgba8, SIZE, SIZE, 1, 1, 1, CAP_IMAGE_ATTACHABLE});
+    synthetic_pass(capture, synthetic_color(3, SIZE, SIZE), NULL, 0);
+    synthetic_pass(capture, synthetic_color(IMAGE, SIZE, SIZE), NULL, 0);
+    synthetic_submit(capture);
+    cap_encode_image_event(&capture->encoder, IMAGE, CAP_IMAGE_PRESENTED);
+    cap_encode_frame(&capture->encoder, CAP_FRAME_PRESENT, 0);
+    expect_unknown(capture, "different numbers of passes");
+}
+
 static void several_queues_hide_the_order(void **state)
 {
     (void)state;
@@ -177,6 +192,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_queue_shows_the_waste),
+        cmocka_unit_test(a_read_under_a_shifted_id_keeps_the_store),
         cmocka_unit_test(several_queues_hide_the_order),
         cmocka_unit_test(late_doubts_reach_earlier_frames),
         cmocka_unit_test(an_unknown_image_keeps_its_load_and_store),
