@@ -206,10 +206,14 @@ static void check_mpv(const char *directory, const json_t *stream)
     json_decref(report);
 }
 
+/* For a picture that repeats, debanding must add no noise, and malloc must give zeros: without
+ * them, mpv 0.35 shows a blank window in some runs. */
 static struct app mpv = {
     STRINGS("mpv", "--no-config", "--load-scripts=no", "--ytdl=no", "--ao=null", "--untimed",
             "--frames=10", "--vo=gpu", "--gpu-context=x11egl", "--opengl-es=yes", "--gpu-sw=yes",
-            "--profile=gpu-hq", "av://lavfi:testsrc2=s=320x180,format=yuv420p"),
+            "--profile=gpu-hq", "--deband-grain=0", "--deband-threshold=0",
+            "av://lavfi:testsrc2=s=320x180,format=yuv420p"),
+STRINGS("MALLOC_PERTURB_=255"),
     .needs_frame_hashes = true,
     .check = check_mpv,
 };
