@@ -213,7 +213,7 @@ static struct app mpv = {
             "--frames=10", "--vo=gpu", "--gpu-context=x11egl", "--opengl-es=yes", "--gpu-sw=yes",
             "--profile=gpu-hq", "--deband-grain=0", "--deband-threshold=0",
             "av://lavfi:testsrc2=s=320x180,format=yuv420p"),
-STRINGS("MALLOC_PERTURB_=255"),
+    STRINGS("MALLOC_PERTURB_=255"),
     .needs_frame_hashes = true,
     .check = check_mpv,
 };

@@ -26,4 +26,12 @@ foreach(subject attachments clears contexts desktop draws hidden invalidates lab
   endforeach()
 endforeach()
 
+find_program(GLSLANG_VALIDATOR glslangValidator REQUIRED)
+set(spirv_file ${CMAKE_CURRENT_BINARY_DIR}/empty.comp.spv)
+add_custom_command(OUTPUT ${spirv_file} DEPENDS empty.comp
+                   COMMAND ${GLSLANG_VALIDATOR} --quiet -G -o ${spirv_file}
+                           ${CMAKE_CURRENT_SOURCE_DIR}/empty.comp)
+target_sources(gl_scenes_shaders PRIVATE ${spirv_file})
+target_compile_definitions(gl_scenes_shaders PRIVATE SPIRV_FILE="${spirv_file}")
+
 add_subdirectory(loading)

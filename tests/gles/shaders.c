@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <GL/gl.h>
+
 #define FRAGMENT(color) "#version 100\nvoid main() { gl_FragColor = vec4(" color "); }\n"
 #define ES_32 "#version 320 es\n"
 
@@ -185,6 +187,55 @@ static void check_several_shaders(const struct outcome *outcome)
                    {"vert", "vec4 place(); void main() { gl_Position = place(); }", 1});
 }
 SCENE(several_shaders_of_one_stage, .gl.profile = COMPATIBILITY, .check = check_several_shaders);
+
+static void spirv(void)
+{
+    size_t size;
+    char *code = file_read(SPIRV_FILE, &size);
+    GLuint shader = glCreateShader(GL_COMPUTE_SHADER);
+    glShaderBinary(1, &shader, GL_SHADER_BINARY_FORMAT_SPIR_V, code, (GLsizei)size);
+    free(code);
+    PROC(glSpecializeShaderARB)(shader, "main", 0, NULL, NULL);
+    glUseProgram(program_of_shaders((GLuint[]){shader, 0}));
+    glDispatchCompute(1, 1, 1);
+}
+
+static void check_spirv(const struct outcome *outcome)
+{
+    size_t size, dumped_size;
+    char *code = file_read(SPIRV_FILE, &size);
+    struct text hash = hash_text(code, size);
+    assert_member(pass_at(outcome->stream, 0), "shaders", json_pack("[s]", hash.chars));
+    struct text path = text_format("%s/shaders/%s.comp.spv", outcome->directory, hash.chars);
+    char *dumped = file_read(path.chars, &dumped_size);
+    assert_int_equal(dumped_size, size);
+    assert_memory_equal(dumped, code, size);
+    free(dumped);
+    free(code);
+}
+SCENE(spirv, .gl.profile = CORE, .check = check_spirv);
+
+/* As after a driver update: the binary is refused without an error, and the app compiles again. */
+static void stale_binary(void)
+{
+    GLint format, linked;
+    glGetIntegerv(GL_PROGRAM_BINARY_FORMATS, &format);
+    GLuint program = glCreateProgram();
+    glProgramBinary(program, format, (char[100]){"stale"}, 100);
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    require(!linked);
+    glAttachShader(program, shader_compile(GL_VERTEX_SHADER, plain_vertex_source));
+    glAttachShader(program, shader_compile(GL_FRAGMENT_SHADER, red));
+    glLinkProgram(program);
+    glUseProgram(program);
+    draw();
+}
+
+static void check_compiled_again(const struct outcome *outcome)
+{
+    EXPECT_SHADERS(outcome, 0, {"vert", plain_vertex_source, 1}, {"frag", red, 1});
+}
+SCENE(stale_binary, .check = check_compiled_again);
 
 /* Keeps a program's binary in HOME, as apps do, and compiles only if there is none. The scene's run
  * without the shim comes first, so the shim never sees the sources of a shared cache. */

@@ -49,7 +49,7 @@ struct text capture_directory(struct launch_info info)
     return text_format("%s/%s", info.scratch, names[info.launch]);
 }
 
-struct process launch_unchecked(struct launch_info info, struct command command)
+struct process launch_program(struct launch_info info, struct command command)
 {
     struct text directory = capture_directory(info);
     struct strings environment = {0};
@@ -65,14 +65,9 @@ struct process launch_unchecked(struct launch_info info, struct command command)
     struct process process =
         info.launch == BY_TOOL ? tool_run(directory.chars, NULL, command) : process_run(command);
     strings_free(&environment);
-    return process;
-}
 
-struct process launch_program(struct launch_info info, struct command command)
-{
-    struct process process = launch_unchecked(info, command);
     if (process.status != 0)
-        print_error("in %s:\n", capture_directory(info).chars);
+        print_error("in %s:\n", directory.chars);
     assert_status(&process, 0);
     return process;
 }

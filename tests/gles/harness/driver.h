@@ -23,8 +23,6 @@ struct launch_info {
 
 /* The program must succeed. Its capture goes to capture_directory(). */
 struct process launch_program(struct launch_info info, struct command command);
-/* The same, whatever its status. */
-struct process launch_unchecked(struct launch_info info, struct command command);
 struct text capture_directory(struct launch_info info);
 
 /* A teardown for cmocka: stops the X server, if a launch started one. */
