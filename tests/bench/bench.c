@@ -109,7 +109,7 @@ static void measure_overhead(const struct workload *workload, const struct optio
             last = workload_run(workload, rows[row].subject, &options->conditions, directory.chars);
             rows[row].microseconds[round] = last.cpu_seconds * 1e6 / frames;
             if (row == ROW_OURS) {
-                workload_check_capture(workload, &options->conditions, directory.chars);
+                workload_check_capture(workload, frames, directory.chars);
                 bytes = capture_bytes(directory.chars);
             }
             scratch_remove(directory.chars);

@@ -11,7 +11,7 @@ static void check_workloads(const char *const *variants)
         struct subject ours = subject_tilemeter(workloads[i].api);
         struct text directory = scratch_create("bench");
         workload_run(&workloads[i], &ours, &conditions, directory.chars);
-        workload_check_capture(&workloads[i], &conditions, directory.chars);
+        workload_check_capture(&workloads[i], FRAMES, directory.chars);
         scratch_remove(directory.chars);
         strings_free(&ours.environment);
     }

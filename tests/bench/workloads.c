@@ -112,23 +112,17 @@ struct measurement workload_run(const struct workload *workload, const struct su
     return measurement;
 }
 
-void workload_check_capture(const struct workload *workload, const struct conditions *conditions,
-                            const char *directory)
+void workload_check_capture(const struct workload *workload, int frames, const char *directory)
 {
     json_t *report = tool_report(directory, NULL);
     json_t *stream = only_stream(report);
-    int frames = conditions->frames;
-    /* Gallium's no-op driver takes the queries, but has no clock unless our null driver wraps it.
-     */
-    bool has_clock =
-        strcmp(string_of(stream, "device"), "NOOP") != 0 || strcmp(conditions->driver, "null") == 0;
     assert_boolean(stream, "complete", true);
     assert_integer(stream, "frames", frames);
     assert_length(stream, "passes", workload->passes);
     for (int i = 0; i < workload->passes; i++) {
         json_t *pass = element(stream, "passes", i);
         assert_integer(pass, "executions", frames);
-        assert_integer(pass, "timed_executions", has_clock ? frames : 0);
+        assert_integer(pass, "timed_executions", frames);
         assert_integer(pass, "draws", workload->draws);
     }
     json_decref(report);

@@ -45,7 +45,6 @@ struct measurement workload_run(const struct workload *workload, const struct su
                                 const struct conditions *conditions, const char *directory);
 
 /* Fails unless the capture has every execution, draw and time: speed must not come from loss. */
-void workload_check_capture(const struct workload *workload, const struct conditions *conditions,
-                            const char *directory);
+void workload_check_capture(const struct workload *workload, int frames, const char *directory);
 
 double cpu_seconds_of(const struct process *process);

@@ -17,19 +17,7 @@ static void set_uniform(GLint location, GLfloat x, GLfloat y, GLfloat z, GLfloat
     (void)location, (void)x, (void)y, (void)z, (void)w;
 }
 
-/* Gallium's no-op driver answers zero, which is no valid time. */
-static void get_query_result(GLuint query, GLenum name, GLuint64 *value)
-{
-    static __typeof__(&glGetQueryObjectui64vEXT) mesa_get;
-    static GLuint64 ticks;
-    if (!mesa_get)
-        mesa_get = MESA(glGetQueryObjectui64vEXT);
-    mesa_get(query, name, value);
-    *value = ticks += 1000;
-}
-
 const struct replacement call_replacements[] = {
-    REPLACE(glGetQueryObjectui64vEXT, get_query_result),
     REPLACE(glDrawArrays, draw_arrays),
     REPLACE(glClear, clear),
     REPLACE(glUniform4f, set_uniform),
