@@ -108,12 +108,17 @@ static bool is_only_resolved(const struct site *samples)
            site_has_only_reader(samples, (struct reader){samples->readers[0].pass, READ_RESOLVE});
 }
 
+static bool needs_load(const struct site *site)
+{
+    return site->aspects[MAIN_ASPECT].load_needed || site->aspects[STENCIL_ASPECT].load_needed;
+}
+
 /* Whether an attachment could do without its samples in memory. */
 static bool fits_on_chip(const struct site *samples)
 {
     const struct cap_attachment *attachment = attachment_of(samples);
     enum fate fate = site_fate(samples, attachment);
-    if (cap_attachment_traffic(attachment).load_bytes || samples->hidden)
+    if (needs_load(samples) || samples->hidden)
         return false;
     /* What an earlier pass left in an unused attachment would be gone as well. */
     if (fate == FATE_NOT_STORED)
@@ -158,10 +163,8 @@ static char *why_forced(const struct site *site, bool linked)
          other < source->pass->sites + source->pass->site_count; other++)
         if (!fits_on_chip(other)) {
             g_autofree char *attachment = describe_attachment(other);
-            return g_strdup_printf(
-                "that pass %s the samples of its %s in memory",
-                cap_attachment_traffic(attachment_of(other)).load_bytes ? "starts from" : "needs",
-                attachment);
+            return g_strdup_printf("that pass %s the samples of its %s in memory",
+                                   needs_load(other) ? "starts from" : "needs", attachment);
         }
     return NULL;
 }

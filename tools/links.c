@@ -32,6 +32,13 @@ static bool has_all_attachments(const struct cap_target *target, const struct ca
     return true;
 }
 
+/* A multisampled surface always lists its resolve target, but only a swap resolves to it. */
+static bool has_resolves(const struct cap_target *target)
+{
+    return (target->ended_by == CAP_END_STATED || target->ended_by == CAP_END_SWAP) &&
+           cap_find_use(target, CAP_USE_RESOLVE);
+}
+
 static bool only_clears(const struct pass *writer, const struct cap_attachment *written)
 {
     const struct cap_target *target = &writer->latest_target->target;
@@ -43,7 +50,7 @@ static bool only_clears(const struct pass *writer, const struct cap_attachment *
             return false;
     /* A resolve would lose the clear too. */
     return writer->latest_work->work.count == 0 && !(target->traits & CAP_TRAIT_CLEARS_INSIDE) &&
-           !cap_find_use(target, CAP_USE_RESOLVE);
+           !has_resolves(target);
 }
 
 /* Whether shaders may have read one of the pass's attachments from execution `start` on. */
@@ -149,7 +156,7 @@ static bool resolves_on_chip(const struct cap_target *target, const struct cap_a
         const struct cap_attachment *other = &target->attachments[i];
         if (other->use == CAP_USE_RESOLVE && other->location == samples->location &&
             other->format->aspects == samples->format->aspects)
-            return true;
+            return has_resolves(target);
     }
     return false;
 }

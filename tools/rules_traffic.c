@@ -183,7 +183,8 @@ void find_split_pass(struct judge *judge)
                       : site->link == LINK_NEIGHBOUR
                           ? "comes just before, and stores"
                           : "is followed by independent passes, and stores";
-    g_autofree char *ending = gl_describe_ending(source->pass);
+    g_autofree char *ending =
+        site->link == LINK_CLEAR ? g_strdup("") : gl_describe_ending(source->pass);
     struct finding *finding =
         add_finding(judge,
                     g_strdup_printf("%s %s the %s, which this pass loads again.%s", earlier, how,
@@ -209,6 +210,14 @@ static char *describe_dead(const struct judge *judge, uint32_t dead, const char 
                                       : "");
 }
 
+static bool has_only_unused_readers(const struct site *site)
+{
+    for (uint32_t i = 0; i < site->reader_count; i++)
+        if (!site->readers[i].pass || !site->readers[i].pass->is_unused)
+            return false;
+    return !site->hidden && !site->more_readers;
+}
+
 void find_msaa_writeback(struct judge *judge)
 {
     struct site *site = judge->site;
@@ -231,7 +240,11 @@ void find_msaa_writeback(struct judge *judge)
     struct finding *finding =
         add_finding(judge,
                     g_strdup_printf("The %s is stored with all its samples, and %s %s.", attachment,
-                                    site->reader_count ? "must be: it is" : "is", readers),
+                                    !site->reader_count ? "is"
+                                    : has_only_unused_readers(site)
+                                        ? "only for passes that are unused themselves: it is"
+                                        : "must be: it is",
+                                    readers),
                     g_strdup("Keep the store while it has readers. To lose it, give them a "
                              "resolved image, or draw all that needs the samples in one pass."));
     finding->cost_bytes = stream_per_frame(judge->stream, judge->pass, writeback);

@@ -13,7 +13,7 @@ target_compile_definitions(gl_checks PUBLIC
 target_link_libraries(gl_checks PUBLIC test_support PRIVATE vulkan_stack PkgConfig::GL_TEST_XXHASH)
 add_dependencies(gl_checks fake_gl_driver null_gl_driver)
 
-add_library(gl_scene_harness STATIC harness/main.c harness/observe.c)
+add_library(gl_scene_harness STATIC harness/main.c harness/observe.c harness/steps.c)
 target_link_libraries(gl_scene_harness PUBLIC gl_checks gl_client Threads::Threads)
 
 foreach(subject attachments clears contexts desktop draws hidden invalidates labels multisampling
@@ -33,5 +33,13 @@ add_custom_command(OUTPUT ${spirv_file} DEPENDS empty.comp
                            ${CMAKE_CURRENT_SOURCE_DIR}/empty.comp)
 target_sources(gl_scenes_shaders PRIVATE ${spirv_file})
 target_compile_definitions(gl_scenes_shaders PRIVATE SPIRV_FILE="${spirv_file}")
+
+# Findings do not depend on the driver.
+foreach(subject estimates joins live_data unseen_reads waste)
+  add_executable(gl_scenes_${subject} ${subject}.c)
+  target_link_libraries(gl_scenes_${subject} PRIVATE gl_scene_harness)
+  add_test(NAME gles.${subject}.llvmpipe COMMAND gl_scenes_${subject} llvmpipe)
+  set_tests_properties(gles.${subject}.llvmpipe PROPERTIES LABELS "gles;llvmpipe" TIMEOUT 300)
+endforeach()
 
 add_subdirectory(loading)

@@ -16,7 +16,7 @@ target_compile_definitions(vulkan_stack PRIVATE
 target_link_libraries(vulkan_stack PUBLIC test_support)
 
 add_library(scene_harness STATIC
-            harness/commands.c harness/descriptors.c harness/expect.c harness/findings.c
+            harness/commands.c harness/descriptors.c harness/expect.c
             harness/gpu.c harness/main.c harness/pass.c harness/pipeline.c harness/render_pass.c
             harness/resources.c harness/steps.c)
 target_link_libraries(scene_harness PUBLIC vulkan_stack vulkan_headers ${VULKAN_LOADER}

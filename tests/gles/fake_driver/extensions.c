@@ -92,6 +92,27 @@ static void get_attachment_parameter(GLenum target, GLenum attachment, GLenum na
         MESA(glGetFramebufferAttachmentParameteriv)(target, attachment, name, value);
 }
 
+/* EXT_multisampled_render_to_texture, with a single sample. */
+static void attach_on_chip(GLenum target, GLenum attachment, GLenum kind, GLuint texture,
+                           GLint level, GLsizei samples)
+{
+    (void)samples;
+    MESA(glFramebufferTexture2D)(target, attachment, kind, texture, level);
+}
+
+static void store_on_chip(GLenum target, GLsizei samples, GLenum format, GLsizei width,
+                          GLsizei height)
+{
+    (void)samples;
+    MESA(glRenderbufferStorage)(target, format, width, height);
+}
+
+/* It makes no texture resident, so no shader can use it. */
+static GLuint64 get_texture_handle(GLuint texture)
+{
+    return texture;
+}
+
 static const char *query_egl_string(EGLDisplay display, EGLint name)
 {
     static char extended[4096];
@@ -156,6 +177,9 @@ const struct replacement extension_replacements[] = {
     REPLACE(glGetStringi, get_indexed_string),
     REPLACE(glFramebufferTextureMultiviewOVR, attach_views),
     REPLACE(glGetFramebufferAttachmentParameteriv, get_attachment_parameter),
+    REPLACE(glFramebufferTexture2DMultisampleEXT, attach_on_chip),
+    REPLACE(glRenderbufferStorageMultisampleIMG, store_on_chip),
+    REPLACE(glGetTextureHandleNV, get_texture_handle),
     REPLACE(eglQueryString, query_egl_string),
     REPLACE(eglQuerySurface, query_surface),
     REPLACE(eglSetDamageRegionKHR, set_damage),

@@ -1,6 +1,7 @@
 #include "tests/gles/fake_driver/fake_driver.h"
 #include "tests/gles/harness/scene.h"
 #include "tests/support/files.h"
+#include "tests/support/findings.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,6 +12,7 @@ enum { MAX_SCENES = 32 };
 #define END_OF_SCENE "the scene has ended\n"
 
 struct gl *scene_gl;
+bool scene_is_fixed;
 
 static const struct scene *scenes[MAX_SCENES];
 static size_t scene_count;
@@ -67,14 +69,15 @@ struct text driver_calls(const struct outcome *outcome, const char *kinds)
     return calls;
 }
 
-static struct process run_scene(const struct scene *scene, struct launch_info info)
+static struct process run_scene(const struct scene *scene, struct launch_info info,
+                                const char *mode)
 {
     struct strings environment = {0};
     /* Undefined pixels come from malloc, and must be the same in each run. */
     strings_add(&environment, "MALLOC_PERTURB_=255");
     strings_add_all(&environment, scene->environment);
     struct process process =
-        launch_program(info, (struct command){.arguments = STRINGS(program, "draw", scene->name),
+        launch_program(info, (struct command){.arguments = STRINGS(program, mode, scene->name),
                                               .environment = environment.items,
                                               .time_limit_s = 30});
     strings_free(&environment);
@@ -100,22 +103,42 @@ static void check_capture(const struct scene *scene, const char *directory,
     json_decref(report);
 }
 
+static struct text shown_by(const struct process *process)
+{
+    assert_contains(process->out, "shown ");
+    const char *line = strstr(process->out, "shown ");
+    return text_format("%.*s", (int)strcspn(line, "\n"), line);
+}
+
+static void check_twin(const struct scene *scene, struct launch_info info,
+                       const struct process *original)
+{
+    struct text before = capture_directory(info);
+    info.launch = BY_TOOL;
+    struct process fixed = run_scene(scene, info, "fixed");
+    assert_string_equal(shown_by(&fixed).chars, shown_by(original).chars);
+    expect_promises_kept(before.chars, capture_directory(info).chars);
+    process_free(&fixed);
+}
+
 static void test_scene(void **state)
 {
     const struct scene *scene = *state;
     struct text scratch = scratch_create(scene->name);
     struct launch_info info = {ALONE, driver, scratch.chars,
                                .needs_display = scene->gl.surface == WINDOW, .fake = scene->fake};
-    struct process alone = run_scene(scene, info);
+    struct process alone = run_scene(scene, info, "draw");
 
     info.launch = driver == ZINK ? BY_TOOL : BY_PRELOAD;
     for (int runs_left = scene->runs_again; runs_left >= 0; runs_left--) {
-        struct process with_shim = run_scene(scene, info);
+        struct process with_shim = run_scene(scene, info, "draw");
         assert_same_text(with_shim.out, alone.out);
         if (runs_left == 0)
             check_capture(scene, capture_directory(info).chars, &with_shim);
         process_free(&with_shim);
     }
+    if (scene->has_twin)
+        check_twin(scene, info, &alone);
     process_free(&alone);
     scratch_remove(scratch.chars);
 }
@@ -131,7 +154,7 @@ int main(int argc, char **argv)
 {
     program = argv[0];
     if (argc < 2 || argc > 3) {
-        fprintf(stderr, "usage: %s llvmpipe|zink [SCENE]\n       %s draw SCENE\n", program,
+        fprintf(stderr, "usage: %s llvmpipe|zink [SCENE]\n       %s draw|fixed SCENE\n", program,
                 program);
         return EXIT_FAILURE;
     }
@@ -142,7 +165,8 @@ int main(int argc, char **argv)
     for (size_t i = 0; i < scene_count; i++) {
         if (argc == 3 && strcmp(argv[2], scenes[i]->name) != 0)
             continue;
-        if (strcmp(argv[1], "draw") == 0) {
+        scene_is_fixed = strcmp(argv[1], "fixed") == 0;
+        if (scene_is_fixed || strcmp(argv[1], "draw") == 0) {
             draw_scene(scenes[i]);
             return EXIT_SUCCESS;
         }

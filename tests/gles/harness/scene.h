@@ -2,7 +2,7 @@
  * some, and becomes a program that is both the app and its test:
  *
  *     PROGRAM llvmpipe|zink [SCENE]   test on that driver
- *     PROGRAM draw SCENE              be the app
+ *     PROGRAM draw|fixed SCENE        be the app, or its twin
  *
  * A scene runs alone and then with the shim: preloaded on llvmpipe, and through `tilemeter run` on
  * Zink, where the layer's view must agree (see zink.h). Both runs must print the same, and at its
@@ -30,6 +30,8 @@ struct scene {
     size_t other_streams; /* of GL, beside that of the scene's own process and API */
     /* The scene runs twice with the shim, into one directory; the last run is checked. */
     bool runs_again;
+    /* It runs once more with `scene_is_fixed`, and must then show the same and save as promised. */
+    bool has_twin;
     struct zink_differences zink;
 };
 
@@ -46,6 +48,7 @@ void scene_add(const struct scene *scene);
 
 /* The context that is current when a scene starts, and must be again when it ends. */
 extern struct gl *scene_gl;
+extern bool scene_is_fixed;
 
 /* If a scene that has a surface never calls this, it is called at its end. */
 void end_frame(void);

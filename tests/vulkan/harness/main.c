@@ -1,6 +1,6 @@
 #include "tests/support/display.h"
 #include "tests/support/files.h"
-#include "tests/vulkan/harness/findings.h"
+#include "tests/support/findings.h"
 #include "tests/vulkan/harness/scene.h"
 #include "tests/vulkan/harness/stack.h"
 

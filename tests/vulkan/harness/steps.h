@@ -1,7 +1,7 @@
 /* Short ways to write a frame for the tests of findings. All record into `gpu->commands`. */
 #pragma once
+#include "tests/support/findings.h"
 #include "tests/vulkan/harness/descriptors.h"
-#include "tests/vulkan/harness/findings.h"
 #include "tests/vulkan/harness/scene.h"
 
 enum { W = 64, H = 32, PIXELS = W * H, BYTES = PIXELS * 4, FRAMES = 4 };

@@ -1,4 +1,4 @@
-#include "tests/vulkan/harness/findings.h"
+#include "tests/support/findings.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* What a report must find, and must not. Passes are named by their labels. */
 #pragma once
-#include "tests/vulkan/harness/expect.h"
+#include "tests/support/tool.h"
 
 struct expected_saving {
     const char *rule, *pass;
