@@ -65,6 +65,8 @@ struct cap_access {
             uint64_t image;   /* for a buffer: its size in bytes */
             uint32_t program; /* 0 if unknown */
             uint16_t binding;
+            /* GL has none. For an image or buffer this is its unit; for a texture, a bit for each
+             * enum cap_stage that is known not to sample it. */
             uint8_t set;
             uint8_t kind; /* enum cap_access_kind */
             uint16_t base_layer, layers;

@@ -1,6 +1,6 @@
 #include "gles-shim/accesses.h"
 
-/* GLSL's reflection has no bindings. Images and buffers carry their unit in place of a set. */
+/* GLSL's reflection has no bindings. See struct cap_access for what stands in for the set. */
 static struct cap_access access_by(uint32_t program, enum cap_access_kind kind, uint32_t unit)
 {
     return (struct cap_access){
@@ -8,22 +8,23 @@ static struct cap_access access_by(uint32_t program, enum cap_access_kind kind, 
 }
 
 static inline void note_texture(struct shim_context *context, struct cap_recording *recording,
-                                uint32_t program, uint32_t unit, enum shim_kind kind)
+                                uint32_t program, const struct shim_sampler *sampler)
 {
     _Static_assert(CAP_ACCESS_SAMPLED == 0 && offsetof(struct cap_access, binding) == 12 &&
                        offsetof(struct cap_access, filter) == 23,
                    "");
     struct shim_group *group = context->group;
-    struct shim_sampled *texture =
-        cap_map_get(&group->textures, shim_texture_on(&context->units, unit, kind));
+    struct shim_sampled *texture = cap_map_get(
+        &group->textures, shim_texture_on(&context->units, sampler->unit, sampler->kind));
     uint64_t image = texture ? atomic_load_explicit(&texture->image, memory_order_relaxed) : 0;
     if (!image)
         return;
-    GLuint sampler = context->units.samplers[unit];
+    GLuint object = context->units.samplers[sampler->unit];
     uint64_t filter = atomic_load_explicit(
-        sampler ? shim_sampler_filter(group, sampler) : &texture->filter, memory_order_relaxed);
+        object ? shim_sampler_filter(group, object) : &texture->filter, memory_order_relaxed);
     cap_recording_access_words(recording, image,
-                               cap_access_user(program, 0) | (uint64_t)CAP_ANY_BINDING << 32,
+                               cap_access_user(program, sampler->absent_stages) |
+                                   (uint64_t)CAP_ANY_BINDING << 32,
                                atomic_load_explicit(&texture->part, memory_order_relaxed) |
                                    (filter ^ SHIM_DEFAULT_FILTER) << 56);
 }
@@ -64,20 +65,20 @@ static void note_image(struct shim_context *context, struct cap_recording *recor
         note_stored(context, binding->texture);
 }
 
-__attribute__((noinline)) static void note_every_unit(struct shim_context *context,
-                                                      struct cap_recording *recording,
-                                                      const struct shim_in_use *in_use)
+static void note_every_unit(struct shim_context *context, struct cap_recording *recording,
+                            const struct shim_in_use *in_use)
 {
     /* The default textures are on every unit. */
     for (uint32_t unit = 0; unit < CAP_MIN(context->units.used + 1, context->units.count); unit++)
         for (enum shim_kind kind = SHIM_2D; kind < SHIM_TEXTURE_KINDS; kind++)
-            note_texture(context, recording, in_use->number, unit, kind);
+            note_texture(context, recording, in_use->number,
+                         &(struct shim_sampler){.unit = (uint8_t)unit, .kind = kind});
     for (uint32_t unit = 0; in_use->any && unit < SHIM_IMAGE_UNITS; unit++)
         note_image(context, recording, in_use->number, unit);
 }
 
-void shim_note_accesses(struct shim_context *context, struct cap_recording *recording,
-                        const struct shim_in_use *in_use)
+static void note_units(struct shim_context *context, struct cap_recording *recording,
+                       const struct shim_in_use *in_use)
 {
     if (in_use->reads_any_unit) {
         note_every_unit(context, recording, in_use);
@@ -86,11 +87,23 @@ void shim_note_accesses(struct shim_context *context, struct cap_recording *reco
     for (uint32_t p = 0; p < in_use->count; p++) {
         const struct shim_program *program = in_use->programs[p];
         for (uint32_t i = 0; i < program->samplers.count; i++)
-            note_texture(context, recording, in_use->number, program->samplers.items[i].unit,
-                         program->samplers.items[i].kind);
+            note_texture(context, recording, in_use->number, &program->samplers.items[i]);
         for (uint32_t i = 0; i < program->images.count; i++)
             note_image(context, recording, in_use->number, program->images.items[i].unit);
     }
+}
+
+void shim_note_draw_accesses(struct shim_context *context)
+{
+    const struct shim_in_use *in_use = &context->programs.drawing;
+    context->stale = 0;
+    if (!in_use->only_samplers) {
+        note_units(context, &context->passes.recording, in_use);
+        return;
+    }
+    const struct shim_sampler *sampler = in_use->only_samplers->items;
+    for (uint32_t left = in_use->only_samplers->count; left; left--)
+        note_texture(context, &context->passes.recording, in_use->number, sampler++);
 }
 
 static GLint64 indexed_state(const struct shim_driver *gl, GLenum name, GLuint index)
@@ -114,11 +127,12 @@ static uint64_t whole_size(const struct shim_driver *gl, GLuint buffer)
     return (uint64_t)size;
 }
 
-void shim_note_storage_buffers(struct shim_context *context, struct cap_recording *recording,
-                               const struct shim_in_use *in_use)
+void shim_note_dispatch_accesses(struct shim_context *context, struct cap_recording *recording,
+                                 const struct shim_in_use *in_use)
 {
     const struct shim_driver *gl = &context->gl;
     const struct shim_program *program = in_use->count ? in_use->programs[0] : NULL;
+    note_units(context, recording, in_use);
     for (uint32_t i = 0; program && i < program->storage_bindings.count; i++) {
         GLuint binding = program->storage_bindings.items[i];
         GLuint buffer = (GLuint)indexed_state(gl, GL_SHADER_STORAGE_BUFFER_BINDING, binding);

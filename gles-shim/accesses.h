@@ -2,10 +2,10 @@
 #pragma once
 #include "gles-shim/context.h"
 
-/* Adds the textures and images on the units that the programs use. Takes no lock. */
-void shim_note_accesses(struct shim_context *context, struct cap_recording *recording,
-                        const struct shim_in_use *in_use);
+/* The last step of catching up with `context->stale`, which it clears. Adds the textures and images
+ * on the units that the programs use to the open pass. Takes no lock. */
+void shim_note_draw_accesses(struct shim_context *context);
 
-/* Asks the driver, so it is for dispatches only. */
-void shim_note_storage_buffers(struct shim_context *context, struct cap_recording *recording,
-                               const struct shim_in_use *in_use);
+/* Also storage buffers, for which it asks the driver. */
+void shim_note_dispatch_accesses(struct shim_context *context, struct cap_recording *recording,
+                                 const struct shim_in_use *in_use);

@@ -35,10 +35,11 @@ static inline _Atomic uint8_t *shim_sampler_filter(struct shim_group *group, GLu
 enum shim_stale {
     SHIM_STALE_TARGET = 1,
     SHIM_STALE_PROGRAM = 2,
-    SHIM_STALE_SAMPLERS = 4,
-    SHIM_STALE_PASS = 8, /* the raster state, or anything about the open pass */
+    SHIM_STALE_SAMPLERS = 4, /* they may now reach an attachment */
+    SHIM_STALE_PASS = 8,     /* the raster state, or anything about the open pass */
     SHIM_STALE_VERTICES = 16,
-    SHIM_STALE_ALL = 31,
+    SHIM_STALE_TEXTURES = 32, /* what samplers read, but none of it is an attachment */
+    SHIM_STALE_ALL = 63,
 };
 
 struct shim_context {

@@ -1,7 +1,5 @@
 #include "gles-shim/draws.h"
 
-#include "gles-shim/accesses.h"
-
 #include <string.h>
 
 static uint32_t slots_sampled_as(const struct shim_target *target, GLuint texture)
@@ -17,19 +15,18 @@ static uint32_t slots_sampled_as(const struct shim_target *target, GLuint textur
 /* The attachments that the programs in use sample. */
 static uint32_t sampled_slots(const struct shim_context *context, const struct shim_in_use *in_use)
 {
-    uint64_t attached = context->framebuffers.attached_textures;
     uint32_t slots = 0;
-    for (uint32_t p = 0; attached && p < in_use->count; p++)
+    for (uint32_t p = 0; p < in_use->count; p++)
         for (uint32_t i = 0; i < in_use->programs[p]->samplers.count; i++) {
             const struct shim_sampler *sampler = &in_use->programs[p]->samplers.items[i];
             GLuint texture = context->units.textures[sampler->unit][sampler->kind];
-            if (texture && (attached >> texture % 64 & 1))
+            if (texture && shim_may_be_attached(&context->framebuffers, texture))
                 slots |= slots_sampled_as(&context->passes.bound, texture);
         }
     return slots;
 }
 
-static bool catch_up(struct shim_context *context)
+bool shim_prepare_draw(struct shim_context *context)
 {
     struct shim_passes *passes = &context->passes;
     struct shim_in_use *in_use = &context->programs.drawing;
@@ -53,18 +50,7 @@ static bool catch_up(struct shim_context *context)
         pass->traits |= CAP_TRAIT_FEEDS_APP;
     shim_passes_use_program(passes, in_use->number,
                             shim_vertex_size(&context->vertex_arrays, in_use));
-    return true;
-}
-
-bool shim_prepare_draw(struct shim_context *context)
-{
-    struct shim_in_use *in_use = &context->programs.drawing;
-    /* Between most draws, only the textures change. */
-    if ((context->stale != SHIM_STALE_SAMPLERS || sampled_slots(context, in_use)) &&
-        !catch_up(context))
-        return false;
-    shim_note_accesses(context, &context->passes.recording, in_use);
-    context->stale = 0;
+    shim_note_draw_accesses(context);
     return true;
 }
 
@@ -141,8 +127,7 @@ void shim_plan_dispatch(struct shim_context *context, uint64_t groups)
     shim_find_programs(context, true, &in_use);
     shim_plan_start(&context->passes, CAP_END_COMPUTE);
     shim_plan_record(&context->passes, CAP_OP_COMPUTE);
-    shim_note_accesses(context, recording, &in_use);
-    shim_note_storage_buffers(context, recording, &in_use);
+    shim_note_dispatch_accesses(context, recording, &in_use);
     recording->pending = groups == CAP_UNKNOWN ? (struct cap_tally){.uncounted = 1}
                                                : (struct cap_tally){.items = groups};
     cap_recording_tally(recording, in_use.number);

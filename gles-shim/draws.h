@@ -1,17 +1,23 @@
 /* Draws, clears and dispatches, and the state that decides what they touch. All of these come
  * before the app's call, and leave out what the driver would reject for its arguments. */
 #pragma once
-#include "gles-shim/context.h"
+#include "gles-shim/accesses.h"
 
 /* Catches up with `context->stale`. False if the draw would draw nothing. */
 bool shim_prepare_draw(struct shim_context *context);
 
 static inline bool shim_may_draw(struct shim_context *context, GLenum mode, GLenum index_type)
 {
-    return mode < 32 && (context->draw_modes >> mode & 1) &&
-           (index_type == GL_UNSIGNED_SHORT || index_type == GL_UNSIGNED_INT ||
-            index_type == GL_UNSIGNED_BYTE) &&
-           (!context->stale || shim_prepare_draw(context));
+    if (mode >= 32 || !(context->draw_modes >> mode & 1) ||
+        (index_type != GL_UNSIGNED_SHORT && index_type != GL_UNSIGNED_INT &&
+         index_type != GL_UNSIGNED_BYTE))
+        return false;
+    /* Between most draws, only the textures change. */
+    if (context->stale == SHIM_STALE_TEXTURES) {
+        shim_note_draw_accesses(context);
+        return true;
+    }
+    return !context->stale || shim_prepare_draw(context);
 }
 
 /* The index type of a draw that has no indices. */

@@ -72,3 +72,10 @@ void shim_framebuffer_target(struct shim_context *context,
 bool shim_refresh_target(struct shim_context *context);
 
 bool shim_draws_to_views(const struct shim_framebuffers *framebuffers);
+
+/* To the draw framebuffer, as of shim_refresh_target(). */
+static inline bool shim_may_be_attached(const struct shim_framebuffers *framebuffers,
+                                        GLuint texture)
+{
+    return framebuffers->attached_textures >> texture % 64 & 1;
+}

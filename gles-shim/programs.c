@@ -284,4 +284,7 @@ void shim_find_programs(struct shim_context *context, bool compute, struct shim_
                                                    : programs->pipeline->stages[CAP_STAGE_FRAGMENT];
         in_use->reads_any_unit |= !fragments || !(fragments->stages >> CAP_STAGE_FRAGMENT & 1);
     }
+    bool is_simple =
+        !in_use->reads_any_unit && in_use->count == 1 && in_use->programs[0]->images.count == 0;
+    in_use->only_samplers = is_simple ? &in_use->programs[0]->samplers : NULL;
 }

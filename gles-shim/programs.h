@@ -14,8 +14,9 @@ enum { SHIM_PROGRAM_SHADERS = 32, SHIM_STAGES = CAP_STAGE_COMPUTE + 1 };
 struct shim_sampler {
     GLint location;
     uint8_t unit;
-    uint8_t kind; /* enum shim_kind; only for samplers */
-    bool is_last; /* of its array, or alone */
+    uint8_t kind;          /* enum shim_kind; only for samplers */
+    uint8_t absent_stages; /* as in struct cap_access */
+    bool is_last;          /* of its array, or alone */
 };
 
 typedef CAP_ARRAY(struct shim_sampler) shim_samplers;
@@ -47,6 +48,7 @@ struct shim_in_use {
     uint32_t number;    /* the stream's, for all their shaders; 0 if unknown */
     uint32_t count;
     struct shim_program *programs[SHIM_STAGES];
+    const shim_samplers *only_samplers; /* where one such list is all that they read; else NULL */
 };
 
 struct shim_programs {

@@ -38,10 +38,11 @@ static bool is_image(GLenum type)
 }
 
 static void add_uniform(struct shim_context *context, struct shim_program *program,
-                        const char *name, GLenum type, bool is_last)
+                        const char *name, GLenum type, uint8_t absent_stages, bool is_last)
 {
     struct shim_sampler sampler = {.location = context->gl.GetUniformLocation(program->name, name),
                                    .kind = sampled_kind(type),
+                                   .absent_stages = absent_stages,
                                    .is_last = is_last};
     /* SPIR-V has no names to ask by. */
     program->hides_units |= sampler.location < 0;
@@ -53,6 +54,16 @@ static void add_uniform(struct shim_context *context, struct shim_program *progr
     shim_samplers *list = sampler.kind ? &program->samplers : &program->images;
     if (!CAP_EXTEND(list, &sampler, 1))
         cap_stream_out_of_memory(context->stream);
+}
+
+/* Every context that can be asked has these two stages. */
+static uint8_t stages_without(const struct shim_driver *gl, GLuint program, GLuint uniform)
+{
+    const GLenum questions[] = {GL_REFERENCED_BY_VERTEX_SHADER, GL_REFERENCED_BY_FRAGMENT_SHADER};
+    GLint used[] = {GL_TRUE, GL_TRUE};
+    if (gl->GetProgramInterfaceiv)
+        gl->GetProgramResourceiv(program, GL_UNIFORM, uniform, 2, questions, 2, NULL, used);
+    return (uint8_t)(!used[0] << CAP_STAGE_VERTEX | !used[1] << CAP_STAGE_FRAGMENT);
 }
 
 static void reflect_uniforms(struct shim_context *context, struct shim_program *program)
@@ -67,7 +78,8 @@ static void reflect_uniforms(struct shim_context *context, struct shim_program *
                                      &type, name);
         if (!sampled_kind(type) && !is_image(type))
             continue;
-        add_uniform(context, program, name, type, elements == 1);
+        uint8_t absent = stages_without(&context->gl, program->name, (GLuint)index);
+        add_uniform(context, program, name, type, absent, elements == 1);
 
         /* GLES 2.0 leaves it to the driver whether an array's name ends in "[0]". */
         size_t size = strlen(name);
@@ -75,7 +87,7 @@ static void reflect_uniforms(struct shim_context *context, struct shim_program *
             size -= 3;
         for (GLint element = 1; element < elements; element++) {
             snprintf(name + size, sizeof(name) - size, "[%d]", element);
-            add_uniform(context, program, name, type, element == elements - 1);
+            add_uniform(context, program, name, type, absent, element == elements - 1);
         }
     }
 }

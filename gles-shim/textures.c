@@ -375,7 +375,7 @@ static void limit_sampling(struct shim_context *context, struct shim_texture *te
              (value == GL_STENCIL_INDEX || value == GL_DEPTH_COMPONENT))
         texture->samples_stencil = value == GL_STENCIL_INDEX;
     describe_sampling(texture);
-    context->stale |= SHIM_STALE_SAMPLERS;
+    context->stale |= SHIM_STALE_TEXTURES;
     (texture->base_level == base && texture->max_level == max ? unlock : unlock_changed)(context);
 }
 

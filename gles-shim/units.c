@@ -64,11 +64,12 @@ static bool claim_kind(struct shim_group *group, GLuint name, enum shim_kind kin
 
 void shim_bind_texture(struct shim_context *context, uint32_t unit, GLenum target, GLuint name)
 {
-    enum shim_kind kind = shim_kind_of(target);
+    enum shim_kind kind = target == GL_TEXTURE_2D ? SHIM_2D : shim_kind_of(target);
     if (kind && unit < context->units.count && claim_kind(context->group, name, kind)) {
         context->units.textures[unit][kind] = name;
         context->units.used = CAP_MAX(context->units.used, unit + 1);
-        context->stale |= SHIM_STALE_SAMPLERS;
+        context->stale |= shim_may_be_attached(&context->framebuffers, name) ? SHIM_STALE_SAMPLERS
+                                                                             : SHIM_STALE_TEXTURES;
     }
 }
 
@@ -93,7 +94,7 @@ void shim_bind_image(struct shim_context *context, GLuint unit, struct shim_imag
 {
     if (unit < SHIM_IMAGE_UNITS && binding.level >= 0)
         context->units.images[unit] = binding;
-    context->stale |= SHIM_STALE_SAMPLERS;
+    context->stale |= SHIM_STALE_TEXTURES;
 }
 
 void shim_bind_images(struct shim_context *context, GLuint first, GLsizei count,
@@ -109,7 +110,7 @@ void shim_bind_samplers(struct shim_context *context, GLuint first, GLsizei coun
 {
     for (GLsizei i = 0; i < count && first < context->units.count; i++)
         context->units.samplers[first++] = names ? names[i] : 0;
-    context->stale |= SHIM_STALE_SAMPLERS;
+    context->stale |= SHIM_STALE_TEXTURES;
 }
 
 void shim_set_filter(struct shim_context *context, _Atomic uint8_t *filter, GLenum which,
@@ -128,7 +129,7 @@ void shim_set_filter(struct shim_context *context, _Atomic uint8_t *filter, GLen
     else if (value == GL_NEAREST_MIPMAP_LINEAR || value == GL_LINEAR_MIPMAP_LINEAR)
         now = anisotropic | CAP_FILTER_TRILINEAR;
     atomic_store_explicit(filter, (uint8_t)(now ^ SHIM_DEFAULT_FILTER), memory_order_relaxed);
-    context->stale |= SHIM_STALE_SAMPLERS;
+    context->stale |= SHIM_STALE_TEXTURES;
 }
 
 void shim_set_sampler_parameter(struct shim_context *context, GLuint name, GLenum which,

@@ -67,6 +67,8 @@ static bool has_resource_like(struct shader *shader, const struct cap_access *ac
     bool is_glsl = shader->facts.origin == CAP_ORIGIN_GLSL, any = false, on_unit = false,
          writes_unit = false;
     const struct reflection *reflection = shader_reflection(shader);
+    if (is_glsl && kind == RESOURCE_TEXTURE && (access->set >> shader->facts.stage & 1))
+        return false;
     for (guint i = 0; reflection && i < reflection->resources->len; i++) {
         const struct resource *resource = &g_array_index(reflection->resources, struct resource, i);
         if (resource->kind != kind)

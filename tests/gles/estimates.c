@@ -149,6 +149,41 @@ static void check_textures(const struct outcome *outcome)
 }
 FINDINGS_SCENE(textures, PLAIN);
 
+static void textures_by_stage(void)
+{
+    GLuint program =
+        program_link("#version 320 es\n"
+                     "in vec2 position;\n"
+                     "layout(binding = 1) uniform sampler2D heights;\n"
+                     "out mediump vec2 place;\n"
+                     "void main() {\n"
+                     "    place = position;\n"
+                     "    gl_Position = vec4(position, texture(heights, position).x, 1.0);\n"
+                     "}\n",
+                     "#version 320 es\n"
+                     "uniform sampler2D image;\n"
+                     "in mediump vec2 place;\n"
+                     "out mediump vec4 result;\n"
+                     "void main() { result = texture(image, place); }\n");
+    glActiveTexture(GL_TEXTURE1);
+    texture_create(GL_RG8);
+    glActiveTexture(GL_TEXTURE0);
+    GLuint trilinear = large_texture(2, GL_LINEAR_MIPMAP_LINEAR);
+    EACH_FRAME
+        sample("both", GL_TEXTURE_2D, trilinear, program);
+}
+
+static void check_textures_by_stage(const struct outcome *outcome)
+{
+    const json_t *pass = pass_labelled(outcome->stream, "reader of both");
+    const json_t *vertex = element_with(pass, "shader_work", "stage", "vert"),
+                 *fragment = element_with(pass, "shader_work", "stage", "frag");
+    assert_integer(member(vertex, "estimate"), "texture_bytes", PIXELS * 2);
+    assert_integer(member(fragment, "estimate"), "texture_bytes", LARGE_BYTES + LARGE_BYTES / 4);
+    expect_rule_in(outcome->stream, "costly-filtering", "reader of both");
+}
+FINDINGS_SCENE(textures_by_stage, PLAIN);
+
 static void compute(void)
 {
     struct target source = plain_target();
