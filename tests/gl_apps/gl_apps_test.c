@@ -222,19 +222,18 @@ static struct app mpv = {
  */
 static void check_gstreamer(const char *directory, const json_t *stream)
 {
-    (void)directory;
-    json_int_t executions = 0, draws = 0;
+    json_int_t to_window = 0;
     for (size_t i = 0; i < length_of(stream, "passes"); i++) {
         const json_t *pass = pass_at(stream, i);
         if (strcmp(string_of(pass, "role"), "final") == 0)
-            continue;
-        executions += integer_of(pass, "executions");
-        draws += integer_of(pass, "executions") * integer_of(pass, "draws");
-        assert_integer(element(pass, "attachments", 0), "store_bytes", 320 * 240 * 4);
+            to_window += integer_of(pass, "executions");
+        else
+            assert_integer(element(pass, "attachments", 0), "store_bytes", 320 * 240 * 4);
     }
-    assert_int_equal(executions, 10 * (1 + 4 + 1));
-    assert_int_equal(draws, 10 * (2 + 4 + 1));
-    require(integer_of(stream, "frames") >= 10);
+    struct render_totals totals = render_totals_of(directory, "gles");
+    assert_int_equal(totals.passes, 10 * (1 + 4 + 1) + to_window);
+    assert_int_equal(totals.draws, 10 * (2 + 4 + 1) + to_window);
+    require(to_window >= 10);
 }
 
 static struct app gstreamer = {

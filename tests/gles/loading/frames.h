@@ -8,21 +8,17 @@
 
 enum { WIDTH = 96, HEIGHT = 64, FRAMES = 3, DRAWS = 2 };
 
-#define EACH_GL_FUNCTION(X)                                                                       \
-    X(glAttachShader)                                                                             \
-    X(glBindAttribLocation)                                                                       \
-    X(glClear)                                                                                    \
-    X(glCompileShader)                                                                            \
-    X(glCreateProgram)                                                                            \
-    X(glCreateShader) X(glDrawArrays) X(glEnableVertexAttribArray) X(glGetError) X(glLinkProgram) \
-        X(glReadPixels) X(glShaderSource) X(glUseProgram) X(glVertexAttribPointer)
+/* clang-format off */
+#define EACH_GL_FUNCTION(X)                                                           \
+    X(glAttachShader) X(glBindAttribLocation) X(glClear) X(glCompileShader)           \
+    X(glCreateProgram) X(glCreateShader) X(glDrawArrays) X(glEnableVertexAttribArray) \
+    X(glGetError) X(glLinkProgram) X(glReadPixels) X(glShaderSource) X(glUseProgram)  \
+    X(glVertexAttribPointer)
 
-#define EACH_EGL_FUNCTION(X)   \
-    X(eglBindAPI)              \
-    X(eglChooseConfig)         \
-    X(eglCreateContext)        \
-    X(eglCreatePbufferSurface) \
+#define EACH_EGL_FUNCTION(X)                                                        \
+    X(eglBindAPI) X(eglChooseConfig) X(eglCreateContext) X(eglCreatePbufferSurface) \
     X(eglGetDisplay) X(eglInitialize) X(eglMakeCurrent) X(eglSwapBuffers) X(eglTerminate)
+/* clang-format on */
 
 typedef void (*function)(void);
 typedef function lookup_function(const char *name);
