@@ -157,6 +157,9 @@ void shim_enable(struct shim_context *context, GLenum capability, bool on)
         set_flag(context, &raster->discard, on);
     else if (capability == GL_SAMPLE_ALPHA_TO_COVERAGE)
         set_flag(context, &raster->alpha_to_coverage, on);
+    else if (capability == GL_DEPTH_BOUNDS_TEST_EXT && on)
+        cap_stream_gap(context->stream,
+                       "the app uses EXT_depth_bounds_test, which the shim does not model");
     else if (capability == GL_SCISSOR_TEST)
         raster->scissor_test = on;
     else if (capability == GL_DEBUG_OUTPUT)

@@ -11,6 +11,7 @@ typedef double GLdouble;
 #define GL_ACCUM_BUFFER_BIT 0x0200
 #define GL_FRONT_LEFT 0x0400
 #define GL_BACK_LEFT 0x0402
+#define GL_DEPTH_BOUNDS_TEST_EXT 0x8890
 #define GL_DOUBLE 0x140A
 #define GL_TEXTURE_1D 0x0DE0
 #define GL_TEXTURE_1D_ARRAY 0x8C18

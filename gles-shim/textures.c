@@ -144,13 +144,18 @@ static uint32_t traits_of(enum shim_kind kind)
            (kind == SHIM_1D || kind == SHIM_1D_ARRAY ? CAP_IMAGE_1D : 0);
 }
 
-/* For an object whose storage has changed. */
-static void unlock_defined(struct shim_context *context, struct shim_texture *texture)
+static void publish(struct shim_context *context, struct shim_texture *texture)
 {
     shim_image_record(texture->image, context->stream, traits_of(texture->address.kind));
     describe_sampling(texture);
     texture->sampled.kind = texture->address.kind;
     texture->sampled.image = shim_image_number(texture->image);
+}
+
+/* For an object whose storage has changed. */
+static void unlock_defined(struct shim_context *context, struct shim_texture *texture)
+{
+    publish(context, texture);
     unlock_changed(context);
 }
 
@@ -165,7 +170,8 @@ void shim_make_known(struct shim_context *context, struct shim_address address)
 {
     struct shim_texture *texture = lock_texture(context, address, true);
     if (texture) {
-        shim_image_record(texture->image, context->stream, traits_of(texture->address.kind));
+        if (!texture->sampled.image)
+            publish(context, texture);
         unlock(context);
     }
 }

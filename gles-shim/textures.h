@@ -32,7 +32,7 @@ enum { SHIM_TEXTURE_UNITS = 256, SHIM_IMAGE_UNITS = 256 };
 /* What a sampler reads of a texture. Each struct shim_texture starts with this, and stays one until
  * its group ends, so draws read it without a lock. */
 struct shim_sampled {
-    _Atomic uint64_t image; /* its number; 0 without storage */
+    _Atomic uint64_t image; /* its number; 0 until it is recorded */
     _Atomic uint64_t part;  /* the last word of a struct cap_access, without the filter */
     _Atomic uint8_t filter; /* see SHIM_DEFAULT_FILTER */
     _Atomic uint8_t kind;   /* enum shim_kind */
@@ -126,7 +126,7 @@ struct shim_texture *shim_texture_hold(struct shim_context *context, struct shim
 void shim_texture_release(void *object); /* accepts NULL */
 void shim_free_spare_textures(struct shim_texture *spare);
 
-/* The number of the object's image; 0 without storage. Takes no lock. */
+/* The number of the object's image, or 0. Takes no lock. */
 uint64_t shim_image_behind(struct shim_context *context, struct shim_address address);
 
 /* Before a pass that may give a texture its first storage, and needs an image to name. */

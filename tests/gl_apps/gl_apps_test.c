@@ -7,6 +7,7 @@
 #include "tests/gles/harness/expect.h"
 #include "tests/gles/harness/zink.h"
 #include "tests/support/files.h"
+#include "tests/support/findings.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -200,6 +201,8 @@ static void glmark2_validates(void **state)
 static void check_mpv(const char *directory, const json_t *stream)
 {
     require(integer_of(stream, "frames") >= 10);
+    EXPECT_SAVINGS(stream,
+                   {"split-pass", "final 320x180 RGBX8", 2 * QUARTER * 4, "Move the clear"});
     expect_counts(directory, 7, (struct counts){1 + 6 + 1, 6 + 1, 0});
     json_t *report = report_of_frame(directory, 7);
     assert_integer(member(element(report, "streams", 0), "frame"), "load_bytes", QUARTER * 4);
@@ -234,6 +237,9 @@ static void check_gstreamer(const char *directory, const json_t *stream)
     assert_int_equal(totals.passes, 10 * (1 + 4 + 1) + to_window);
     assert_int_equal(totals.draws, 10 * (2 + 4 + 1) + to_window);
     require(to_window >= 10);
+    /* Only the cube uses its depth buffer. */
+    assert_contains(string_of(finding_in(stream, "dead-store", NULL), "fix"),
+                    "with GL_DEPTH_ATTACHMENT");
 }
 
 static struct app gstreamer = {
@@ -246,7 +252,12 @@ static struct app gstreamer = {
 
 static void check_love(const char *directory, const json_t *stream)
 {
+    static const char window[] = "final 640x360 RGBA8+D24S8";
     assert_integer(stream, "frames", 20);
+    EXPECT_SAVINGS(stream,
+                   {"separate-resolve", "resolve 640x360 4x RGBA8", 2 * SCREEN * 4 * 4, NULL},
+                   {"split-pass", window, 2 * SCREEN * 4, "Move the clear"},
+                   {"dead-store", window, SCREEN * 4, "GL_DEPTH and GL_STENCIL"});
     EXPECT_FRAME(
         directory, 10, {.store = SCREEN * (4 + 4), .ended_by = "framebuffer"},
         {.draws = 1,
@@ -273,6 +284,32 @@ static struct app love_over_glx = {
     .check = check_love,
 };
 
+/* It clears colour only after its depth prepass. It resolves depth twice, and normals that no
+ * shader samples. */
+static void check_godot_findings(const json_t *stream)
+{
+    static const char scene[] = "G-buffer 640x360 4x RGBA16F+RGBA16F+RGBA8+R8+D24";
+    EXPECT_SAVINGS(
+        stream, {"needless-load", scene, SCREEN * 4 * 8, "GL_COLOR_ATTACHMENT0"},
+        {"needless-load", scene, SCREEN * 4 * 8, "GL_COLOR_ATTACHMENT1"},
+        {"needless-load", scene, SCREEN * 4 * 4, "GL_COLOR_ATTACHMENT2"},
+        {"unused-pass", "resolve 640x360 4x D24", SCREEN * (4 * 4 + 4), NULL},
+        {"unused-pass", "resolve 640x360 4x RGBA8 to 640x360 RGBA16F", SCREEN * (4 * 4 + 8), NULL});
+    size_t stores = 0, resolves = 0;
+    for (size_t i = 0; i < length_of(stream, "findings"); i++) {
+        const json_t *finding = element(stream, "findings", i);
+        resolves += strcmp(string_of(finding, "rule"), "separate-resolve") == 0;
+        if (strcmp(string_of(finding, "rule"), "msaa-writeback") != 0)
+            continue;
+        stores++;
+        assert_string(element_with(stream, "passes", "id", string_of(finding, "related_pass")),
+                      "role", "resolve");
+    }
+    /* Three colours and depth, and then colour again. Of these, the normals' resolve is unused. */
+    assert_int_equal(stores, 3 + 1 + 1);
+    assert_int_equal(resolves, 2 + 1 + 1);
+}
+
 /* Shadows, the scene (depth first), eight passes of SSAO, three that merge, ten of glow and one of
  * tone mapping. Five blits resolve and one shows the frame. */
 static void check_godot(const char *directory, const json_t *stream)
@@ -283,6 +320,7 @@ static void check_godot(const char *directory, const json_t *stream)
     const json_t *resolve = element_with(stream, "passes", "role", "resolve");
     assert_integer(resolve, "load_bytes", SCREEN * 4 * 4);
     assert_integer(resolve, "store_bytes", SCREEN * 4);
+    check_godot_findings(stream);
 }
 
 static struct app godot = {

@@ -107,6 +107,30 @@ static void check_cleared_too_early(const struct outcome *outcome)
 }
 FINDINGS_SCENE(cleared_too_early, WITH_TWIN, .gl = {WINDOW, .depth_stencil = true});
 
+/* One clear cannot stand for these two. */
+static void cleared_in_two_colours(void)
+{
+    struct target target = plain_target();
+    EACH_FRAME {
+        step("clears");
+        target_bind(target);
+        glClear(COLOR);
+        glScissor(0, 0, 8, 8);
+        glEnable(GL_SCISSOR_TEST);
+        glClearBufferfv(GL_COLOR, 0, (GLfloat[]){1, 1, 1, 1});
+        glDisable(GL_SCISSOR_TEST);
+        glFlush();
+        draw_more("draw", target);
+        show(target);
+    }
+}
+
+static void check_cleared_in_two_colours(const struct outcome *outcome)
+{
+    EXPECT_SAVINGS(outcome->stream, {"split-pass", "draw", 2 * BYTES, "remove the glFlush"});
+}
+FINDINGS_SCENE(cleared_in_two_colours, PLAIN);
+
 static void a_b_a(void)
 {
     struct target a = plain_target(), b = plain_target();
@@ -208,13 +232,6 @@ static void needed_splits(void)
         upload_corner(target.color);
         show(other);
         go_on_and_show(target);
-
-        step("cleared twice");
-        glClear(COLOR);
-        glColorMask(GL_TRUE, GL_FALSE, GL_FALSE, GL_FALSE);
-        glClear(COLOR);
-        glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
-        show(target);
     }
 }
 
