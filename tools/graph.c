@@ -162,7 +162,7 @@ static void follow_load(struct graph *graph, struct site *site, struct image *im
     uint32_t read_aspects = 0, needed_aspects = 0;
     for (int aspect = 0; aspect < ASPECTS; aspect++) {
         if (load_of(attachment, aspect) == CAP_LOAD_NONE && may_fetch(graph))
-            read_aspects |= (uint32_t)has_aspect(attachment, aspect) << aspect;
+            read_aspects |= has_aspect(attachment, aspect) ? 1U << aspect : 0;
         if (load_of(attachment, aspect) != CAP_LOAD_MEMORY)
             continue;
         enum needless_load needless = why_load_is_needless(graph, image, attachment, aspect);

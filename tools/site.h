@@ -62,7 +62,7 @@ struct site {
     bool resolve_target_in_use; /* by passes between the source and this resolve */
 
     bool invalidated_late; /* GL: once the pass had stored it */
-    bool twin_differs; /* one on the same image needs a load or store that this one does not */
+    bool twin_differs;     /* one on the same image needs a load or store that this one does not */
     bool first_on_image;
     bool image_was_read, image_was_storage; /* by any pass */
 

@@ -287,16 +287,14 @@ static void partial_writes(void)
     struct target whole = target_on(GL_DEPTH_ATTACHMENT, large.depth, 0, -1);
     static const GLubyte zeros[BYTES];
     EACH_FRAME {
-        draw_afresh("under a scissored blit", target);
+        draw_afresh("under the blits", target);
+        step("scissored to the left");
         glEnable(GL_SCISSOR_TEST);
         glScissor(0, 0, W / 2, H);
         blit(source.framebuffer, target.framebuffer, COLOR);
         glDisable(GL_SCISSOR_TEST);
-        show(target);
-
-        draw_afresh("under a clipped blit", target);
-        glBindFramebuffer(GL_READ_FRAMEBUFFER, source.framebuffer);
-        glBlitFramebuffer(-W / 2, 0, W + W / 2, H, -W / 4, 0, W + W / 4, H, COLOR, GL_NEAREST);
+        step("right half, as its source is clipped");
+        glBlitFramebuffer(-W / 2, 0, W / 2, H, 0, 0, W, H, COLOR, GL_NEAREST);
         show(target);
 
         draw_afresh("invalidated", target);

@@ -169,15 +169,15 @@ void fix_by_invalidating(GLsizei count, const GLenum *attachments)
     if (!scene_is_fixed)
         return;
     glInvalidateFramebuffer(GL_FRAMEBUFFER, count, attachments);
+    PFNGLCLEARBUFFERFVPROC scribble = UNSEEN(glClearBufferfv);
     for (const GLenum *each = attachments; each < attachments + count; each++) {
+        GLint color = *each == GL_COLOR ? 0 : (GLint)(*each - GL_COLOR_ATTACHMENT0);
         if (*each == GL_DEPTH || *each == GL_DEPTH_ATTACHMENT)
-            UNSEEN(glClearBufferfv)(GL_DEPTH, 0, (GLfloat[]){0});
+            scribble(GL_DEPTH, 0, (GLfloat[]){0});
         else if (*each == GL_STENCIL || *each == GL_STENCIL_ATTACHMENT)
             UNSEEN(glClearBufferiv)(GL_STENCIL, 0, (GLint[]){0x55});
         else
-            UNSEEN(glClearBufferfv)
-            (GL_COLOR, *each == GL_COLOR ? 0 : (GLint)(*each - GL_COLOR_ATTACHMENT0),
-             (GLfloat[]){1, 0, 1, 0});
+            scribble(GL_COLOR, color, (GLfloat[]){1, 0, 1, 0});
     }
 }
 
