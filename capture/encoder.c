@@ -278,11 +278,10 @@ static uint32_t work_slot(struct cap_encoder *encoder, const struct cap_tally *t
 }
 
 static uint32_t accesses_slot(struct cap_encoder *encoder, const struct cap_access *accesses,
-                              uint32_t count)
+                              uint32_t count, uint64_t hash)
 {
     uint32_t slot;
-    if (find_slot(encoder, CAP_DEFINES_ACCESSES, XXH3_64bits(accesses, count * sizeof(*accesses)),
-                  &slot))
+    if (find_slot(encoder, CAP_DEFINES_ACCESSES, hash, &slot))
         return slot;
     add_number(encoder, count);
     for (const struct cap_access *access = accesses; access < accesses + count; access++) {
@@ -333,7 +332,7 @@ static void put_execution(struct cap_encoder *encoder, const struct cap_recordin
         if (pass->accesses.count)
             put_number(encoder, bytes,
                        accesses_slot(encoder, recording->accesses.items + pass->accesses.first,
-                                     pass->accesses.count));
+                                     pass->accesses.count, pass->access_hash));
         encoder->execution_count++;
     }
     put_delta(encoder, bytes, (int32_t)(pass->serial - encoder->serial));

@@ -77,3 +77,14 @@ static inline void *cap_map_get(struct cap_map *map, uint64_t key)
         cap_map_find(atomic_load_explicit(&map->table, memory_order_acquire), key);
     return slot ? slot->value : NULL;
 }
+
+/* One probe, which finds most keys. After false, ask cap_map_get(). */
+static inline bool cap_map_get_nearby(struct cap_map *map, uint64_t key, void **value)
+{
+    const struct cap_map_table *table = atomic_load_explicit(&map->table, memory_order_acquire);
+    const struct cap_map_slot *slot = &table->slots[cap_map_home(key) & table->mask];
+    if (__builtin_expect(atomic_load_explicit(&slot->key, memory_order_acquire) != key, 0))
+        return false;
+    *value = slot->value;
+    return true;
+}

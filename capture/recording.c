@@ -14,7 +14,7 @@ void cap_recording_clear(struct cap_recording *recording)
     recording->pending = (struct cap_tally){0};
     recording->passes.count = recording->attachments.count = recording->tallies.count = 0;
     recording->names.count = recording->label_text.count = 0;
-    recording->accesses.count = recording->first_access = 0;
+    recording->access_hash = recording->accesses.count = recording->first_access = 0;
     recording->current = recording->inner_depth = recording->next_traits = 0;
     recording->open = recording->failed = false;
 }
@@ -71,7 +71,10 @@ static void take_next_traits(struct cap_recording *recording, struct cap_pass *p
 /* Gives the current pass every access that no pass has yet. */
 static void take_accesses(struct cap_recording *recording)
 {
-    struct cap_range *range = &recording->passes.items[recording->current].accesses;
+    struct cap_pass *pass = &recording->passes.items[recording->current];
+    struct cap_range *range = &pass->accesses;
+    pass->access_hash += recording->access_hash;
+    recording->access_hash = 0;
     if (range->count == 0)
         range->first = recording->first_access;
     recording->first_access = recording->accesses.count;
@@ -246,8 +249,9 @@ void cap_recording_relabel(struct cap_recording *recording, uint32_t depth)
 }
 
 static void copy_accesses(struct cap_recording *recording, const struct cap_recording *later,
-                          struct cap_range range)
+                          struct cap_range range, uint64_t hash)
 {
+    recording->access_hash += hash;
     recording->failed |=
         !CAP_EXTEND(&recording->accesses, later->accesses.items + range.first, range.count);
 }
@@ -336,14 +340,15 @@ void cap_recording_append(struct cap_recording *recording, const struct cap_reco
                     later->tallies.items[source->tallies.first + t];
             inherit_labels(recording, later, pass);
             take_next_traits(recording, pass);
-            copy_accesses(recording, later, source->accesses);
-            pass->accesses.count = 0;
+            copy_accesses(recording, later, source->accesses, source->access_hash);
+            pass->access_hash = pass->accesses.count = 0;
             take_accesses(recording);
         }
     }
     copy_accesses(
         recording, later,
-        (struct cap_range){later->first_access, later->accesses.count - later->first_access});
+        (struct cap_range){later->first_access, later->accesses.count - later->first_access},
+        later->access_hash);
     recording->next_traits |= later->next_traits;
     cap_label_stack_append(&recording->labels, &later->labels);
 }

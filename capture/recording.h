@@ -5,6 +5,7 @@
 #include "capture/access.h"
 #include "capture/array.h"
 #include "capture/label_stack.h"
+#include "capture/mix.h"
 
 enum cap_pass_flag {
     CAP_PASS_SUSPENDS = 1, /* a later segment will resume it */
@@ -24,6 +25,7 @@ struct cap_pass {
     uint32_t traits; /* enum cap_pass_trait; front ends add to them while the pass is open */
     uint32_t width, height, name; /* as in struct cap_target */
     struct cap_range attachments, names, tallies, accesses;
+    uint64_t access_hash; /* a sum, so that draws in another order need no new definition */
     uint32_t outer_label, inner_label; /* 1 + an offset in `label_text`, or 0 */
     uint32_t outer_pops; /* without an outer label: where it is in an earlier list's stack */
     uint32_t draws, inner_draws; /* all draws, and those under the inner label */
@@ -40,6 +42,7 @@ struct cap_recording {
     struct cap_label_stack labels;
     uint32_t current;      /* the last pass that is not a segment */
     uint32_t inner_depth;  /* of the open pass's inner label, while that is open; else 0 */
+    uint64_t access_hash;  /* of those from `first_access` on */
     uint32_t first_access; /* of the open pass, or the next */
     uint32_t next_traits;  /* for the next render pass */
     bool open, failed;
@@ -70,6 +73,13 @@ void cap_recording_identify(struct cap_recording *recording);
  */
 void cap_recording_tally(struct cap_recording *recording, uint32_t program);
 
+static inline uint64_t cap_access_hash(uint64_t image, uint64_t user, uint64_t part)
+{
+    uint64_t hash =
+        cap_hash_fold(image ^ UINT64_C(0x9e3779b97f4a7c15), user ^ UINT64_C(0xc2b2ae3d27d4eb4f));
+    return cap_hash_fold(hash, part ^ UINT64_C(0xd6e8feb86659fd93));
+}
+
 /* Notes an access by the open pass, or between passes by the next one. Most repeats are dropped.
  * Its words are passed apart: a structure that was just patched in memory is slow to load. */
 static inline void cap_recording_access_words(struct cap_recording *recording, uint64_t image,
@@ -89,6 +99,7 @@ static inline void cap_recording_access_words(struct cap_recording *recording, u
     }
     recording->accesses.items[recording->accesses.count++] =
         (struct cap_access){.words = {image, user, part}};
+    recording->access_hash += cap_access_hash(image, user, part);
     *guess = (uint16_t)count;
 }
 

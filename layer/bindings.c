@@ -8,8 +8,10 @@ void layer_note_descriptor_memory(struct layer_device *device)
         cap_stream_image_event(device->stream, 0, CAP_HIDDEN_DESCRIPTOR_MEMORY);
 }
 
-static inline void note_set(struct layer_command_buffer *buffer, enum layer_bind_point point,
-                            VkDescriptorSet handle, uint32_t number, uint32_t program)
+__attribute__((always_inline)) static inline void note_set(struct layer_command_buffer *buffer,
+                                                           enum layer_bind_point point,
+                                                           VkDescriptorSet handle, uint32_t number,
+                                                           uint32_t program)
 {
     const struct layer_bindings *bindings = &buffer->bindings[point];
     const struct layer_descriptor_set *set =
@@ -29,38 +31,46 @@ void layer_note_bindings(struct layer_command_buffer *buffer, enum layer_bind_po
                          uint32_t program)
 {
     const struct layer_bindings *bindings = &buffer->bindings[point];
-    for (uint32_t left = buffer->recording.open ? bindings->bound : 0; left; left &= left - 1)
-        note_set(buffer, point, bindings->sets[__builtin_ctz(left)], __builtin_ctz(left), program);
+    for (uint32_t number = 0; buffer->recording.open && number < bindings->count; number++)
+        note_set(buffer, point, bindings->sets[number], number, program);
 }
 
+/* Draws come back to the same materials, whose descriptors need not be compared again. */
 static inline void note_replaced(struct layer_command_buffer *buffer, uint32_t program)
 {
     struct layer_set_history *history = &buffer->set_history;
-    for (uint32_t i = 0, count = buffer->recording.open ? history->count : 0; i < count; i++)
-        note_set(buffer, LAYER_GRAPHICS, history->replaced[i].set, history->replaced[i].number,
-                 program);
+    uint64_t tally = history->tallies * LAYER_MAX_SETS;
+    for (uint32_t i = 0, count = buffer->recording.open ? history->count : 0; i < count; i++) {
+        struct layer_set_use use = history->replaced[i];
+        struct layer_set_use *noted =
+            &history->noted[cap_map_home(LAYER_KEY(use.set)) % CAP_COUNT(history->noted)];
+        if (noted->set == use.set && noted->number == tally + use.number && use.set)
+            continue;
+        *noted = (struct layer_set_use){use.set, tally + use.number};
+        note_set(buffer, LAYER_GRAPHICS, use.set, (uint32_t)use.number, program);
+    }
     history->count = 0;
 }
 
 static inline bool was_drawn_with(const struct layer_command_buffer *buffer, uint32_t number)
 {
-    return (buffer->bindings[LAYER_GRAPHICS].bound >> number & 1) &&
-           buffer->recording.pending.draws != buffer->set_history.bound_after[number];
+    return buffer->recording.pending.draws != buffer->set_history.bound_after[number];
 }
 
 void layer_note_drawn_bindings(struct layer_command_buffer *buffer, uint32_t program)
 {
     const struct layer_bindings *bindings = &buffer->bindings[LAYER_GRAPHICS];
-    note_replaced(buffer, program);
-    for (uint32_t left = bindings->bound; left; left &= left - 1) {
-        uint32_t number = __builtin_ctz(left);
+    if (buffer->set_history.count)
+        note_replaced(buffer, program);
+    buffer->set_history.tallies++;
+    for (uint32_t number = 0; number < bindings->count; number++) {
         if (buffer->recording.open && was_drawn_with(buffer, number))
             note_set(buffer, LAYER_GRAPHICS, bindings->sets[number], number, program);
         buffer->set_history.bound_after[number] = 0;
     }
 }
 
-/* The history must have room. */
+/* The history must have room, and `number` must be below the bindings' count. */
 static inline void replace_set(struct layer_command_buffer *buffer, enum layer_bind_point point,
                                uint32_t number, VkDescriptorSet set)
 {
@@ -68,13 +78,12 @@ static inline void replace_set(struct layer_command_buffer *buffer, enum layer_b
     struct layer_set_history *history = &buffer->set_history;
     if (point == LAYER_GRAPHICS) {
         if (was_drawn_with(buffer, number)) {
-            history->replaced[history->count].set = bindings->sets[number];
-            history->replaced[history->count++].number = number;
+            history->replaced[history->count++] =
+                (struct layer_set_use){bindings->sets[number], number};
         }
         history->bound_after[number] = buffer->recording.pending.draws;
     }
     bindings->sets[number] = set;
-    bindings->bound |= 1U << number;
 }
 
 static inline bool history_is_full(const struct layer_command_buffer *buffer)
@@ -88,25 +97,31 @@ static void empty_history(struct layer_command_buffer *buffer)
         note_replaced(buffer, layer_program(buffer, LAYER_GRAPHICS));
 }
 
-static bool can_follow(struct layer_command_buffer *buffer, enum layer_bind_point point,
-                       uint64_t set_end)
+/* False if sets up to this number cannot be followed. */
+static bool reach_sets(struct layer_command_buffer *buffer, enum layer_bind_point point,
+                       uint64_t end)
 {
-    if (point != LAYER_BIND_POINTS && set_end <= LAYER_MAX_SETS)
-        return !buffer->ignored;
-    layer_note_descriptor_memory(buffer->device);
-    return false;
+    if (point == LAYER_BIND_POINTS || end > LAYER_MAX_SETS) {
+        layer_note_descriptor_memory(buffer->device);
+        return false;
+    }
+    for (struct layer_bindings *bindings = &buffer->bindings[point];
+         !buffer->ignored && bindings->count < end; bindings->count++) {
+        bindings->sets[bindings->count] = VK_NULL_HANDLE;
+        if (point == LAYER_GRAPHICS)
+            buffer->set_history.bound_after[bindings->count] = buffer->recording.pending.draws;
+    }
+    return !buffer->ignored;
 }
 
 static void bind_sets(struct layer_command_buffer *buffer, enum layer_bind_point point,
                       uint32_t first, uint32_t count, const VkDescriptorSet *sets)
 {
-    for (uint32_t i = 0, end = can_follow(buffer, point, (uint64_t)first + count) ? count : 0;
+    for (uint32_t i = 0, end = reach_sets(buffer, point, (uint64_t)first + count) ? count : 0;
          i < end; i++) {
         if (history_is_full(buffer))
             empty_history(buffer);
-        /* A null set stands for one that the pipeline does not use. */
-        if (sets[i])
-            replace_set(buffer, point, first + i, sets[i]);
+        replace_set(buffer, point, first + i, sets[i]);
     }
 }
 
@@ -114,7 +129,7 @@ static void bind_sets(struct layer_command_buffer *buffer, enum layer_bind_point
 static void push_write(struct layer_command_buffer *buffer, enum layer_bind_point point,
                        uint32_t set, struct layer_write write)
 {
-    if (!can_follow(buffer, point, (uint64_t)set + 1))
+    if (!reach_sets(buffer, point, (uint64_t)set + 1))
         return;
     /* The history holds no copy of pushed descriptors, so they are noted before they change. */
     empty_history(buffer);
@@ -175,9 +190,9 @@ __attribute__((noinline)) static VKAPI_ATTR void VKAPI_CALL bind_any_sets BIND_P
 /* The usual bind between draws calls nothing, so it need not save its eight arguments. */
 VKAPI_ATTR void VKAPI_CALL layer_CmdBindDescriptorSets BIND_PARAMETERS
 {
-    struct layer_command_buffer *buffer = cap_map_get(&layer_command_buffers, (uintptr_t)handle);
-    if (!buffer || point != VK_PIPELINE_BIND_POINT_GRAPHICS || count != 1 ||
-        first >= LAYER_MAX_SETS || !sets[0] || history_is_full(buffer)) {
+    struct layer_command_buffer *buffer;
+    if (!layer_command_buffer_nearby(handle, &buffer) || point != VK_PIPELINE_BIND_POINT_GRAPHICS ||
+        count != 1 || first >= buffer->bindings[LAYER_GRAPHICS].count || history_is_full(buffer)) {
         bind_any_sets BIND_ARGUMENTS;
         return;
     }

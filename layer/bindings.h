@@ -10,19 +10,26 @@ enum layer_bind_point { LAYER_GRAPHICS, LAYER_COMPUTE, LAYER_RAYTRACING, LAYER_B
 enum { LAYER_MAX_SETS = 32 };
 
 struct layer_bindings {
-    uint32_t bound;                       /* a bit for each set number */
-    VkDescriptorSet sets[LAYER_MAX_SETS]; /* null where descriptors were pushed */
+    uint32_t count;
+    VkDescriptorSet
+        sets[LAYER_MAX_SETS]; /* null where descriptors were pushed, or nothing is bound */
     CAP_ARRAY(struct layer_descriptor) pushed;
+};
+
+struct layer_set_use {
+    VkDescriptorSet set;
+    uint64_t number;
 };
 
 /* The graphics sets that the pending draws have used. */
 struct layer_set_history {
     uint32_t bound_after[LAYER_MAX_SETS]; /* how many of those draws came before each bind */
     uint32_t count;
-    struct {
-        VkDescriptorSet set;
-        uint32_t number;
-    } replaced[32];
+    struct layer_set_use replaced[64];
+    /* Some that the pass has already. Each number has LAYER_MAX_SETS x `tallies` added, so that
+     * entries lapse with the pending draws. */
+    uint64_t tallies;
+    struct layer_set_use noted[128];
 };
 
 /* LAYER_BIND_POINTS for any other. */

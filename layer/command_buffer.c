@@ -128,8 +128,9 @@ static void restart(struct layer_command_buffer *buffer, VkCommandBufferUsageFla
     cap_label_stack_reset(&buffer->recording.labels);
     memset(buffer->programs, 0, sizeof(buffer->programs));
     for (size_t point = 0; point < LAYER_BIND_POINTS; point++)
-        buffer->bindings[point].bound = buffer->bindings[point].pushed.count = 0;
+        buffer->bindings[point].count = buffer->bindings[point].pushed.count = 0;
     buffer->draw_state = (struct layer_draw_state){0};
+    buffer->set_history.tallies++;
     buffer->bound_stages = buffer->app_queries = buffer->set_history.count = 0;
     buffer->stages_changed = buffer->label_open = false;
     /* A secondary buffer can inherit a condition. */

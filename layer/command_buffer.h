@@ -41,6 +41,16 @@ static inline struct layer_command_buffer *layer_command_buffer_of(VkCommandBuff
     return __builtin_expect(slot != NULL, 1) ? slot->value : layer_device_of(handle)->untracked;
 }
 
+/* For the hottest hooks, which leave the rest to a slower twin and so need save no registers. */
+static inline bool layer_command_buffer_nearby(VkCommandBuffer handle,
+                                               struct layer_command_buffer **buffer)
+{
+    void *value = NULL;
+    bool found = cap_map_get_nearby(&layer_command_buffers, (uintptr_t)handle, &value);
+    *buffer = value;
+    return found;
+}
+
 /* An ignored command buffer, for free(); or NULL. */
 struct layer_command_buffer *layer_command_buffer_stand_in(struct layer_device *device);
 

@@ -3,16 +3,32 @@
 
 #include <string.h>
 
+static inline const struct layer_dispatch *count_draws(struct layer_command_buffer *buffer,
+                                                       uint32_t draws, uint64_t vertices,
+                                                       bool gpu_counted)
+{
+    struct cap_tally *pending = &buffer->recording.pending;
+    pending->draws += draws;
+    pending->items += vertices;
+    pending->uncounted += gpu_counted ? draws : 0;
+    return &buffer->device->next;
+}
+
 /* `vertex_count` is over all instances. `gpu_counted` says that only the GPU knows it. */
-#define DRAW_HOOK(command, parameters, draw_count, vertex_count, gpu_counted, ...) \
-    VKAPI_ATTR void VKAPI_CALL layer_##command parameters                          \
-    {                                                                              \
-        struct layer_command_buffer *buffer = layer_command_buffer_of(handle);     \
-        struct cap_tally *pending = &buffer->recording.pending;                    \
-        pending->draws += (draw_count);                                            \
-        pending->items += (vertex_count);                                          \
-        pending->uncounted += (gpu_counted) ? (draw_count) : 0;                    \
-        buffer->device->next.command(handle, __VA_ARGS__);                         \
+#define DRAW_HOOK(command, parameters, draw_count, vertex_count, gpu_counted, ...)          \
+    __attribute__((noinline)) static VKAPI_ATTR void VKAPI_CALL slow_##command parameters   \
+    {                                                                                       \
+        count_draws(layer_command_buffer_of(handle), draw_count, vertex_count, gpu_counted) \
+            ->command(handle, __VA_ARGS__);                                                 \
+    }                                                                                       \
+    VKAPI_ATTR void VKAPI_CALL layer_##command parameters                                   \
+    {                                                                                       \
+        struct layer_command_buffer *buffer;                                                \
+        if (layer_command_buffer_nearby(handle, &buffer))                                   \
+            count_draws(buffer, draw_count, vertex_count, gpu_counted)                      \
+                ->command(handle, __VA_ARGS__);                                             \
+        else                                                                                \
+            slow_##command(handle, __VA_ARGS__);                                            \
     }
 
 #define UNCOUNTED_HOOK(command, parameters, draw_count, ...) \
