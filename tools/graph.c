@@ -77,7 +77,8 @@ void graph_touch(struct graph *graph, struct image *image)
 {
     /* With timeline semaphores, a queue can run work before what was submitted earlier to another.
      */
-    if (image->queue && image->queue != graph->queue && !image->hidden)
+    bool takes_turns = image->facts.traits & CAP_IMAGE_OF_SURFACE; /* one context at a time */
+    if (image->queue && image->queue != graph->queue && !takes_turns && !image->hidden)
         image->hidden =
             "several queues or contexts use the image, in an order that the capture does not show";
     image->queue = graph->queue;

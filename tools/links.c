@@ -199,8 +199,11 @@ static uint32_t handed_over_aspects(const struct cap_attachment *attachment,
 void link_to_source(struct graph *graph, struct site *site, const struct cap_attachment *attachment,
                     uint32_t needed_aspects)
 {
-    const struct write *write = image_last_write(graph_image(graph, attachment->image),
-                                                 attachment_span(attachment, needed_aspects));
+    const struct image *image = graph_image(graph, attachment->image);
+    if (image->queue != graph->queue)
+        return;
+    const struct write *write =
+        image_last_write(image, attachment_span(attachment, needed_aspects));
     /* Within one frame a pass runs once, so its latest execution is the one that wrote. */
     if (!write || !write->stored || write->frame != graph->frame || write->site->pass->is_ambiguous)
         return;

@@ -131,6 +131,28 @@ static void check_cleared_in_two_colours(const struct outcome *outcome)
 }
 FINDINGS_SCENE(cleared_in_two_colours, PLAIN);
 
+/* Contexts take turns on a surface, so its reads are known. No pass can span two of them. */
+static void contexts_on_one_surface(void)
+{
+    struct gl *other = gl_open_sibling(scene_gl, SEPARATE);
+    EACH_FRAME {
+        require(
+            eglMakeCurrent(other->display, scene_gl->surface, scene_gl->surface, other->context));
+        clear_and_draw();
+        gl_make_current(scene_gl);
+        draw_more("after the other context", (struct target){0});
+        glFlush();
+        draw_more("after a flush", (struct target){0});
+    }
+    gl_close(other);
+}
+
+static void check_contexts_on_one_surface(const struct outcome *outcome)
+{
+    EXPECT_SAVINGS(outcome->stream, {"split-pass", "after a flush", 2 * BYTES, NULL});
+}
+FINDINGS_SCENE(contexts_on_one_surface, PLAIN);
+
 static void a_b_a(void)
 {
     struct target a = plain_target(), b = plain_target();
