@@ -3,25 +3,27 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.11)
 find_library(TILEMETER_CSV_LIBRARY csv REQUIRED)
 
 include(${PROJECT_SOURCE_DIR}/cmake/shader_libraries.cmake)
-add_library(reflection STATIC reflect.c reflect_glsl.c reflect_scan.c reflect_spirv.c)
+add_library(reflection STATIC
+  reflect/reflect.c reflect/reflect_glsl.c reflect/reflect_scan.c reflect/reflect_spirv.c)
 target_link_libraries(reflection PUBLIC shader_libraries PkgConfig::GLIB)
 
 # Everything but main(), so that tests can link it.
 add_library(tool_parts STATIC
-  capture.c cli.c command_report.c command_run.c command_shaders.c distribution.c finding.c frames.c json.c
-  launch.c pass.c pass_table.c report_csv.c report_json.c report_table.c roles.c shader_catalog.c
-  stream.c table.c text.c words.c reasons.c)
-target_sources(tool_parts PRIVATE
-  estimate.c findings_text.c graph.c image.c links.c rules_hints.c rules_traffic.c shader_access.c
-  site.c pass_ids.c stream_summary.c gl_advice.c)
-target_sources(tool_parts PRIVATE gpu_estimate.c gpu_profiles.c gpu_report.c)
-target_link_libraries(tool_parts PUBLIC capture reflection PkgConfig::GLIB PkgConfig::JANSSON
-                      ${TILEMETER_CSV_LIBRARY})
-target_sources(tool_parts PRIVATE
-  caveats.c check.c check_output.c command_check.c command_diff.c diff.c diff_json.c diff_table.c
-  likeness.c page_data.c pass_match.c report_html.c stream_diff.c timeline.c typical.c)
+  cli.c command_check.c command_diff.c command_report.c command_run.c command_shaders.c launch.c
+  analysis/capture.c analysis/distribution.c analysis/estimate.c analysis/frames.c
+  analysis/gpu_estimate.c analysis/gpu_profiles.c analysis/pass.c analysis/pass_ids.c
+  analysis/roles.c analysis/shader_catalog.c analysis/stream.c analysis/stream_summary.c
+  analysis/timeline.c analysis/typical.c
+  findings/finding.c findings/gl_advice.c findings/graph.c findings/image.c findings/links.c
+  findings/rules_hints.c findings/rules_traffic.c findings/shader_access.c findings/site.c
+  report/findings_text.c report/gpu_report.c report/json.c report/page_data.c report/pass_table.c
+  report/reasons.c report/report_csv.c report/report_html.c report/report_json.c
+  report/report_table.c report/table.c report/text.c report/words.c
+  compare/caveats.c compare/check.c compare/check_output.c compare/diff.c compare/diff_json.c
+  compare/diff_table.c compare/likeness.c compare/pass_match.c compare/stream_diff.c)
 add_subdirectory(page)
-target_link_libraries(tool_parts PRIVATE page)
+target_link_libraries(tool_parts PRIVATE page
+  PUBLIC capture reflection PkgConfig::GLIB PkgConfig::JANSSON ${TILEMETER_CSV_LIBRARY})
 
 file(RELATIVE_PATH manifest_from_tool /${CMAKE_INSTALL_BINDIR}
      /${MANIFEST_DIR}/explicit_layer.d/VkLayer_tilemeter.json)

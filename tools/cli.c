@@ -1,6 +1,6 @@
 #include "tools/cli.h"
 
-#include "tools/text.h"
+#include "tools/report/text.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,5 +1,5 @@
-#include "tools/check.h"
 #include "tools/cli.h"
+#include "tools/compare/check.h"
 
 /* The options as typed; NULL where one is not given. */
 struct request {

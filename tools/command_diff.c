@@ -1,5 +1,5 @@
 #include "tools/cli.h"
-#include "tools/diff.h"
+#include "tools/compare/diff.h"
 
 /* The run before `after` in its directory; NULL after a complaint. */
 static struct capture *load_previous_run(const struct capture *after)

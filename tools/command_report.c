@@ -1,6 +1,6 @@
 #include "tools/cli.h"
-#include "tools/gpu_report.h"
-#include "tools/report.h"
+#include "tools/report/gpu_report.h"
+#include "tools/report/report.h"
 
 #include <inttypes.h>
 

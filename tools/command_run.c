@@ -2,8 +2,8 @@
 #include "capture/platform.h"
 #include "tools/cli.h"
 #include "tools/launch.h"
-#include "tools/report.h"
-#include "tools/text.h"
+#include "tools/report/report.h"
+#include "tools/report/text.h"
 
 #include <signal.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "tools/cli.h"
-#include "tools/json.h"
-#include "tools/table.h"
-#include "tools/text.h"
+#include "tools/report/json.h"
+#include "tools/report/table.h"
+#include "tools/report/text.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 #include "tests/support/test.h"
-#include "tools/distribution.h"
+#include "tools/analysis/distribution.h"
 
 static void an_even_count_gives_the_lower_median(void **state)
 {

@@ -1,5 +1,5 @@
 #include "tests/unit/synthetic.h"
-#include "tools/stream.h"
+#include "tools/analysis/stream.h"
 
 /* Each letter is a submit of one pass, whose key depends on the letter. */
 static void assert_frames(const char *submits, enum frame_source source, uint64_t frames,

@@ -1,5 +1,5 @@
 #include "tests/unit/synthetic.h"
-#include "tools/gpu_estimate.h"
+#include "tools/analysis/gpu_estimate.h"
 
 /* Whole tiles of either size, and a multiple of 100, so that percentages are exact. */
 enum { SIDE = 320, PIXELS = SIDE * SIDE, BEST_PERCENT = 46 };

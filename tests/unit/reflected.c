@@ -1,6 +1,6 @@
 #include "tests/unit/reflected.h"
 
-#include "tools/reflect_parts.h"
+#include "tools/reflect/reflect_parts.h"
 
 struct reflected reflected(enum cap_origin origin, enum cap_stage stage, const void *code,
                            size_t size)

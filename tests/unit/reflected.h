@@ -1,7 +1,7 @@
 /* Reflections held by value, so that a test has nothing to free. */
 #pragma once
 #include "tests/support/test.h"
-#include "tools/reflect.h"
+#include "tools/reflect/reflect.h"
 
 /* The sizes that expectations are made of. */
 enum { FULL = 4, HALF = 2, POSITION = 4 * FULL };

@@ -1,0 +1,31 @@
+/* One run in a capture directory. */
+#pragma once
+#include "tools/analysis/stream.h"
+
+struct capture {
+    const char *directory;
+    uint64_t only_frame; /* CAP_UNKNOWN for all */
+    char *run;
+    GPtrArray *other_runs; /* strings, newest first */
+    GPtrArray *unreadable; /* strings: "FILE: why" */
+    GPtrArray *streams;    /* those with passes first; otherwise in order of their start */
+    struct shader_catalog catalog;
+};
+
+/* `run` is NULL for the newest. Complains of each unreadable file. Returns NULL, after a complaint,
+ * if there is nothing to read. Keeps `directory`. */
+struct capture *capture_load(const char *directory, const char *run, uint64_t only_frame);
+void capture_free(struct capture *capture);
+
+/* The same, with a timeline in each stream. */
+struct capture *capture_load_timelines(const char *directory, const char *run, uint64_t only_frame,
+                                       uint64_t loading_frames);
+
+/* Whether both were read from the same files. */
+bool capture_is_same_run(const struct capture *a, const struct capture *b);
+
+/* Puts the streams' notes on standard error, for output that does not show them to a person. */
+void capture_complain_of_notes(const struct capture *capture);
+
+/* Whether any process of this run has created its file. */
+bool capture_has_run(const char *directory, const char *run);

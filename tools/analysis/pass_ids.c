@@ -1,0 +1,78 @@
+#include "tools/analysis/pass_ids.h"
+
+/* Bounds the memory for an app that stops presenting and goes on working. */
+enum { MAX_ORDINAL = 50000 };
+
+/* The passes that share a key, by ordinal. */
+struct key_group {
+    uint32_t key;
+    uint32_t seen; /* in `frame` */
+    uint64_t frame;
+    GPtrArray *passes;
+};
+
+static void finish_group(void *object)
+{
+    struct key_group *group = object;
+    struct pass **passes = (struct pass **)group->passes->pdata;
+    bool varies = passes[0]->all_executions != passes[group->passes->len - 1]->all_executions;
+    for (guint i = 0; i < group->passes->len; i++)
+        passes[i]->position_varies = varies;
+    g_ptr_array_unref(group->passes);
+    g_free(group);
+}
+
+void pass_ids_init(struct pass_ids *ids, struct stream *stream)
+{
+    ids->stream = stream;
+    ids->groups = g_hash_table_new_full(g_int_hash, g_int_equal, NULL, finish_group);
+}
+
+void pass_ids_finish(struct pass_ids *ids)
+{
+    g_hash_table_unref(ids->groups);
+}
+
+static struct key_group *group_of(struct pass_ids *ids, uint32_t key)
+{
+    struct key_group *group = g_hash_table_lookup(ids->groups, &key);
+    if (!group) {
+        group = g_new0(struct key_group, 1);
+        group->key = key;
+        group->passes = g_ptr_array_new();
+        g_hash_table_insert(ids->groups, &group->key, group);
+    }
+    return group;
+}
+
+static struct pass *pass_for_the_rest(struct pass_ids *ids, struct pass *last)
+{
+    if (!last->is_ambiguous)
+        g_ptr_array_add(
+            ids->stream->notes,
+            g_strdup_printf("a frame has over %d passes with one key; %s stands for all the rest",
+                            MAX_ORDINAL, last->id));
+    last->is_ambiguous = true;
+    return last;
+}
+
+struct pass *pass_ids_next(struct pass_ids *ids, const struct cap_execution *execution,
+                           uint64_t frame)
+{
+    struct target_facts *facts = target_facts_of(execution->target);
+    if (!facts->group)
+        facts->group = group_of(ids, execution->target->target.key);
+    struct key_group *group = facts->group;
+    if (group->frame != frame) {
+        group->frame = frame;
+        group->seen = 0;
+    }
+    if (group->seen == MAX_ORDINAL)
+        return pass_for_the_rest(ids, group->passes->pdata[MAX_ORDINAL - 1]);
+    if (group->seen == group->passes->len) {
+        struct pass *pass = pass_new(execution, group->seen + 1);
+        g_ptr_array_add(group->passes, pass);
+        g_ptr_array_add(ids->stream->all_passes, pass);
+    }
+    return group->passes->pdata[group->seen++];
+}

@@ -1,0 +1,17 @@
+/* Gives each execution its pass: by key, and by position among equal keys in the frame. */
+#pragma once
+#include "tools/analysis/stream.h"
+
+struct pass_ids {
+    struct stream *stream; /* whose `all_passes` gets the new ones */
+    GHashTable *groups;
+};
+
+void pass_ids_init(struct pass_ids *ids, struct stream *stream);
+
+/* Also marks the passes whose position can change from frame to frame. */
+void pass_ids_finish(struct pass_ids *ids);
+
+/* Executions must come in order. */
+struct pass *pass_ids_next(struct pass_ids *ids, const struct cap_execution *execution,
+                           uint64_t frame);

@@ -1,0 +1,89 @@
+#include "tools/analysis/shader_catalog.h"
+
+#include "capture/hash.h"
+
+#include <sys/stat.h>
+
+static void free_shader(void *shader)
+{
+    reflection_free(((struct shader *)shader)->reflection);
+    g_free(shader);
+}
+
+void shader_catalog_init(struct shader_catalog *catalog, const char *directory)
+{
+    catalog->directory = directory;
+    catalog->shaders = g_ptr_array_new_with_free_func(free_shader);
+    catalog->by_key = g_hash_table_new(g_int64_hash, g_int64_equal);
+}
+
+void shader_catalog_finish(struct shader_catalog *catalog)
+{
+    g_hash_table_unref(catalog->by_key);
+    g_ptr_array_unref(catalog->shaders);
+}
+
+struct shader *shader_catalog_get(struct shader_catalog *catalog, const struct cap_shader *facts)
+{
+    uint64_t key = cap_shader_key(facts);
+    struct shader *shader = g_hash_table_lookup(catalog->by_key, &key);
+    if (!shader) {
+        shader = g_new0(struct shader, 1);
+        shader->facts = *facts;
+        shader->key = key;
+        shader->directory = catalog->directory;
+        g_ptr_array_add(catalog->shaders, shader);
+        g_hash_table_insert(catalog->by_key, &shader->key, shader);
+    }
+    return shader;
+}
+
+const char *shader_file(const struct shader *shader, const char *directory,
+                        char file[CAP_SHADER_FILE_SIZE], uint64_t *size)
+{
+    if (!cap_shader_file(&shader->facts, file))
+        return NULL;
+    g_autofree char *path = g_build_filename(directory, file, NULL);
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return NULL;
+    *size = (uint64_t)status.st_size;
+    return file;
+}
+
+char *shader_code(const struct shader *shader, size_t *size)
+{
+    char file[CAP_SHADER_FILE_SIZE];
+    uint64_t expected_size;
+    if (!shader_file(shader, shader->directory, file, &expected_size) || expected_size == 0)
+        return NULL;
+    g_autofree char *path = g_build_filename(shader->directory, file, NULL), *code = NULL;
+    if (!g_file_get_contents(path, &code, size, NULL) ||
+        XXH3_64bits(code, *size) != shader->facts.hash)
+        return NULL;
+    return g_steal_pointer(&code);
+}
+
+const struct reflection *shader_reflection(struct shader *shader)
+{
+    size_t size;
+    const char *why;
+    g_autofree char *code = shader->reflected ? NULL : shader_code(shader, &size);
+    if (code)
+        shader->reflection = reflect(&shader->facts, code, size, &why);
+    shader->reflected = true;
+    return shader->reflection;
+}
+
+const char *shader_origin_name(const struct shader *shader)
+{
+    enum cap_origin origin = shader->facts.origin;
+    return origin == CAP_ORIGIN_IDENTIFIER ? "identifier"
+           : origin == CAP_ORIGIN_BINARY   ? "binary"
+                                           : "code";
+}
+
+bool shader_is_graphics(const struct shader *shader)
+{
+    return shader->facts.stage < CAP_STAGE_COMPUTE;
+}

@@ -1,0 +1,51 @@
+/* All the shaders of a run, across its streams. */
+#pragma once
+#include "tools/reflect/reflect.h"
+
+struct shader {
+    struct cap_shader facts;
+    uint64_t key;
+    /* Its work in all the passes that are reported. */
+    uint64_t passes, draws, items;
+    bool uncounted; /* `items` is unknown */
+    /* Scratch space for adding up one execution. */
+    struct {
+        bool touched, uncounted;
+        uint64_t draws, items, attribute_bytes;
+        uint32_t states;
+        uint16_t largest_vertex;
+    } sum;
+    /* See shader_reflection(). */
+    const char *directory;
+    bool reflected;
+    struct reflection *reflection;
+};
+
+struct shader_catalog {
+    GPtrArray *shaders; /* in order of creation */
+    GHashTable *by_key;
+    const char *directory; /* of the capture */
+};
+
+void shader_catalog_init(struct shader_catalog *catalog, const char *directory);
+void shader_catalog_finish(struct shader_catalog *catalog);
+
+/* Adds the shader if it is new. The result lives as long as the catalog. */
+struct shader *shader_catalog_get(struct shader_catalog *catalog, const struct cap_shader *facts);
+
+/* Its file's bytes and a NUL, for g_free(). NULL if the file is missing, or is not this shader. */
+char *shader_code(const struct shader *shader, size_t *size);
+
+/* Reads the shader's file, the first time. NULL if it is missing, changed or not understood. */
+const struct reflection *shader_reflection(struct shader *shader);
+
+/* Its file, relative to `directory`, and that file's size; NULL if it has no code or the file is
+ * missing. Returns `file`. */
+const char *shader_file(const struct shader *shader, const char *directory,
+                        char file[CAP_SHADER_FILE_SIZE], uint64_t *size);
+
+/* "code", "identifier" or "binary". */
+const char *shader_origin_name(const struct shader *shader);
+
+/* Whether its items are vertices, as opposed to workgroups or rays. */
+bool shader_is_graphics(const struct shader *shader);

@@ -1,0 +1,32 @@
+/* The steps of reflect(). They run in the caller's process, which bad code can crash or hang. Each
+ * gives NULL or false with a constant text in `*why`. */
+#pragma once
+#include "tools/reflect/reflect.h"
+
+#include <spirv.h>
+
+struct reflection *reflect_unguarded(const struct cap_shader *shader, const void *code, size_t size,
+                                     const char **why);
+struct reflection *reflect_glsl(enum cap_stage stage, const char *code, size_t size,
+                                const char **why);
+struct reflection *reflect_spirv(enum cap_stage stage, const uint32_t *words, size_t count,
+                                 const char **why);
+
+struct spirv_variable {
+    uint32_t id, type;
+    SpvStorageClass storage;
+    bool used;
+};
+
+/* What SPIRV-Cross's C API does not tell about a module's instructions. */
+struct spirv_scan {
+    GArray *variables; /* struct spirv_variable: all outside functions. The caller frees it */
+    bool discards;
+};
+
+/* Only code that an entry point of `stage` can reach counts as using or discarding. Fails on any
+ * instruction or operand that SPIRV-Tools does not know. */
+bool spirv_scan(enum cap_stage stage, const uint32_t *words, size_t count, struct spirv_scan *scan,
+                const char **why);
+
+enum cap_stage spirv_stage(SpvExecutionModel model);

@@ -1,0 +1,329 @@
+/* Reflects SPIR-V through SPIRV-Cross. */
+#include "tools/reflect/reflect_parts.h"
+
+#include <spirv_cross_c.h>
+
+struct module {
+    spvc_compiler compiler;
+    enum cap_stage stage;
+    struct reflection *reflection;
+    const char *problem; /* sticks, and voids the reflection */
+};
+
+static const char unreadable[] = "SPIRV-Cross cannot read it";
+
+/* False after noting the problem. */
+static bool check(struct module *module, spvc_result result)
+{
+    if (result != SPVC_SUCCESS)
+        module->problem = unreadable;
+    return result == SPVC_SUCCESS;
+}
+
+static bool decorated(const struct module *module, SpvId id, SpvDecoration decoration)
+{
+    return spvc_compiler_has_decoration(module->compiler, id, decoration);
+}
+
+static void read_declarations(struct module *module)
+{
+    struct reflection *reflection = module->reflection;
+    const SpvCapability *capabilities = NULL;
+    size_t count = 0;
+    check(module, spvc_compiler_get_declared_capabilities(module->compiler, &capabilities, &count));
+    for (size_t i = 0; i < count; i++) {
+        reflection->has_side_effects |= capabilities[i] == SpvCapabilityTransformFeedback;
+        reflection->writes_unsized_memory |=
+            capabilities[i] == SpvCapabilityPhysicalStorageBufferAddresses ||
+            capabilities[i] == SpvCapabilityAddresses;
+    }
+
+    /* With these, a shader reaches resources that no typed variable declares. */
+    static const char *const hiding[] = {"SPV_KHR_untyped_pointers", "SPV_EXT_descriptor_heap",
+                                         "SPV_NV_bindless_texture", NULL};
+    const char **extensions = NULL;
+    count = 0;
+    check(module, spvc_compiler_get_declared_extensions(module->compiler, &extensions, &count));
+    for (size_t i = 0; i < count; i++) {
+        if (g_strv_contains(hiding, extensions[i]))
+            module->problem = "it uses untyped pointers, descriptor heaps or image handles";
+        reflection->reads_attachments |= g_str_equal(extensions[i], "SPV_EXT_shader_tile_image");
+    }
+}
+
+static void add_resource(struct module *module, const struct spirv_variable *variable,
+                         enum resource_kind kind, bool writable)
+{
+    struct resource added = {
+        .set = spvc_compiler_get_decoration(module->compiler, variable->id,
+                                            SpvDecorationDescriptorSet),
+        .binding =
+            spvc_compiler_get_decoration(module->compiler, variable->id, SpvDecorationBinding),
+        .kind = kind,
+        .used = variable->used,
+        .writable = writable,
+    };
+    g_array_append_val(module->reflection->resources, added);
+    module->reflection->has_side_effects |= writable;
+}
+
+static void read_image(struct module *module, const struct spirv_variable *variable, spvc_type type)
+{
+    SpvDim dimension = spvc_type_get_image_dimension(type);
+    bool storage = spvc_type_get_image_is_storage(type) && dimension != SpvDimSubpassData;
+    bool writable = storage && !decorated(module, variable->id, SpvDecorationNonWritable);
+    if (dimension == SpvDimBuffer)
+        module->reflection->writes_unsized_memory |= writable;
+    else
+        add_resource(module, variable, storage ? RESOURCE_STORAGE_IMAGE : RESOURCE_TEXTURE,
+                     writable);
+    module->reflection->reads_attachments |= dimension == SpvDimSubpassData && variable->used;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): GL lets structures hold samplers, at any depth. */
+static void read_uniform(struct module *module, const struct spirv_variable *variable,
+                         spvc_type_id type_id)
+{
+    spvc_type type = spvc_compiler_get_type_handle(module->compiler, type_id);
+    spvc_basetype base = type ? spvc_type_get_basetype(type) : SPVC_BASETYPE_UNKNOWN;
+    if (base == SPVC_BASETYPE_UNKNOWN || base > SPVC_BASETYPE_ACCELERATION_STRUCTURE)
+        module->problem = "it has a resource of an unknown type";
+    else if (base == SPVC_BASETYPE_IMAGE || base == SPVC_BASETYPE_SAMPLED_IMAGE)
+        read_image(module, variable, type);
+    else if (base == SPVC_BASETYPE_STRUCT)
+        for (unsigned i = 0; i < spvc_type_get_num_member_types(type); i++)
+            read_uniform(module, variable, spvc_type_get_member_type(type, i));
+}
+
+static void read_block(struct module *module, const struct spirv_variable *variable)
+{
+    spvc_type type = spvc_compiler_get_type_handle(module->compiler, variable->type);
+    if (!type || spvc_type_get_basetype(type) != SPVC_BASETYPE_STRUCT) {
+        module->problem = "it has a buffer that is not a block";
+        return;
+    }
+    if (variable->storage == SpvStorageClassUniform &&
+        !decorated(module, spvc_type_get_base_type_id(type), SpvDecorationBufferBlock))
+        return;
+
+    /* These are the variable's decorations, and those that all of its members share. */
+    const SpvDecoration *decorations = NULL;
+    size_t count = 0;
+    check(module, spvc_compiler_get_buffer_block_decorations(module->compiler, variable->id,
+                                                             &decorations, &count));
+    bool writable = true;
+    for (size_t i = 0; i < count; i++)
+        writable &= decorations[i] != SpvDecorationNonWritable;
+    add_resource(module, variable, RESOURCE_STORAGE_BUFFER, writable);
+}
+
+static void read_variable(struct module *module, const struct spirv_variable *variable)
+{
+    switch (variable->storage) {
+    case SpvStorageClassUniformConstant:
+        read_uniform(module, variable, variable->type);
+        break;
+    case SpvStorageClassUniform:
+    case SpvStorageClassStorageBuffer:
+        read_block(module, variable);
+        break;
+    case SpvStorageClassAtomicCounter:
+        module->reflection->has_side_effects = true;
+        break;
+    /* These are read-only, or last no longer than the draw. */
+    case SpvStorageClassInput:
+    case SpvStorageClassOutput:
+    case SpvStorageClassPrivate:
+    case SpvStorageClassWorkgroup:
+    case SpvStorageClassPushConstant:
+    case SpvStorageClassTaskPayloadWorkgroupEXT:
+    case SpvStorageClassRayPayloadKHR:
+    case SpvStorageClassIncomingRayPayloadKHR:
+    case SpvStorageClassCallableDataKHR:
+    case SpvStorageClassIncomingCallableDataKHR:
+    case SpvStorageClassHitAttributeKHR:
+    case SpvStorageClassShaderRecordBufferKHR:
+        break;
+    default:
+        module->problem = "it has a variable in an unknown kind of storage";
+    }
+}
+
+/* Sizes saturate, so that a product of two never overflows. */
+static uint64_t capped(uint64_t bytes)
+{
+    return MIN(bytes, UINT32_MAX);
+}
+
+/* A specialization constant counts at its default. */
+static uint32_t array_length(struct module *module, spvc_type type, unsigned dimension)
+{
+    SpvId length = spvc_type_get_array_dimension(type, dimension);
+    if (spvc_type_array_dimension_is_literal(type, dimension))
+        return length;
+    spvc_constant constant = spvc_compiler_get_constant_handle(module->compiler, length);
+    if (!constant)
+        module->problem = "the size of an input or output is computed when it is specialized";
+    return constant ? spvc_constant_get_scalar_u32(constant, 0, 0) : 0;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): structures nest. */
+static uint64_t type_bytes(struct module *module, spvc_type_id type_id, bool relaxed,
+                           bool element_per_vertex)
+{
+    spvc_type type = spvc_compiler_get_type_handle(module->compiler, type_id);
+    if (!type) {
+        module->problem = unreadable;
+        return 0;
+    }
+    uint64_t bytes = 0;
+    if (spvc_type_get_basetype(type) == SPVC_BASETYPE_STRUCT) {
+        spvc_type_id base = spvc_type_get_base_type_id(type);
+        for (unsigned i = 0; i < spvc_type_get_num_member_types(type); i++) {
+            if (spvc_compiler_has_member_decoration(module->compiler, base, i,
+                                                    SpvDecorationPatch) ||
+                spvc_compiler_has_member_decoration(module->compiler, base, i,
+                                                    SpvDecorationPerPrimitiveEXT))
+                continue;
+            bool member_relaxed = spvc_compiler_has_member_decoration(
+                module->compiler, base, i, SpvDecorationRelaxedPrecision);
+            bytes += type_bytes(module, spvc_type_get_member_type(type, i),
+                                relaxed || member_relaxed, false);
+        }
+    } else {
+        unsigned bits = spvc_type_get_bit_width(type);
+        bytes = (uint64_t)(relaxed && bits == 32 ? 2 : bits / 8) * spvc_type_get_vector_size(type) *
+                spvc_type_get_columns(type);
+    }
+    /* The outermost dimension comes last. */
+    for (unsigned i = 0; i + element_per_vertex < spvc_type_get_num_array_dimensions(type); i++)
+        bytes = capped(bytes) * array_length(module, type, i);
+    return capped(bytes);
+}
+
+static bool sees_several_vertices(enum cap_stage stage, spvc_resource_type direction)
+{
+    if (direction == SPVC_RESOURCE_TYPE_STAGE_OUTPUT)
+        return stage == CAP_STAGE_TESS_CONTROL || stage == CAP_STAGE_MESH;
+    return stage == CAP_STAGE_TESS_CONTROL || stage == CAP_STAGE_TESS_EVALUATION ||
+           stage == CAP_STAGE_GEOMETRY;
+}
+
+/* Without built-ins, and without what exists once for a patch or primitive. */
+static uint64_t interface_bytes(struct module *module, spvc_resources resources,
+                                spvc_resource_type direction)
+{
+    const spvc_reflected_resource *list = NULL;
+    size_t count = 0;
+    check(module, spvc_resources_get_resource_list_for_type(resources, direction, &list, &count));
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < count; i++) {
+        SpvId id = list[i].id;
+        if (decorated(module, id, SpvDecorationPatch) ||
+            decorated(module, id, SpvDecorationPerPrimitiveEXT))
+            continue;
+        bytes += type_bytes(module, list[i].type_id,
+                            decorated(module, id, SpvDecorationRelaxedPrecision),
+                            sees_several_vertices(module->stage, direction) ||
+                                decorated(module, id, SpvDecorationPerVertexKHR));
+    }
+    return bytes;
+}
+
+static bool writes_builtin(const struct module *module, SpvBuiltIn builtin)
+{
+    return spvc_compiler_has_active_builtin(module->compiler, builtin, SpvStorageClassOutput);
+}
+
+static uint64_t builtin_output_bytes(struct module *module, spvc_resources resources)
+{
+    const spvc_reflected_builtin_resource *list = NULL;
+    size_t count = 0;
+    check(module, spvc_resources_get_builtin_resource_list_for_type(
+                      resources, SPVC_BUILTIN_RESOURCE_TYPE_STAGE_OUTPUT, &list, &count));
+    bool relaxed_point_size = false; /* as in GLSL ES 1.00 */
+    for (size_t i = 0; i < count; i++)
+        relaxed_point_size |= list[i].builtin == SpvBuiltInPointSize &&
+                              decorated(module, list[i].resource.id, SpvDecorationRelaxedPrecision);
+    uint64_t bytes = writes_builtin(module, SpvBuiltInPosition) ? 4 * sizeof(float) : 0;
+    if (writes_builtin(module, SpvBuiltInPointSize))
+        bytes += relaxed_point_size ? 2 : sizeof(float);
+    return bytes;
+}
+
+static bool forces_early_tests(struct module *module)
+{
+    const SpvExecutionMode *modes = NULL;
+    size_t count = 0;
+    check(module, spvc_compiler_get_execution_modes(module->compiler, &modes, &count));
+    for (size_t i = 0; i < count; i++)
+        if (modes[i] == SpvExecutionModeEarlyFragmentTests)
+            return true;
+    return false;
+}
+
+/* The capture does not say which of a stage's entry points ran, so the worst of each counts. */
+static void read_entry_point(struct module *module, const spvc_entry_point *entry)
+{
+    spvc_resources resources = NULL;
+    if (!check(module, spvc_compiler_set_entry_point(module->compiler, entry->name,
+                                                     entry->execution_model)) ||
+        !check(module, spvc_compiler_create_shader_resources(module->compiler, &resources)))
+        return;
+    spvc_compiler_update_active_builtins(module->compiler);
+
+    struct reflection *reflection = module->reflection;
+    uint64_t inputs = interface_bytes(module, resources, SPVC_RESOURCE_TYPE_STAGE_INPUT);
+    uint64_t outputs = interface_bytes(module, resources, SPVC_RESOURCE_TYPE_STAGE_OUTPUT) +
+                       builtin_output_bytes(module, resources);
+    reflection->input_bytes = (uint32_t)capped(MAX(reflection->input_bytes, inputs));
+    reflection->output_bytes = (uint32_t)capped(MAX(reflection->output_bytes, outputs));
+    reflection->discards |= writes_builtin(module, SpvBuiltInSampleMask);
+    reflection->writes_depth |= writes_builtin(module, SpvBuiltInFragDepth) ||
+                                writes_builtin(module, SpvBuiltInFragStencilRefEXT);
+    reflection->early_tests &= forces_early_tests(module);
+}
+
+static void read_module(struct module *module, const struct spirv_scan *scan)
+{
+    struct reflection *reflection = module->reflection;
+    reflection->discards = scan->discards;
+    reflection->early_tests = true; /* until an entry point does not */
+    read_declarations(module);
+    for (guint i = 0; i < scan->variables->len && !module->problem; i++)
+        read_variable(module, &g_array_index(scan->variables, struct spirv_variable, i));
+    reflection->has_side_effects |= reflection->writes_unsized_memory;
+
+    const spvc_entry_point *entries = NULL;
+    size_t count = 0;
+    check(module, spvc_compiler_get_entry_points(module->compiler, &entries, &count));
+    for (size_t i = 0; i < count && !module->problem; i++)
+        if (spirv_stage(entries[i].execution_model) == module->stage)
+            read_entry_point(module, &entries[i]);
+}
+
+struct reflection *reflect_spirv(enum cap_stage stage, const uint32_t *words, size_t count,
+                                 const char **why)
+{
+    struct spirv_scan scan;
+    if (!spirv_scan(stage, words, count, &scan, why))
+        return NULL;
+
+    struct module module = {.stage = stage, .reflection = g_new0(struct reflection, 1)};
+    module.reflection->resources = g_array_new(FALSE, FALSE, sizeof(struct resource));
+    spvc_context context = NULL;
+    spvc_parsed_ir parsed = NULL;
+    if (check(&module, spvc_context_create(&context)) &&
+        check(&module, spvc_context_parse_spirv(context, words, count, &parsed)) &&
+        check(&module,
+              spvc_context_create_compiler(context, SPVC_BACKEND_NONE, parsed,
+                                           SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &module.compiler)))
+        read_module(&module, &scan);
+    spvc_context_destroy(context);
+    g_array_unref(scan.variables);
+    if (!module.problem)
+        return module.reflection;
+    *why = module.problem;
+    reflection_free(module.reflection);
+    return NULL;
+}
