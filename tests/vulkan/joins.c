@@ -168,6 +168,30 @@ static void check_runs_of_three(const struct outcome *outcome)
                    {"split-pass", "free too", 2 * BYTES, NULL});
 }
 
+/* Each join is safe alone. With the one before it, it would change what a pass samples. */
+static void draw_runs_with_detours(struct gpu *gpu)
+{
+    const struct image *a = TARGET(gpu, RGBA8), *b = TARGET(gpu, RGBA8), *c = TARGET(gpu, RGBA8);
+    SAMPLING_STEP(gpu, "needs the old", b, {.image = a});
+    STEP(gpu, "neighbour", {.image = a, .ops = LOAD_STORE});
+    STEP(gpu, "renews", {.image = b});
+    SAMPLING_STEP(gpu, "needs the new", b, {.image = a, .ops = LOAD_STORE});
+    show(gpu, a);
+
+    SAMPLING_STEP(gpu, "also needs the old", c, {.image = a});
+    STEP(gpu, "also renews", {.image = c});
+    STEP(gpu, "after the detour", {.image = a, .ops = LOAD_STORE});
+    SAMPLING_STEP(gpu, "also needs the new", c, {.image = a, .ops = LOAD_STORE});
+    show(gpu, a);
+    run_frames(gpu, FRAMES);
+}
+
+static void check_runs_with_detours(const struct outcome *outcome)
+{
+    EXPECT_SAVINGS(outcome->stream, {"split-pass", "neighbour", 2 * BYTES, NULL},
+                   {"split-pass", "after the detour", 2 * BYTES, "to after both"});
+}
+
 #define STAYS_APART(scene)                                                                     \
     {                                                                                          \
         .name = #scene, .draw = draw_##scene, .check = check_nothing_to_save, FRAME_ON_SUBMIT, \
@@ -175,8 +199,13 @@ static void check_runs_of_three(const struct outcome *outcome)
     }
 
 const struct scene scenes[] = {
-    STAYS_APART(dependent_passes),    STAYS_APART(unseen_dependencies),
-    STAYS_APART(resolved_clear),      STAYS_APART(one_frame_differs),
-    STAYS_APART(first_frame_differs), {FINDINGS_SCENE(second_resolves)},
-    {FINDINGS_SCENE(runs_of_three)},  {0},
+    STAYS_APART(dependent_passes),
+    STAYS_APART(unseen_dependencies),
+    STAYS_APART(resolved_clear),
+    STAYS_APART(one_frame_differs),
+    STAYS_APART(first_frame_differs),
+    {FINDINGS_SCENE(second_resolves)},
+    {FINDINGS_SCENE(runs_of_three)},
+    {FINDINGS_SCENE(runs_with_detours)},
+    {0},
 };

@@ -66,7 +66,7 @@ struct pass {
     bool is_ambiguous;     /* executions with different attachments share its ID */
     bool position_varies;  /* in some frames its ID may be another pass's, and the reverse */
     bool is_unused;
-    uint64_t run_start; /* 1 + the first of the neighbours that its latest execution could join */
+    uint64_t run_start; /* 1 + the first of the executions that its latest one could join */
     struct cap_definition *latest_target, *latest_work, *latest_accesses;
 
     /* Of the latest execution. */

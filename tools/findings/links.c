@@ -132,22 +132,25 @@ static enum link_kind render_link(struct graph *graph, const struct cap_attachme
         return LINK_NONE;
 
     bool grows = has_all_attachments(later, earlier), shrinks = has_all_attachments(earlier, later);
+    /* The writer may be joined to earlier passes, and all the joins must work together. */
+    bool starts_run = writer->run_start == write->execution;
+    enum link_kind link = LINK_NONE;
     if (write->execution + 1 == graph->now) {
-        /* GL has no subpasses, so one framebuffer must serve both. The writer may be joined to its
-         * own neighbours, and no image can be both a texture and an attachment of the whole run. */
-        if ((graph->is_gl && !grows && !shrinks) ||
-            draws_to_inputs(graph, later, writer->run_start) ||
-            (writer->run_start < write->execution &&
-             inputs_changed(graph, graph->pass, writer->run_start - 1)))
-            return LINK_NONE;
-        graph->pass->run_start = writer->run_start;
-        return LINK_NEIGHBOUR;
+        /* GL has no subpasses, so one framebuffer must serve both. No image can be both a texture
+         * and an attachment of the whole run. */
+        if ((!graph->is_gl || grows || shrinks) &&
+            !draws_to_inputs(graph, later, writer->run_start) &&
+            (starts_run || !inputs_changed(graph, graph->pass, writer->run_start - 1)))
+            link = LINK_NEIGHBOUR;
+    } else if (grows && shrinks) {
+        if (starts_run && !inputs_changed(graph, writer, write->execution))
+            link = LINK_HOIST;
+        else if (!inputs_changed(graph, graph->pass, writer->run_start - 1))
+            link = LINK_SINK;
     }
-    if (!grows || !shrinks)
-        return LINK_NONE;
-    return !inputs_changed(graph, writer, write->execution)        ? LINK_HOIST
-           : !inputs_changed(graph, graph->pass, write->execution) ? LINK_SINK
-                                                                   : LINK_NONE;
+    if (link != LINK_NONE)
+        graph->pass->run_start = writer->run_start;
+    return link;
 }
 
 static bool resolves_on_chip(const struct cap_target *target, const struct cap_attachment *samples)
