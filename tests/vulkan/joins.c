@@ -192,6 +192,24 @@ static void check_runs_with_detours(const struct outcome *outcome)
                    {"split-pass", "after the detour", 2 * BYTES, "to after both"});
 }
 
+/* Joined, the two passes would sample the image that they resolve to. */
+static void draw_resolve_over_history(struct gpu *gpu)
+{
+    const struct image *samples = TARGET(gpu, RGBA8, .samples = 4), *result = TARGET(gpu, RGBA8);
+    SAMPLING_STEP(gpu, "opaque", result, {.image = samples});
+    STEP(gpu, "transparent", {.image = samples, .ops = LOAD_STORE});
+    step(gpu, "resolve");
+    image_resolve(gpu->commands, samples, result);
+    show(gpu, result);
+    run_frames(gpu, FRAMES);
+}
+
+static void check_resolve_over_history(const struct outcome *outcome)
+{
+    EXPECT_SAVINGS(outcome->stream, {"split-pass", "transparent", 2 * 4 * BYTES, NULL},
+                   {"separate-resolve", "resolve", 2 * 4 * BYTES, "an image of its own"});
+}
+
 #define STAYS_APART(scene)                                                                     \
     {                                                                                          \
         .name = #scene, .draw = draw_##scene, .check = check_nothing_to_save, FRAME_ON_SUBMIT, \
@@ -207,5 +225,6 @@ const struct scene scenes[] = {
     {FINDINGS_SCENE(second_resolves)},
     {FINDINGS_SCENE(runs_of_three)},
     {FINDINGS_SCENE(runs_with_detours)},
+    {FINDINGS_SCENE(resolve_over_history)},
     {0},
 };

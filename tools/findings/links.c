@@ -179,8 +179,9 @@ static enum link_kind resolve_link(struct graph *graph, struct site *site,
         const struct image *image = graph_image(graph, to->image);
         if (to->use == CAP_USE_DESTINATION && image && same_region(to, samples) &&
             g_str_equal(to->format->name, written->format->name)) {
+            /* The resolve would go to the whole run of passes that the writer could join. */
             site->resolve_target_in_use |=
-                image->last_touch >= write->execution || graph_hidden(graph, image);
+                image->last_touch >= write->site->pass->run_start || graph_hidden(graph, image);
             return LINK_RESOLVE;
         }
     }
