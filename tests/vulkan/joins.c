@@ -210,6 +210,20 @@ static void check_resolve_over_history(const struct outcome *outcome)
                    {"separate-resolve", "resolve", 2 * 4 * BYTES, "an image of its own"});
 }
 
+static void draw_clear_between(struct gpu *gpu)
+{
+    const struct image *a = TARGET(gpu, RGBA8), *depth = TARGET(gpu, D16);
+    STEP(gpu, "world", {.image = a}, {.image = depth, .ops = CLEAR_DISCARD});
+    STEP(gpu, "weapon", {.image = a, .ops = LOAD_STORE}, {.image = depth, .ops = CLEAR_DISCARD});
+    show(gpu, a);
+    run_frames(gpu, FRAMES);
+}
+
+static void check_clear_between(const struct outcome *outcome)
+{
+    EXPECT_SAVINGS(outcome->stream, {"split-pass", "weapon", 2 * BYTES, "vkCmdClearAttachments"});
+}
+
 #define STAYS_APART(scene)                                                                     \
     {                                                                                          \
         .name = #scene, .draw = draw_##scene, .check = check_nothing_to_save, FRAME_ON_SUBMIT, \
@@ -226,5 +240,6 @@ const struct scene scenes[] = {
     {FINDINGS_SCENE(runs_of_three)},
     {FINDINGS_SCENE(runs_with_detours)},
     {FINDINGS_SCENE(resolve_over_history)},
+    {FINDINGS_SCENE(clear_between)},
     {0},
 };

@@ -145,6 +145,21 @@ void find_separate_resolve(struct judge *judge)
     finding->saved_bytes = saved + (only_reader ? claim_store(judge, source, BOTH_ASPECTS) : 0);
 }
 
+/* A joined pass keeps the earlier load operations, so a clear between the two must be a command. */
+static bool clears_attachment_of(const struct pass *later, const struct pass *earlier)
+{
+    for (const struct site *site = later->sites; site < later->sites + later->site_count; site++) {
+        const struct cap_attachment *cleared = attachment_of(site);
+        if (load_of(cleared, MAIN_ASPECT) != CAP_LOAD_CLEAR &&
+            load_of(cleared, STENCIL_ASPECT) != CAP_LOAD_CLEAR)
+            continue;
+        for (uint32_t i = 0; i < earlier->site_count; i++)
+            if (earlier->sites[i].last_image == site->last_image)
+                return true;
+    }
+    return false;
+}
+
 static char *split_fix(const struct judge *judge, const struct pass *earlier)
 {
     const char *id = earlier->id;
@@ -155,8 +170,12 @@ static char *split_fix(const struct judge *judge, const struct pass *earlier)
         return g_strdup_printf("Clear it here, with %s, instead of in %s.", operation, id);
     }
     /* The capture does not show copies between buffers. */
-    const char *caution =
-        "A buffer update between the two must move ahead of both, into a range of its own.";
+    g_autofree char *caution = g_strconcat(
+        clears_attachment_of(judge->pass, earlier)
+            ? "This pass's loadOp = CLEAR of an attachment that they share must become "
+              "vkCmdClearAttachments. "
+            : "",
+        "A buffer update between the two must move ahead of both, into a range of its own.", NULL);
     if (judge->site->link == LINK_NEIGHBOUR)
         return g_strdup_printf("Join this pass to %s: record both in one render pass, as subpasses "
                                "if their attachments differ. %s",
