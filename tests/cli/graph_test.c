@@ -116,6 +116,32 @@ static void an_unknown_image_keeps_its_load_and_store(void **state)
     expect_unknown(capture, "the image is unknown");
 }
 
+/* Like a canvas that builds up over frames, unless each frame has a new one. */
+static struct synthetic *loading_new_images(uint32_t frames, bool destroys)
+{
+    struct synthetic *capture = start();
+    for (uint64_t image = 10; image < 10 + frames; image++) {
+        cap_encode_image(&capture->encoder, &(struct cap_image){image, &rgba8, SIZE, SIZE, 1, 1, 1,
+                                                                CAP_IMAGE_STARTS_UNDEFINED});
+        struct cap_attachment canvas = synthetic_color(image, SIZE, SIZE);
+        canvas.load = CAP_LOAD_MEMORY;
+        synthetic_pass(capture, canvas, NULL, 1);
+        synthetic_frame(capture);
+        cap_encode_image_event(&capture->encoder, image, CAP_IMAGE_PRESENTED);
+        if (destroys)
+            cap_encode_image_event(&capture->encoder, image, CAP_IMAGE_DESTROYED);
+    }
+    return capture;
+}
+
+static void first_uses_alone_keep_their_load(void **state)
+{
+    (void)state;
+    expect_saving(loading_new_images(1, true), 0);
+    expect_saving(loading_new_images(3, false), 0);
+    expect_saving(loading_new_images(3, true), BYTES);
+}
+
 static void one_present_makes_a_store_live(void **state)
 {
     (void)state;
@@ -196,6 +222,7 @@ int main(void)
         cmocka_unit_test(several_queues_hide_the_order),
         cmocka_unit_test(late_doubts_reach_earlier_frames),
         cmocka_unit_test(an_unknown_image_keeps_its_load_and_store),
+        cmocka_unit_test(first_uses_alone_keep_their_load),
         cmocka_unit_test(one_present_makes_a_store_live),
         cmocka_unit_test(a_busy_atlas_stays_live),
         cmocka_unit_test(a_resolve_stays_after_a_shader_that_writes_its_samples),

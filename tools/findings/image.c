@@ -44,6 +44,7 @@ void image_settle(struct image *image, const char *also_hidden)
             site->twin_differs = needs_more(image->sites.items[other], site);
         if (!site->hidden)
             site->hidden = image->hidden ? image->hidden : also_hidden;
+        site->lost_image = true;
         site->image_was_read |= image->was_read;
         site->image_was_storage |= image->was_storage;
     }
@@ -54,12 +55,13 @@ void image_settle(struct image *image, const char *also_hidden)
 
 void image_add_site(struct image *image, struct site *site)
 {
-    if (site->last_image == image->facts.number)
-        return;
+    bool is_known = site->last_image == image->facts.number;
     site->last_image = image->facts.number;
-    for (uint32_t i = 0; i < image->sites.count; i++)
-        if (image->sites.items[i] == site)
-            return;
+    for (uint32_t i = 0; !is_known && i < image->sites.count; i++)
+        is_known = image->sites.items[i] == site;
+    site->has_come_back |= is_known || site->lost_image;
+    if (is_known)
+        return;
     site->image_traits |= image->facts.traits;
     site->first_on_image |= image->sites.count == 0;
     if (image->sites.count == MAX_SITES || !CAP_EXTEND(&image->sites, &site, 1))

@@ -326,10 +326,11 @@ void find_needless_load(struct judge *judge)
     enum needless_load why = LOAD_IS_NEEDED;
     for (int aspect = 0; aspect < ASPECTS && pass_kind(judge->pass) == CAP_KIND_RENDER; aspect++) {
         enum needless_load reason = site->aspects[aspect].needless_load;
-        /* Whatever reads unseen may also write unseen. */
+        /* Whatever reads unseen may also write unseen. And an image that was only seen new may
+         * hold something the next time. */
         if (load_of(judge->attachment, aspect) != CAP_LOAD_MEMORY ||
             site->aspects[aspect].load_needed ||
-            (site->aspects[aspect].loads_undefined && site->hidden))
+            (site->aspects[aspect].loads_undefined && (site->hidden || !site->has_come_back)))
             continue;
         if (reason == LOAD_ONLY_CARRIED &&
             (site->aspects[aspect].read || !site->aspects[aspect].dead || site->hidden))

@@ -64,6 +64,8 @@ struct site {
     bool invalidated_late; /* GL: once the pass had stored it */
     bool twin_differs;     /* one on the same image needs a load or store that this one does not */
     bool first_on_image;
+    bool lost_image;    /* one of its images is gone */
+    bool has_come_back; /* to an image, or after losing one: more than first uses were seen */
     bool image_was_read, image_was_storage; /* by any pass */
 
     bool load_claimed, store_claimed, resolve_claimed; /* by a finding */
