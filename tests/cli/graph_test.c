@@ -142,6 +142,21 @@ static void first_uses_alone_keep_their_load(void **state)
     expect_saving(loading_new_images(3, true), BYTES);
 }
 
+/* The first pass uses it as scratch space. The capture ends before the second's store is read. */
+static void an_image_with_an_undecided_store_is_not_transient(void **state)
+{
+    (void)state;
+    struct synthetic *capture = start();
+    struct cap_attachment scratch = synthetic_color(IMAGE, SIZE, SIZE);
+    scratch.store = CAP_STORE_DONT_CARE;
+    synthetic_pass(capture, scratch, "scratch", 1);
+    synthetic_pass(capture, synthetic_color(IMAGE, SIZE, SIZE), "kept", 1);
+    synthetic_frame(capture);
+    json_t *report = report_on(capture);
+    assert_length(only_stream(report), "findings", 0);
+    json_decref(report);
+}
+
 static void one_present_makes_a_store_live(void **state)
 {
     (void)state;
@@ -223,6 +238,7 @@ int main(void)
         cmocka_unit_test(late_doubts_reach_earlier_frames),
         cmocka_unit_test(an_unknown_image_keeps_its_load_and_store),
         cmocka_unit_test(first_uses_alone_keep_their_load),
+        cmocka_unit_test(an_image_with_an_undecided_store_is_not_transient),
         cmocka_unit_test(one_present_makes_a_store_live),
         cmocka_unit_test(a_busy_atlas_stays_live),
         cmocka_unit_test(a_resolve_stays_after_a_shader_that_writes_its_samples),

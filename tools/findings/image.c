@@ -36,8 +36,19 @@ static bool needs_more(const struct site *twin, const struct site *site)
     return false;
 }
 
+static bool is_undecided(const struct image *image)
+{
+    for (uint32_t i = 0; i < image->writes.count; i++) {
+        const struct write *write = &image->writes.items[i];
+        if (write->stored && !write->site->aspects[write->aspect].dead)
+            return true;
+    }
+    return false;
+}
+
 void image_settle(struct image *image, const char *also_hidden)
 {
+    bool undecided = is_undecided(image);
     for (uint32_t i = 0; i < image->sites.count; i++) {
         struct site *site = image->sites.items[i];
         for (uint32_t other = 0; other < image->sites.count && !site->twin_differs; other++)
@@ -45,6 +56,7 @@ void image_settle(struct image *image, const char *also_hidden)
         if (!site->hidden)
             site->hidden = image->hidden ? image->hidden : also_hidden;
         site->lost_image = true;
+        site->image_is_undecided |= undecided;
         site->image_was_read |= image->was_read;
         site->image_was_storage |= image->was_storage;
     }

@@ -75,7 +75,7 @@ void find_transient_attachment(struct judge *judge)
     const struct site *site = judge->site;
     enum fate fate = site_fate(site, judge->attachment);
     if (!judge->is_vulkan || pass_kind(judge->pass) != CAP_KIND_RENDER || !site->first_on_image ||
-        site->hidden || site->image_was_read ||
+        site->hidden || site->image_was_read || site->image_is_undecided ||
         site->image_traits & (CAP_IMAGE_TRANSIENT | CAP_IMAGE_PRESENTABLE) ||
         (fate != FATE_NOT_STORED && fate != FATE_DEAD))
         return;

@@ -67,6 +67,7 @@ struct site {
     bool lost_image;    /* one of its images is gone */
     bool has_come_back; /* to an image, or after losing one: more than first uses were seen */
     bool image_was_read, image_was_storage; /* by any pass */
+    bool image_is_undecided; /* the capture ends on a store to it, of a kind never seen dead */
 
     bool load_claimed, store_claimed, resolve_claimed; /* by a finding */
 };
