@@ -229,6 +229,23 @@ static void a_resolve_stays_after_a_shader_that_writes_its_samples(void **state)
     expect_saving(resolving(true), 0);
 }
 
+static void a_geometry_shaders_outputs_are_unknown(void **state)
+{
+    (void)state;
+    struct synthetic *capture = start();
+    cap_encode_program(&capture->encoder,
+                       &(struct cap_shader){0xc3, CAP_STAGE_GEOMETRY, CAP_ORIGIN_SPIRV}, 1);
+    synthetic_begin(&capture->recording, synthetic_color(IMAGE, SIZE, SIZE), 0, 0);
+    capture->recording.pending = (struct cap_tally){.draws = 1, .items = 3};
+    cap_recording_tally(&capture->recording, 2);
+    cap_recording_end(&capture->recording);
+    synthetic_frame(capture);
+    json_t *report = report_on(capture);
+    const json_t *estimate = member(element(only_stream(report), "passes", 0), "estimate");
+    assert_true(json_is_null(member(estimate, "vertex_output_bytes")));
+    json_decref(report);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -242,6 +259,7 @@ int main(void)
         cmocka_unit_test(one_present_makes_a_store_live),
         cmocka_unit_test(a_busy_atlas_stays_live),
         cmocka_unit_test(a_resolve_stays_after_a_shader_that_writes_its_samples),
+        cmocka_unit_test(a_geometry_shaders_outputs_are_unknown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,9 +11,12 @@ uint64_t estimate_sum(uint64_t a, uint64_t b)
 
 static void estimate_geometry(struct shader_work *in_pass)
 {
-    if (in_pass->shader->facts.stage == CAP_STAGE_MESH)
+    enum cap_stage stage = in_pass->shader->facts.stage;
+    /* Only the GPU knows how many vertices these make. */
+    if (stage == CAP_STAGE_MESH || stage == CAP_STAGE_GEOMETRY || stage == CAP_STAGE_TESS_CONTROL ||
+        stage == CAP_STAGE_TESS_EVALUATION)
         in_pass->estimate.vertex_output_bytes = CAP_UNKNOWN;
-    if (in_pass->shader->facts.stage != CAP_STAGE_VERTEX)
+    if (stage != CAP_STAGE_VERTEX)
         return;
     const struct reflection *reflection = shader_reflection(in_pass->shader);
     bool counted = !in_pass->work.uncounted;

@@ -140,10 +140,11 @@ static void add_estimate(struct table *table, const struct work *work,
 void print_estimates(const struct stream *stream, FILE *out)
 {
     struct table *table = table_new("llrrrrr");
-    table_line(table, "\nEstimates, apart from the bytes above. Vertex outputs are written and "
-                      "read back. Textures and\n"
-                      "writable memory are sizes, not traffic. ?: indirect, bindless, or a shader "
-                      "without code.\n");
+    table_line(table,
+               "\nEstimates, apart from the bytes above. Vertex outputs are written and "
+               "read back. Textures and\n"
+               "writable memory are sizes, not traffic. ?: indirect, bindless, made on the GPU, or "
+               "without code.\n");
     table_row(table, (const char *[]){"ID", "PASS AND SHADERS", "VERTICES", "ATTRIBUTES MB",
                                       "VERTEX OUTPUTS MB", "TEXTURES MB", "WRITABLE MB"});
     for (guint p = 0; p < stream->passes->len; p++) {
