@@ -145,6 +145,24 @@ static void what_is_missing_does_not_pass_silently(void **state)
     assert_passes_only_if_allowed(capture, "unreadable");
 }
 
+static void work_after_a_splash_screen_does_not_pass_unseen(void **state)
+{
+    (void)state;
+    struct text directory = scratch_create("splash");
+    struct synthetic *capture = synthetic_start("run", 1);
+    synthetic_pass(capture, synthetic_color(1, 100, 100), "splash", 1);
+    synthetic_frame(capture);
+    for (int i = 0; i < 5; i++) {
+        synthetic_pass(capture, synthetic_color(2, 1000, 1000), "offscreen", 1);
+        synthetic_submit(capture);
+    }
+    synthetic_finish(capture, text_format("%s/a.tmc", directory.chars).chars);
+    assert_prints(TILEMETER(1, "check", directory.chars, "--max-mb-per-frame", "1"),
+                  "after its last present");
+    assert_prints(TILEMETER(0, "report", directory.chars), "after the last present");
+    scratch_remove(directory.chars);
+}
+
 static void bad_usage_exits_with_2(void **state)
 {
     (void)state;
@@ -177,6 +195,7 @@ int main(void)
         cmocka_unit_test(each_stream_is_checked_alone),
         cmocka_unit_test(a_capture_without_frames_fails),
         cmocka_unit_test(what_is_missing_does_not_pass_silently),
+        cmocka_unit_test(work_after_a_splash_screen_does_not_pass_unseen),
         cmocka_unit_test(bad_usage_exits_with_2),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -33,8 +33,8 @@ struct loader {
     struct traffic_distribution all_frames;
     struct distribution all_totals;
 
-    uint64_t executions;
-    uint32_t awaiting_time[TIME_WINDOW]; /* by execution: 1 + its pass's index, or 0 */
+    uint64_t executions, framed_executions; /* the latter: up to the last frame's end */
+    uint32_t awaiting_time[TIME_WINDOW];    /* by execution: 1 + its pass's index, or 0 */
 };
 
 static bool reports_frame(const struct loader *loader)
@@ -173,6 +173,7 @@ static void end_frame(struct loader *loader)
     }
     loader->frame_traffic = (struct cap_traffic){0};
     loader->last_render = NULL;
+    loader->framed_executions = loader->executions;
     loader->frame++;
     stream->all_frames++;
 }
@@ -225,6 +226,8 @@ static void reduce(struct loader *loader)
         any_draws |= pass->shaders->len > 0 || pass->has_unknown_shaders;
     }
     name_devices(loader, any_timed);
+    stream->is_mostly_unframed = stream->frames && !stream->frame_rule.inferred &&
+                                 loader->executions > 2 * loader->framed_executions;
     if (stream->process.api != CAP_API_VULKAN && stream->frames && !any_draws &&
         stream->frame_rule.source == FRAMES_FROM_PRESENTS && loader->only_frame == CAP_UNKNOWN)
         g_ptr_array_add(

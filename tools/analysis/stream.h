@@ -17,6 +17,7 @@ struct stream {
     struct cap_traffic frame; /* medians, over the passes whose bytes are known */
     uint64_t frame_total, peak_total, peak_frame;
     uint64_t passes_left_out;
+    bool is_mostly_unframed;   /* more executions follow its last frame than lie in all of them */
     struct timeline *timeline; /* NULL unless it was asked for */
 
     struct estimate estimate; /* of a typical frame */

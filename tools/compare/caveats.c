@@ -47,6 +47,10 @@ void add_gaps(const struct capture *capture, const char *whose, GPtrArray *sente
             add_sentence(sentences, whose, stream, "is incomplete: %s",
                          (char *)stream->notes->pdata[n]);
         add_unknown_bytes(stream, whose, sentences);
+        if (stream->is_mostly_unframed)
+            add_sentence(sentences, whose, stream,
+                         "runs most of its passes after its last present, in no frame; capture it "
+                         "with --frame-on submit");
     }
 }
 
