@@ -42,6 +42,12 @@ static inline bool stream_is_typical(const struct stream *stream, const struct p
     return 2 * pass->executions >= stream->frames;
 }
 
+/* Where no pass is typical, such as in frames of one submit each, all stand for a typical frame. */
+static inline bool stream_is_occasional(const struct stream *stream, const struct pass *pass)
+{
+    return stream->has_typical_passes && !stream_is_typical(stream, pass);
+}
+
 /* A figure for one execution of `pass` as its part of a typical frame: whole for a typical pass,
  * and otherwise averaged over all frames. CAP_UNKNOWN stays so. */
 uint64_t stream_per_frame(const struct stream *stream, const struct pass *pass, uint64_t figure);

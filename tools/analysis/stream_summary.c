@@ -12,7 +12,7 @@ uint64_t stream_per_frame(const struct stream *stream, const struct pass *pass, 
 
 static void add_to_typical_frame(struct stream *stream, const struct pass *pass)
 {
-    if (stream->has_typical_passes && !stream_is_typical(stream, pass))
+    if (stream_is_occasional(stream, pass))
         return;
     struct estimate *sum = &stream->estimate;
     const struct estimate *part = &pass->estimate;

@@ -27,11 +27,10 @@ struct pass_lists pass_lists_of(const struct stream *stream)
     struct pass_lists lists = {g_ptr_array_new(), g_ptr_array_new()};
     for (guint i = 0; i < stream->passes->len; i++) {
         struct pass *pass = stream->passes->pdata[i];
-        g_ptr_array_add(stream_is_typical(stream, pass) ? lists.typical : lists.occasional, pass);
+        g_ptr_array_add(stream_is_occasional(stream, pass) ? lists.occasional : lists.typical,
+                        pass);
     }
-    if (lists.typical->len == 0)
-        return (struct pass_lists){.typical = lists.occasional, .occasional = lists.typical};
-    if (stream->timeline)
+    if (stream->timeline && stream->has_typical_passes)
         sort_as_run(stream, lists.typical);
     return lists;
 }

@@ -144,7 +144,7 @@ static int compare_findings(const void *left, const void *right)
 
 static bool is_loading(const struct stream *stream, const struct pass *pass)
 {
-    return pass->executions == 1 && stream->has_typical_passes && !stream_is_typical(stream, pass);
+    return pass->executions == 1 && stream_is_occasional(stream, pass);
 }
 
 void find_all(struct stream *stream)

@@ -222,10 +222,9 @@ void print_pass_table(const struct stream *stream, const struct report_options *
                                "MSAA MB", "SHARE", "GPU ms",
                                options->attachments ? "SHADERS; LOAD/STORE" : "SHADERS"});
 
-    /* Where nothing is typical, such as frames of one submit each, every pass is listed. */
     for (guint i = 0; i < stream->passes->len; i++) {
         struct pass *pass = stream->passes->pdata[i];
-        if (!stream->has_typical_passes || stream_is_typical(stream, pass))
+        if (!stream_is_occasional(stream, pass))
             add_pass(&listing, pass, stream->has_typical_passes);
         else
             g_ptr_array_add(occasional, pass);
