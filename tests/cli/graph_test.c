@@ -229,6 +229,37 @@ static void a_resolve_stays_after_a_shader_that_writes_its_samples(void **state)
     expect_saving(resolving(true), 0);
 }
 
+/* Like depth that a later pass only tests, and that is then read once more. */
+static void a_join_names_the_store_that_must_stay(void **state)
+{
+    (void)state;
+    struct synthetic *capture = start();
+    struct cap_attachment tested = synthetic_color(IMAGE, SIZE, SIZE);
+    tested.load = CAP_LOAD_MEMORY;
+    tested.store = CAP_STORE_NONE;
+    for (uint32_t frame = 0; frame < FRAMES; frame++) {
+        require(cap_recording_begin(&capture->recording, CAP_OP_RENDER, 0));
+        attach(&capture->recording, synthetic_color(IMAGE, SIZE, SIZE), CAP_USE_COLOR);
+        cap_recording_identify(&capture->recording);
+        cap_recording_end(&capture->recording);
+        require(cap_recording_begin(&capture->recording, CAP_OP_RENDER, 0));
+        struct cap_attachment *added = cap_recording_attach(&capture->recording);
+        require(added);
+        *added = tested;
+        attach(&capture->recording, synthetic_color(SAMPLES, SIZE, SIZE), CAP_USE_COLOR);
+        cap_recording_identify(&capture->recording);
+        cap_recording_end(&capture->recording);
+        synthetic_frame(capture);
+        cap_encode_image_event(&capture->encoder, IMAGE, CAP_IMAGE_PRESENTED);
+        cap_encode_image_event(&capture->encoder, SAMPLES, CAP_IMAGE_PRESENTED);
+    }
+    json_t *report = report_on(capture);
+    const json_t *finding = element_with(only_stream(report), "findings", "rule", "split-pass");
+    assert_integer(finding, "bytes_per_frame", BYTES);
+    assert_contains(string_of(finding, "message"), "must still store it: it is also presented");
+    json_decref(report);
+}
+
 static void a_geometry_shaders_outputs_are_unknown(void **state)
 {
     (void)state;
@@ -259,6 +290,7 @@ int main(void)
         cmocka_unit_test(one_present_makes_a_store_live),
         cmocka_unit_test(a_busy_atlas_stays_live),
         cmocka_unit_test(a_resolve_stays_after_a_shader_that_writes_its_samples),
+        cmocka_unit_test(a_join_names_the_store_that_must_stay),
         cmocka_unit_test(a_geometry_shaders_outputs_are_unknown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -204,10 +204,14 @@ void find_split_pass(struct judge *judge)
                           : "is followed by independent passes, and stores";
     g_autofree char *ending =
         site->link == LINK_CLEAR ? g_strdup("") : gl_describe_ending(source->pass);
+    g_autofree char *others = only_reader ? NULL : describe_readers(source, judge->pass);
+    g_autofree char *kept =
+        others ? g_strdup_printf(" The joined pass must still store it: it is also %s.", others)
+               : g_strdup("");
     struct finding *finding =
         add_finding(judge,
-                    g_strdup_printf("%s %s the %s, which this pass loads again.%s", earlier, how,
-                                    attachment, ending),
+                    g_strdup_printf("%s %s the %s, which this pass loads again.%s%s", earlier, how,
+                                    attachment, ending, kept),
                     split_fix(judge, source->pass));
     finding->related = source->pass;
     /* Where this pass stores too, the joined pass still stores once; either way one store goes. */
