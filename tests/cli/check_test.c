@@ -163,6 +163,21 @@ static void work_after_a_splash_screen_does_not_pass_unseen(void **state)
     scratch_remove(directory.chars);
 }
 
+static void a_finding_that_cannot_be_proved_gets_a_note(void **state)
+{
+    (void)state;
+    struct text seen = script_capture((struct script){
+                    STEPS({.size = 500, .image = 1, .only_clears = true}), .frames = 3}),
+                unseen = script_capture(
+                    (struct script){STEPS({.size = 500, .only_clears = true}), .frames = 3});
+    assert_prints(TILEMETER(1, "check", seen.chars, "--forbid", "unused-pass"), "1 finding");
+    assert_prints(TILEMETER(0, "check", unseen.chars, "--forbid", "unused-pass"),
+                  "may lack findings");
+    assert_prints(TILEMETER(0, "diff", seen.chars, unseen.chars), "may lack findings");
+    scratch_remove(seen.chars);
+    scratch_remove(unseen.chars);
+}
+
 static void bad_usage_exits_with_2(void **state)
 {
     (void)state;
@@ -196,6 +211,7 @@ int main(void)
         cmocka_unit_test(a_capture_without_frames_fails),
         cmocka_unit_test(what_is_missing_does_not_pass_silently),
         cmocka_unit_test(work_after_a_splash_screen_does_not_pass_unseen),
+        cmocka_unit_test(a_finding_that_cannot_be_proved_gets_a_note),
         cmocka_unit_test(bad_usage_exits_with_2),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -51,3 +51,7 @@ static inline bool stream_is_occasional(const struct stream *stream, const struc
 /* A figure for one execution of `pass` as its part of a typical frame: whole for a typical pass,
  * and otherwise averaged over all frames. CAP_UNKNOWN stays so. */
 uint64_t stream_per_frame(const struct stream *stream, const struct pass *pass, uint64_t figure);
+
+/* For each reason why reads may be missing, the first struct site whose store it leaves unjudged.
+ */
+GPtrArray *stream_blind_spots(const struct stream *stream);

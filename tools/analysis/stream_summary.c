@@ -10,6 +10,26 @@ uint64_t stream_per_frame(const struct stream *stream, const struct pass *pass, 
     return (uint64_t)((double)figure * ((double)pass->executions / (double)stream->frames) + 0.5);
 }
 
+static gboolean has_same_reason(const void *a, const void *b)
+{
+    return ((const struct site *)a)->hidden == ((const struct site *)b)->hidden;
+}
+
+GPtrArray *stream_blind_spots(const struct stream *stream)
+{
+    GPtrArray *sites = g_ptr_array_new();
+    for (guint p = 0; p < stream->passes->len; p++) {
+        const struct pass *pass = stream->passes->pdata[p];
+        for (uint32_t i = 0; i < pass->site_count && !pass->is_ambiguous; i++) {
+            struct site *site = &pass->sites[i];
+            if (site->hidden && site_fate(site, attachment_of(site)) == FATE_UNKNOWN &&
+                !g_ptr_array_find_with_equal_func(sites, site, has_same_reason, NULL))
+                g_ptr_array_add(sites, site);
+        }
+    }
+    return sites;
+}
+
 static void add_to_typical_frame(struct stream *stream, const struct pass *pass)
 {
     if (stream_is_occasional(stream, pass))

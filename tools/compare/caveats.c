@@ -62,6 +62,16 @@ static uint64_t count_workloads(const struct stream *stream)
     return count;
 }
 
+void add_blind_spots(const struct stream *stream, const char *whose, GPtrArray *sentences)
+{
+    g_autoptr(GPtrArray) sites = stream_blind_spots(stream);
+    for (guint i = 0; i < sites->len; i++) {
+        const struct site *site = sites->pdata[i];
+        add_sentence(sentences, whose, stream, "may lack findings, such as in %s: %s",
+                     site->pass->id, site->hidden);
+    }
+}
+
 void add_remarks(const struct capture *capture, const char *whose, GPtrArray *sentences)
 {
     for (guint i = 0; i < capture->streams->len; i++) {

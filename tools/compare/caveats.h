@@ -12,3 +12,6 @@ void add_remarks(const struct capture *capture, const char *whose, GPtrArray *se
 
 /* "vkcube (pid 12, vulkan)". For g_free(). */
 char *stream_title(const struct stream *stream);
+
+/* Why some stores cannot be judged, so that the lack of a finding proves nothing. */
+void add_blind_spots(const struct stream *stream, const char *whose, GPtrArray *sentences);

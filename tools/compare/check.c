@@ -200,6 +200,8 @@ static void check_stream(struct verdict *verdict, const struct stream *stream,
         check_typical_frame(verdict, stream, limits->frame_bytes);
     if (limits->peak_bytes != CAP_UNKNOWN)
         check_peak(verdict, stream, limits->peak_bytes);
+    if (limits->forbidden_rules->len)
+        add_blind_spots(stream, "", verdict->notes);
     for (guint i = 0; i < limits->forbidden_rules->len; i++)
         check_rule(verdict, stream, limits->forbidden_rules->pdata[i]);
 }

@@ -69,6 +69,10 @@ static void add_notes(struct diff *diff)
     add_remarks(diff->after, "after: ", diff->notes);
     for (guint i = 0; i < diff->streams->len; i++) {
         const struct stream_diff *pair = diff->streams->pdata[i];
+        if (pair->fixed_findings->len)
+            add_blind_spots(pair->after, "after: ", diff->notes);
+        if (pair->new_findings->len)
+            add_blind_spots(pair->before, "before: ", diff->notes);
         if (pair->delta.time_known && !g_str_equal(pair->before->device, pair->after->device))
             g_ptr_array_add(diff->notes,
                             g_strdup_printf("the GPU times are from different devices: %s, then %s",

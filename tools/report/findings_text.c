@@ -82,19 +82,11 @@ static void print_hints(const GPtrArray *findings, guint next, bool all, FILE *o
 
 static void print_blind_spots(const struct stream *stream, FILE *out)
 {
-    g_autoptr(GPtrArray) reasons = g_ptr_array_new();
-    for (guint p = 0; p < stream->passes->len; p++) {
-        const struct pass *pass = stream->passes->pdata[p];
-        for (uint32_t i = 0; i < pass->site_count && !pass->is_ambiguous; i++) {
-            const struct site *site = &pass->sites[i];
-            if (!site->hidden ||
-                site_fate(site, &pass->target->target.attachments[i]) != FATE_UNKNOWN ||
-                g_ptr_array_find(reasons, site->hidden, NULL))
-                continue;
-            fprintf(out, "%sSome stores, such as in %s, count as read: %s.\n",
-                    reasons->len ? "" : "\n", pass->id, site->hidden);
-            g_ptr_array_add(reasons, (char *)site->hidden);
-        }
+    g_autoptr(GPtrArray) sites = stream_blind_spots(stream);
+    for (guint i = 0; i < sites->len; i++) {
+        const struct site *site = sites->pdata[i];
+        fprintf(out, "%sSome stores, such as in %s, count as read: %s.\n", i ? "" : "\n",
+                site->pass->id, site->hidden);
     }
 }
 
