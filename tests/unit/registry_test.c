@@ -21,11 +21,9 @@ static const struct {
 
 /* Action commands that neither draw, dispatch nor move an image's texels on the graphics path. */
 static const char not_passes[] =
-    "Query|Timestamp|Marker|Checkpoint|ConditionalRendering|AccelerationStructure|Micromap|Video|"
-    "OpticalFlow|"
-    "^vkCmd(Copy|Update|Fill)Buffer2?(KHR)?$|CopyMemoryIndirect|DecompressMemory|CopyTensor|"
-    "CooperativeVector|"
-    "Preprocess|UpdatePipelineIndirectBuffer|RefreshObjects|"
+    "Query|Timestamp|Marker|Label|Checkpoint|ConditionalRendering|AccelerationStructure|Micromap|"
+    "Video|OpticalFlow|^vkCmd(Copy|Update|Fill)Buffer2?(KHR)?$|CopyMemoryIndirect|DecompressMemory|"
+    "CopyTensor|CooperativeVector|Preprocess|UpdatePipelineIndirectBuffer|RefreshObjects|"
     "NextSubpass|ClearAttachments|BeginCustomResolve"; /* these are part of the pass around them */
 
 static struct text string_at(xmlNode *node, const char *path)
