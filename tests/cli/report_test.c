@@ -154,6 +154,26 @@ static void a_label_from_loading_does_not_stick(void **state)
     scratch_remove(directory.chars);
 }
 
+static void assert_prints_in_order(const char *directory, const char *first, const char *second)
+{
+    struct process report = TILEMETER(0, "report", directory);
+    assert_contains(report.out, first);
+    assert_contains(strstr(report.out, first), second);
+    process_free(&report);
+}
+
+static void a_process_that_only_probes_does_not_follow_the_findings(void **state)
+{
+    (void)state;
+    struct synthetic *capture = synthetic_start("run", 1);
+    synthetic_pass(capture, synthetic_color(1, 100, 50), NULL, 1);
+    synthetic_frame(capture);
+    struct text directory = finish_in_scratch(capture);
+    synthetic_finish(synthetic_start("run", 2), text_format("%s/b.tmc", directory.chars).chars);
+    assert_prints_in_order(directory.chars, "no passes", "Typical frame");
+    scratch_remove(directory.chars);
+}
+
 static void the_apps_text_stays_text(void **state)
 {
     (void)state;
@@ -227,6 +247,7 @@ int main(void)
         cmocka_unit_test(an_unknown_time_is_not_zero),
         cmocka_unit_test(roles_follow_from_neighbouring_passes),
         cmocka_unit_test(a_label_from_loading_does_not_stick),
+        cmocka_unit_test(a_process_that_only_probes_does_not_follow_the_findings),
         cmocka_unit_test(the_apps_text_stays_text),
         cmocka_unit_test(the_newest_run_is_shown_and_the_others_are_named),
         cmocka_unit_test(bad_usage_exits_with_2),

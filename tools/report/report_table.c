@@ -98,11 +98,17 @@ static void print_stream(const struct capture *capture, const struct stream *str
 
 void report_table(const struct capture *capture, const struct report_options *options, FILE *out)
 {
-    for (guint i = 0; i < capture->streams->len; i++) {
-        if (i > 0)
-            fputc('\n', out);
-        print_stream(capture, capture->streams->pdata[i], options, out);
-    }
+    /* Streams without passes come first, so that the report ends with findings. */
+    guint printed = 0;
+    for (int with_passes = 0; with_passes <= 1; with_passes++)
+        for (guint i = 0; i < capture->streams->len; i++) {
+            const struct stream *stream = capture->streams->pdata[i];
+            if ((stream->passes->len > 0) != with_passes)
+                continue;
+            if (printed++ && with_passes)
+                fputc('\n', out);
+            print_stream(capture, stream, options, out);
+        }
     if (capture->other_runs->len) {
         g_autoptr(GString) runs = g_string_new(NULL);
         for (guint i = 0; i < capture->other_runs->len; i++)
