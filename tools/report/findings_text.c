@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { FINDINGS_SHOWN = 6, INDENT = 13, LINE_WIDTH = 110 };
+enum { SAVINGS_SHOWN = 6, COSTS_SHOWN = 12, INDENT = 13, LINE_WIDTH = 110 };
 
 static void print_paragraph(FILE *out, const char *lead, const char *text)
 {
@@ -24,7 +24,7 @@ static void print_paragraph(FILE *out, const char *lead, const char *text)
 }
 
 static void print_finding(const struct finding *finding, uint64_t bytes, guint more_like_it,
-                          FILE *out)
+                          bool with_fix, FILE *out)
 {
     g_autofree char *megabytes = text_megabytes(bytes), *label = pass_label(finding->pass),
                     *printable = text_printable(label);
@@ -35,12 +35,24 @@ static void print_finding(const struct finding *finding, uint64_t bytes, guint m
     fprintf(out, "%*s  %s in %s (%s)%s\n", INDENT - 2, amount, finding->rule, finding->pass->id,
             printable, more);
     print_paragraph(out, "", finding->message);
-    print_paragraph(out, "Fix: ", finding->fix);
+    if (with_fix)
+        print_paragraph(out, "Fix: ", finding->fix);
+}
+
+/* Costs share a few general fixes, which are not repeated for those close below. */
+static bool repeats_general_fix(const GPtrArray *findings, guint first, guint index)
+{
+    const struct finding *finding = findings->pdata[index];
+    for (guint i = index - MIN(index - first, COSTS_SHOWN);
+         i < index && finding->saved_bytes == CAP_UNKNOWN; i++)
+        if (g_str_equal(((const struct finding *)findings->pdata[i])->fix, finding->fix))
+            return true;
+    return false;
 }
 
 /* Prints the findings from `*next` on that have this figure, and moves past them. */
 static void print_ranked(const GPtrArray *findings, guint *next, size_t figure_at,
-                         const char *heading, bool all, FILE *out)
+                         const char *heading, guint most, FILE *out)
 {
     guint first = *next;
     uint64_t total = 0, shown = 0;
@@ -52,10 +64,10 @@ static void print_ranked(const GPtrArray *findings, guint *next, size_t figure_a
         return;
     g_autofree char *megabytes = text_megabytes(total);
     fprintf(out, "\n%s %s MB a frame:\n", heading, megabytes);
-    guint end = all ? *next : MIN(*next, first + FINDINGS_SHOWN);
+    guint end = first + MIN(*next - first, most);
     for (guint i = first; i < end; i++) {
         uint64_t bytes = G_STRUCT_MEMBER(uint64_t, findings->pdata[i], figure_at);
-        print_finding(findings->pdata[i], bytes, 0, out);
+        print_finding(findings->pdata[i], bytes, 0, !repeats_general_fix(findings, first, i), out);
         shown += bytes;
     }
     g_autofree char *rest = text_megabytes(total - shown);
@@ -76,7 +88,7 @@ static void print_hints(const GPtrArray *findings, guint next, bool all, FILE *o
                ((const struct finding *)findings->pdata[next])->rule == finding->rule;
              next++)
             more++;
-        print_finding(finding, CAP_UNKNOWN, more, out);
+        print_finding(finding, CAP_UNKNOWN, more, true, out);
     }
 }
 
@@ -107,10 +119,11 @@ void print_findings(const struct stream *stream, const struct report_options *op
     print_hints(findings, next, options->all, out);
     next = savings;
     print_ranked(findings, &next, offsetof(struct finding, cost_bytes),
-                 "Stores that their readers force, costing", options->all, out);
+                 "Stores and resolves that their readers force, costing",
+                 options->all ? G_MAXUINT : COSTS_SHOWN, out);
     next = 0;
     print_ranked(findings, &next, offsetof(struct finding, saved_bytes), "What to change, to save",
-                 options->all, out);
+                 options->all ? G_MAXUINT : SAVINGS_SHOWN, out);
     if (savings == 0)
         fputs("\nNo wasted loads or stores were found.\n", out);
 }
