@@ -78,8 +78,9 @@ int command_report(int argc, char **argv)
     if (frame_text && !g_ascii_string_to_unsigned(frame_text, 10, 0, CAP_UNKNOWN - 1, &frame, NULL))
         return complain("--frame must be a frame's number, counted from 0");
 
-    struct capture *capture = html ? capture_load_timelines(directory, run, frame, LOADING_FRAMES)
-                                   : capture_load(directory, run, frame);
+    struct capture *capture = json || csv
+                                  ? capture_load(directory, run, frame)
+                                  : capture_load_timelines(directory, run, frame, LOADING_FRAMES);
     if (!capture)
         return EXIT_BAD_INPUT;
     const struct report_options options = {

@@ -56,7 +56,8 @@ static void summarize(const struct cap_settings *settings, const char *app)
                      app);
         return;
     }
-    struct capture *capture = capture_load(settings->output, settings->run, CAP_UNKNOWN);
+    struct capture *capture =
+        capture_load_timelines(settings->output, settings->run, CAP_UNKNOWN, LOADING_FRAMES);
     if (!capture)
         return;
     fputc('\n', stderr);

@@ -174,6 +174,21 @@ static void a_process_that_only_probes_does_not_follow_the_findings(void **state
     scratch_remove(directory.chars);
 }
 
+static void the_table_has_the_order_of_a_typical_frame(void **state)
+{
+    (void)state;
+    struct synthetic *capture = synthetic_start("run", 1);
+    for (int frame = 0; frame < 4; frame++) {
+        if (frame > 0)
+            synthetic_pass(capture, synthetic_color(1, 100, 50), "world", 1);
+        synthetic_pass(capture, synthetic_color(2, 100, 50), "overlay", 1);
+        synthetic_frame(capture);
+    }
+    struct text directory = finish_in_scratch(capture);
+    assert_prints_in_order(directory.chars, "world", "overlay");
+    scratch_remove(directory.chars);
+}
+
 static void the_apps_text_stays_text(void **state)
 {
     (void)state;
@@ -248,6 +263,7 @@ int main(void)
         cmocka_unit_test(roles_follow_from_neighbouring_passes),
         cmocka_unit_test(a_label_from_loading_does_not_stick),
         cmocka_unit_test(a_process_that_only_probes_does_not_follow_the_findings),
+        cmocka_unit_test(the_table_has_the_order_of_a_typical_frame),
         cmocka_unit_test(the_apps_text_stays_text),
         cmocka_unit_test(the_newest_run_is_shown_and_the_others_are_named),
         cmocka_unit_test(bad_usage_exits_with_2),

@@ -1,5 +1,6 @@
 #include "tools/report/pass_table.h"
 
+#include "tools/analysis/typical.h"
 #include "tools/report/reasons.h"
 #include "tools/report/table.h"
 #include "tools/report/text.h"
@@ -215,21 +216,17 @@ static void add_occasional(struct listing *listing, GPtrArray *passes)
 void print_pass_table(const struct stream *stream, const struct report_options *options, FILE *out)
 {
     g_autoptr(GPtrArray) reasons = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) occasional = g_ptr_array_new();
     struct listing listing = {stream, options, table_new("llrrrrrrrrl"), reasons};
     table_row(listing.table,
               (const char *[]){"ID", "PASS", "RUNS", "DRAWS", "LOAD MB", "STORE MB", "RESOLVE MB",
                                "MSAA MB", "SHARE", "GPU ms",
                                options->attachments ? "SHADERS; LOAD/STORE" : "SHADERS"});
 
-    for (guint i = 0; i < stream->passes->len; i++) {
-        struct pass *pass = stream->passes->pdata[i];
-        if (!stream_is_occasional(stream, pass))
-            add_pass(&listing, pass, stream->has_typical_passes);
-        else
-            g_ptr_array_add(occasional, pass);
-    }
-    add_occasional(&listing, occasional);
+    struct pass_lists lists = pass_lists_of(stream);
+    for (guint i = 0; i < lists.typical->len; i++)
+        add_pass(&listing, lists.typical->pdata[i], stream->has_typical_passes);
+    add_occasional(&listing, lists.occasional);
+    pass_lists_finish(&lists);
     table_print(listing.table, out);
 
     for (guint i = 0; i < reasons->len; i++)
