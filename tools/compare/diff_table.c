@@ -140,8 +140,10 @@ static char *finding_subject(const struct finding *finding)
     }
     if (finding->attachment == NO_ATTACHMENT)
         return g_strdup("");
-    return g_strjoin(" ", use_name(attachments[finding->attachment].use),
-                     attachments[finding->attachment].format->brief, NULL);
+    const struct cap_attachment *attachment = &attachments[finding->attachment];
+    const char *use = use_name(attachment->use), *format = attachment->format->brief;
+    return attachment->location ? g_strdup_printf("%s %u %s", use, attachment->location, format)
+                                : g_strjoin(" ", use, format, NULL);
 }
 
 static void add_finding(struct table *table, const struct finding *finding)
