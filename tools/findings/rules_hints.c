@@ -39,6 +39,7 @@ void find_subpass_candidate(struct judge *judge)
         const struct cap_attachment *attachment = attachment_of(site);
         if (attachment->width == output->width && attachment->height == output->height &&
             attachment->samples == 1 && attachment->use != CAP_USE_RESOLVE &&
+            !cap_attachment_traffic(attachment).unknown &&
             site_has_only_reader(site, (struct reader){next, READ_SAMPLED})) {
             count++;
             bytes += cap_attachment_traffic(attachment).store_bytes;
