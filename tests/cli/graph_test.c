@@ -116,6 +116,47 @@ static void an_unknown_image_keeps_its_load_and_store(void **state)
     expect_unknown(capture, "the image is unknown");
 }
 
+/* Like a canvas that builds up over frames, unless each frame has a new one. */
+static struct synthetic *loading_new_images(uint32_t frames, bool destroys)
+{
+    struct synthetic *capture = start();
+    for (uint64_t image = 10; image < 10 + frames; image++) {
+        cap_encode_image(&capture->encoder, &(struct cap_image){image, &rgba8, SIZE, SIZE, 1, 1, 1,
+                                                                CAP_IMAGE_STARTS_UNDEFINED});
+        struct cap_attachment canvas = synthetic_color(image, SIZE, SIZE);
+        canvas.load = CAP_LOAD_MEMORY;
+        synthetic_pass(capture, canvas, NULL, 1);
+        synthetic_frame(capture);
+        cap_encode_image_event(&capture->encoder, image, CAP_IMAGE_PRESENTED);
+        if (destroys)
+            cap_encode_image_event(&capture->encoder, image, CAP_IMAGE_DESTROYED);
+    }
+    return capture;
+}
+
+static void first_uses_alone_keep_their_load(void **state)
+{
+    (void)state;
+    expect_saving(loading_new_images(1, true), 0);
+    expect_saving(loading_new_images(3, false), 0);
+    expect_saving(loading_new_images(3, true), BYTES);
+}
+
+/* The first pass uses it as scratch space. The capture ends before the second's store is read. */
+static void an_image_with_an_undecided_store_is_not_transient(void **state)
+{
+    (void)state;
+    struct synthetic *capture = start();
+    struct cap_attachment scratch = synthetic_color(IMAGE, SIZE, SIZE);
+    scratch.store = CAP_STORE_DONT_CARE;
+    synthetic_pass(capture, scratch, "scratch", 1);
+    synthetic_pass(capture, synthetic_color(IMAGE, SIZE, SIZE), "kept", 1);
+    synthetic_frame(capture);
+    json_t *report = report_on(capture);
+    assert_length(only_stream(report), "findings", 0);
+    json_decref(report);
+}
+
 static void one_present_makes_a_store_live(void **state)
 {
     (void)state;
@@ -188,6 +229,54 @@ static void a_resolve_stays_after_a_shader_that_writes_its_samples(void **state)
     expect_saving(resolving(true), 0);
 }
 
+/* Like depth that a later pass only tests, and that is then read once more. */
+static void a_join_names_the_store_that_must_stay(void **state)
+{
+    (void)state;
+    struct synthetic *capture = start();
+    struct cap_attachment tested = synthetic_color(IMAGE, SIZE, SIZE);
+    tested.load = CAP_LOAD_MEMORY;
+    tested.store = CAP_STORE_NONE;
+    for (uint32_t frame = 0; frame < FRAMES; frame++) {
+        require(cap_recording_begin(&capture->recording, CAP_OP_RENDER, 0));
+        attach(&capture->recording, synthetic_color(IMAGE, SIZE, SIZE), CAP_USE_COLOR);
+        cap_recording_identify(&capture->recording);
+        cap_recording_end(&capture->recording);
+        require(cap_recording_begin(&capture->recording, CAP_OP_RENDER, 0));
+        struct cap_attachment *added = cap_recording_attach(&capture->recording);
+        require(added);
+        *added = tested;
+        attach(&capture->recording, synthetic_color(SAMPLES, SIZE, SIZE), CAP_USE_COLOR);
+        cap_recording_identify(&capture->recording);
+        cap_recording_end(&capture->recording);
+        synthetic_frame(capture);
+        cap_encode_image_event(&capture->encoder, IMAGE, CAP_IMAGE_PRESENTED);
+        cap_encode_image_event(&capture->encoder, SAMPLES, CAP_IMAGE_PRESENTED);
+    }
+    json_t *report = report_on(capture);
+    const json_t *finding = element_with(only_stream(report), "findings", "rule", "split-pass");
+    assert_integer(finding, "bytes_per_frame", BYTES);
+    assert_contains(string_of(finding, "message"), "must still store it: it is also presented");
+    json_decref(report);
+}
+
+static void a_geometry_shaders_outputs_are_unknown(void **state)
+{
+    (void)state;
+    struct synthetic *capture = start();
+    cap_encode_program(&capture->encoder,
+                       &(struct cap_shader){0xc3, CAP_STAGE_GEOMETRY, CAP_ORIGIN_SPIRV}, 1);
+    synthetic_begin(&capture->recording, synthetic_color(IMAGE, SIZE, SIZE), 0, 0);
+    capture->recording.pending = (struct cap_tally){.draws = 1, .items = 3};
+    cap_recording_tally(&capture->recording, 2);
+    cap_recording_end(&capture->recording);
+    synthetic_frame(capture);
+    json_t *report = report_on(capture);
+    const json_t *estimate = member(element(only_stream(report), "passes", 0), "estimate");
+    assert_true(json_is_null(member(estimate, "vertex_output_bytes")));
+    json_decref(report);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -196,9 +285,13 @@ int main(void)
         cmocka_unit_test(several_queues_hide_the_order),
         cmocka_unit_test(late_doubts_reach_earlier_frames),
         cmocka_unit_test(an_unknown_image_keeps_its_load_and_store),
+        cmocka_unit_test(first_uses_alone_keep_their_load),
+        cmocka_unit_test(an_image_with_an_undecided_store_is_not_transient),
         cmocka_unit_test(one_present_makes_a_store_live),
         cmocka_unit_test(a_busy_atlas_stays_live),
         cmocka_unit_test(a_resolve_stays_after_a_shader_that_writes_its_samples),
+        cmocka_unit_test(a_join_names_the_store_that_must_stay),
+        cmocka_unit_test(a_geometry_shaders_outputs_are_unknown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -47,6 +47,10 @@ void add_gaps(const struct capture *capture, const char *whose, GPtrArray *sente
             add_sentence(sentences, whose, stream, "is incomplete: %s",
                          (char *)stream->notes->pdata[n]);
         add_unknown_bytes(stream, whose, sentences);
+        if (stream->is_mostly_unframed)
+            add_sentence(sentences, whose, stream,
+                         "runs most of its passes after its last present, in no frame; capture it "
+                         "with --frame-on submit");
     }
 }
 
@@ -56,6 +60,16 @@ static uint64_t count_workloads(const struct stream *stream)
     for (guint i = 0; i < stream->passes->len; i++)
         count += pass_counts_groups(stream->passes->pdata[i]);
     return count;
+}
+
+void add_blind_spots(const struct stream *stream, const char *whose, GPtrArray *sentences)
+{
+    g_autoptr(GPtrArray) sites = stream_blind_spots(stream);
+    for (guint i = 0; i < sites->len; i++) {
+        const struct site *site = sites->pdata[i];
+        add_sentence(sentences, whose, stream, "may lack findings, such as in %s: %s",
+                     site->pass->id, site->hidden);
+    }
 }
 
 void add_remarks(const struct capture *capture, const char *whose, GPtrArray *sentences)

@@ -145,6 +145,21 @@ void find_separate_resolve(struct judge *judge)
     finding->saved_bytes = saved + (only_reader ? claim_store(judge, source, BOTH_ASPECTS) : 0);
 }
 
+/* A joined pass keeps the earlier load operations, so a clear between the two must be a command. */
+static bool clears_attachment_of(const struct pass *later, const struct pass *earlier)
+{
+    for (const struct site *site = later->sites; site < later->sites + later->site_count; site++) {
+        const struct cap_attachment *cleared = attachment_of(site);
+        if (load_of(cleared, MAIN_ASPECT) != CAP_LOAD_CLEAR &&
+            load_of(cleared, STENCIL_ASPECT) != CAP_LOAD_CLEAR)
+            continue;
+        for (uint32_t i = 0; i < earlier->site_count; i++)
+            if (earlier->sites[i].last_image == site->last_image)
+                return true;
+    }
+    return false;
+}
+
 static char *split_fix(const struct judge *judge, const struct pass *earlier)
 {
     const char *id = earlier->id;
@@ -155,8 +170,12 @@ static char *split_fix(const struct judge *judge, const struct pass *earlier)
         return g_strdup_printf("Clear it here, with %s, instead of in %s.", operation, id);
     }
     /* The capture does not show copies between buffers. */
-    const char *caution =
-        "A buffer update between the two must move ahead of both, into a range of its own.";
+    g_autofree char *caution = g_strconcat(
+        clears_attachment_of(judge->pass, earlier)
+            ? "This pass's loadOp = CLEAR of an attachment that they share must become "
+              "vkCmdClearAttachments. "
+            : "",
+        "A buffer update between the two must move ahead of both, into a range of its own.", NULL);
     if (judge->site->link == LINK_NEIGHBOUR)
         return g_strdup_printf("Join this pass to %s: record both in one render pass, as subpasses "
                                "if their attachments differ. %s",
@@ -185,10 +204,14 @@ void find_split_pass(struct judge *judge)
                           : "is followed by independent passes, and stores";
     g_autofree char *ending =
         site->link == LINK_CLEAR ? g_strdup("") : gl_describe_ending(source->pass);
+    g_autofree char *others = only_reader ? NULL : describe_readers(source, judge->pass);
+    g_autofree char *kept =
+        others ? g_strdup_printf(" The joined pass must still store it: it is also %s.", others)
+               : g_strdup("");
     struct finding *finding =
         add_finding(judge,
-                    g_strdup_printf("%s %s the %s, which this pass loads again.%s", earlier, how,
-                                    attachment, ending),
+                    g_strdup_printf("%s %s the %s, which this pass loads again.%s%s", earlier, how,
+                                    attachment, ending, kept),
                     split_fix(judge, source->pass));
     finding->related = source->pass;
     /* Where this pass stores too, the joined pass still stores once; either way one store goes. */
@@ -307,10 +330,11 @@ void find_needless_load(struct judge *judge)
     enum needless_load why = LOAD_IS_NEEDED;
     for (int aspect = 0; aspect < ASPECTS && pass_kind(judge->pass) == CAP_KIND_RENDER; aspect++) {
         enum needless_load reason = site->aspects[aspect].needless_load;
-        /* Whatever reads unseen may also write unseen. */
+        /* Whatever reads unseen may also write unseen. And an image that was only seen new may
+         * hold something the next time. */
         if (load_of(judge->attachment, aspect) != CAP_LOAD_MEMORY ||
             site->aspects[aspect].load_needed ||
-            (site->aspects[aspect].loads_undefined && site->hidden))
+            (site->aspects[aspect].loads_undefined && (site->hidden || !site->has_come_back)))
             continue;
         if (reason == LOAD_ONLY_CARRIED &&
             (site->aspects[aspect].read || !site->aspects[aspect].dead || site->hidden))
