@@ -260,6 +260,19 @@ static void a_join_names_the_store_that_must_stay(void **state)
     json_decref(report);
 }
 
+/* The vertex shader has no code, so it may read what earlier fragments wrote. */
+static void vertex_work_with_unknown_inputs_may_wait(void **state)
+{
+    (void)state;
+    struct synthetic *capture = start();
+    capture->recording.next_traits = CAP_TRAIT_VERTEX_WAITS;
+    synthetic_pass(capture, synthetic_color(IMAGE, SIZE, SIZE), NULL, 1);
+    synthetic_frame(capture);
+    json_t *report = report_on(capture);
+    assert_length(only_stream(report), "findings", 0);
+    json_decref(report);
+}
+
 static void a_geometry_shaders_outputs_are_unknown(void **state)
 {
     (void)state;
@@ -291,6 +304,7 @@ int main(void)
         cmocka_unit_test(a_busy_atlas_stays_live),
         cmocka_unit_test(a_resolve_stays_after_a_shader_that_writes_its_samples),
         cmocka_unit_test(a_join_names_the_store_that_must_stay),
+        cmocka_unit_test(vertex_work_with_unknown_inputs_may_wait),
         cmocka_unit_test(a_geometry_shaders_outputs_are_unknown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

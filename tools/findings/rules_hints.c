@@ -163,14 +163,27 @@ void find_late_depth(struct judge *judge)
     }
 }
 
+static bool may_read_what_passes_write(const struct shader_work *in_pass)
+{
+    const struct reflection *code = shader_reflection(in_pass->shader);
+    if (!code || in_pass->reads_changing_image || in_pass->estimate.texture_bytes == CAP_UNKNOWN)
+        return true;
+    for (guint i = 0; i < code->resources->len; i++) {
+        const struct resource *resource = &g_array_index(code->resources, struct resource, i);
+        if (resource->used && resource->kind == RESOURCE_STORAGE_IMAGE)
+            return true;
+    }
+    return false;
+}
+
 void find_vertex_waits(struct judge *judge)
 {
     const struct pass *pass = judge->pass;
-    bool needs_fragments = false;
+    bool needs_fragments = pass->has_unknown_shaders;
     for (guint i = 0; i < pass->shaders->len; i++) {
         const struct shader_work *in_pass = pass->shaders->pdata[i];
-        needs_fragments |=
-            in_pass->shader->facts.stage != CAP_STAGE_FRAGMENT && in_pass->reads_changing_image;
+        needs_fragments |= in_pass->shader->facts.stage != CAP_STAGE_FRAGMENT &&
+                           may_read_what_passes_write(in_pass);
     }
     if (pass->target->target.traits & CAP_TRAIT_VERTEX_WAITS && pass->work.draws &&
         !needs_fragments)
