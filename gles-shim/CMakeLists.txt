@@ -9,12 +9,12 @@ target_link_libraries(shim_model PUBLIC capture)
 
 add_interposer(tilemeter_gles
   accesses.c context.c dlsym.c draws.c driver.c egl.c framebuffers.c glx.c hooks.c labels.c loader.c
-  programs.c reflection.c shaders.c textures.c timers.c transfers.c units.c vertex_arrays.c
-  window_system.c)
+  programs.c reflection.c shaders.c symbols.c textures.c timers.c transfers.c units.c
+  vertex_arrays.c window_system.c)
 target_include_directories(tilemeter_gles SYSTEM PRIVATE ${TILEMETER_EGL_INCLUDE}
                            ${TILEMETER_XCB_INCLUDE})
 target_link_libraries(tilemeter_gles PRIVATE shim_model ${CMAKE_DL_LIBS})
 # A preloaded library has its thread-local data in the static block, one instruction away.
 target_compile_options(tilemeter_gles PRIVATE -ftls-model=initial-exec)
-set_source_files_properties(dlsym.c PROPERTIES COMPILE_OPTIONS
+set_source_files_properties(dlsym.c symbols.c PROPERTIES COMPILE_OPTIONS
                             "-O2;-foptimize-sibling-calls;-fno-sanitize=all")

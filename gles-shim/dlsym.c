@@ -1,11 +1,13 @@
-/* Our dlsym. Sanitizers call it before they are ready, and it must end in a true tail call, or the
- * real one would take us for the caller. So the build always optimises this file, and never
- * instruments it. */
+/* Our dlsym and dlerror. Sanitizers call them before they are ready, and the first must end in a
+ * true tail call, or the real one would take us for the caller. So the build always optimises this
+ * file, and never instruments it. */
 #include "gles-shim/loader.h"
+#include "gles-shim/symbols.h"
 
 #include <dlfcn.h>
 #include <stdatomic.h>
 #include <stddef.h>
+#include <string.h>
 
 #if __has_attribute(musttail)
 #define TAIL_CALL __attribute__((musttail))
@@ -41,4 +43,20 @@ __attribute__((visibility("default"))) void *dlsym(void *handle, const char *nam
     if (!real)
         return NULL;
     TAIL_CALL return real(handle, name);
+}
+
+__attribute__((visibility("default"))) char *dlerror(void)
+{
+    static _Atomic(void *) known;
+    void *real = atomic_load_explicit(&known, memory_order_relaxed);
+    if (!real) {
+        /* Asking dlsym for it would clear the error that the caller is after. */
+        real = __extension__(void *) shim_next_definition("dlerror");
+        if (!real)
+            real = dlsym(RTLD_NEXT, "dlerror");
+        atomic_store_explicit(&known, real, memory_order_relaxed);
+    }
+    char *error = real ? (__extension__(char *(*)(void)) real)() : NULL;
+    char *kept = error ? strstr(error, SHIM_KEPT_ERROR) : NULL;
+    return kept ? kept + strlen(SHIM_KEPT_ERROR) : error;
 }

@@ -5,6 +5,8 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* The system's. A copy that an app bundles, such as ANGLE, has names without versions. */
@@ -40,6 +42,20 @@ static bool is_above(const void *address)
         if (each == object)
             return true;
     return false;
+}
+
+static char *take_error(void)
+{
+    const char *error = dlerror();
+    char *name = NULL;
+    return error && asprintf(&name, SHIM_KEPT_ERROR "%s", error) >= 0 ? name : NULL;
+}
+
+static void put_error_back(char *name)
+{
+    if (name)
+        shim_real_dlsym()(RTLD_NEXT, name);
+    free(name);
 }
 
 /* Looks in a library and those it depends on, if it is loaded or `flags` lets it be. */
@@ -106,22 +122,30 @@ static bool is_window_system_call(const char *name)
 
 shim_function shim_driver_function(const char *name)
 {
-    return find_loaded(name, window_system);
+    char *error = take_error();
+    shim_function function = find_loaded(name, window_system);
+    put_error_back(error);
+    return function;
 }
 
 shim_function shim_library_function(const char *library, const char *name)
 {
-    return keep_loaded(look_in(library, RTLD_NODELETE, name));
+    char *error = take_error();
+    shim_function function = keep_loaded(look_in(library, RTLD_NODELETE, name));
+    put_error_back(error);
+    return function;
 }
 
 shim_function shim_next_function(const char *name, const void *caller)
 {
+    char *error = take_error();
     shim_function next = find_loaded(name, caller);
     /* A weak reference binds to our export, and convinces the app that the library is there. */
     for (size_t i = 0; !next && i < CAP_COUNT(gl_libraries); i++)
         next = shim_library_function(gl_libraries[i], name);
     if (next && is_window_system_call(name))
         window_system = as_symbol(next);
+    put_error_back(error);
     return next;
 }
 
@@ -141,7 +165,10 @@ shim_function shim_answer_proc_address(const char *name, shim_function from_driv
         return hook->function;
     /* Some drivers answer from the global scope, where our own export comes first. */
     void *next = as_symbol(from_driver);
-    return hand_out(hook, is_above(next) ? find_exported(name, window_system) : next);
+    char *error = take_error();
+    hand_out(hook, is_above(next) ? find_exported(name, window_system) : next);
+    put_error_back(error);
+    return hook->function;
 }
 
 static bool is_the_systems(const char *name, const void *symbol)

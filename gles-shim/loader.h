@@ -8,6 +8,10 @@
 typedef void *shim_dlsym(void *handle, const char *name);
 shim_dlsym *shim_real_dlsym(void);
 
+/* Our lookups clear an error that the app has not read. We put it back by failing to find a symbol
+ * whose name is this and the error's text, so that glibc still decides how long it lasts. */
+#define SHIM_KEPT_ERROR "(kept by tilemeter) "
+
 struct shim_answer {
     bool given; /* if not, the real dlsym has the right one */
     void *symbol;

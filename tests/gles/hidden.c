@@ -1,6 +1,7 @@
 /* The app cannot tell. These scenes print what they see, and both runs must print the same. */
 #include "tests/gles/harness/scene.h"
 
+#include <dlfcn.h>
 #include <stdio.h>
 
 /* Each step gives the shim a reason to make calls of its own. */
@@ -78,6 +79,40 @@ static void pending_egl_error(void)
     printf("bound API %#x\n", eglQueryAPI());
 }
 SCENE(pending_egl_error, HIDDEN);
+
+static void fail_to_open(void)
+{
+    require(!dlopen("libno-such-library.so", RTLD_NOW));
+}
+
+static void print_dl_error(void)
+{
+    const char *error = dlerror();
+    require(error);
+    puts(error);
+    require(!dlerror());
+}
+
+/* Each GL call here is the first of its function or context. */
+static void pending_dl_error(void)
+{
+    fail_to_open();
+    glFlush();
+    require(PROC(glDiscardFramebufferEXT));
+    print_dl_error();
+
+    fail_to_open();
+    gl_close(gl_open_sibling(scene_gl, SEPARATE));
+    gl_make_current(scene_gl);
+    print_dl_error();
+
+    /* The app's own success still clears it. */
+    fail_to_open();
+    glDepthMask(GL_TRUE);
+    require(dlopen(NULL, RTLD_NOW) && !dlerror());
+    draw();
+}
+SCENE(pending_dl_error, HIDDEN, .drivers = ONLY_LLVMPIPE);
 
 static void queries(void)
 {

@@ -1,0 +1,91 @@
+#include "gles-shim/symbols.h"
+
+#include <link.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct tables {
+    bool is_ours;
+    const ElfW(Sym) * symbols;
+    const char *names;
+    const uint32_t *gnu_hash; /* may be NULL */
+};
+
+/* glibc relocates the addresses in a dynamic section, unless that is read-only. */
+static const void *address_in(const struct dl_phdr_info *object, ElfW(Addr) address)
+{
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    return (const void *)(address < object->dlpi_addr ? object->dlpi_addr + address : address);
+}
+
+static struct tables tables_of(const struct dl_phdr_info *object)
+{
+    const ElfW(Dyn) *entry = NULL;
+    for (size_t i = 0; i < object->dlpi_phnum; i++)
+        if (object->dlpi_phdr[i].p_type == PT_DYNAMIC)
+            entry = address_in(object, object->dlpi_addr + object->dlpi_phdr[i].p_vaddr);
+    struct tables tables = {.is_ours = entry == _DYNAMIC};
+    for (; entry && entry->d_tag != DT_NULL; entry++) {
+        const void *table = address_in(object, entry->d_un.d_ptr);
+        if (entry->d_tag == DT_SYMTAB)
+            tables.symbols = table;
+        else if (entry->d_tag == DT_STRTAB)
+            tables.names = table;
+        else if (entry->d_tag == DT_GNU_HASH)
+            tables.gnu_hash = table;
+    }
+    return tables;
+}
+
+/* What follows the prefix, or NULL. Sanitizers intercept strncmp. */
+static const char *after(const char *prefix, const char *text)
+{
+    while (*prefix && *prefix == *text)
+        prefix++, text++;
+    return *prefix ? NULL : text;
+}
+
+/* The table has four words, a filter, the buckets, and a hash for each symbol that it lists. */
+static const ElfW(Sym) * definition_in(const struct tables *tables, const char *name)
+{
+    const uint32_t *header = tables->gnu_hash;
+    if (!header || !header[0] || !tables->symbols || !tables->names)
+        return NULL;
+    const uint32_t *buckets = header + 4 + header[2] * (sizeof(ElfW(Addr)) / 4);
+    const uint32_t *hashes = buckets + header[0];
+    uint32_t hash = 5381;
+    for (const char *each = name; *each; each++)
+        hash = hash * 33 + (uint8_t)*each;
+    for (uint32_t i = buckets[hash % header[0]]; i; i = hashes[i - header[1]] & 1 ? 0 : i + 1) {
+        const char *rest = after(name, tables->names + tables->symbols[i].st_name);
+        if (rest && !*rest && tables->symbols[i].st_shndx != SHN_UNDEF)
+            return &tables->symbols[i];
+    }
+    return NULL;
+}
+
+struct search {
+    const char *name;
+    bool is_past_us;
+    const void *found;
+};
+
+static int find_definition(struct dl_phdr_info *object, size_t size, void *argument)
+{
+    (void)size;
+    struct search *search = argument;
+    struct tables tables = tables_of(object);
+    const ElfW(Sym) *symbol = search->is_past_us ? definition_in(&tables, search->name) : NULL;
+    search->is_past_us |= tables.is_ours;
+    if (symbol)
+        search->found = address_in(object, object->dlpi_addr + symbol->st_value);
+    return symbol != NULL;
+}
+
+shim_function shim_next_definition(const char *name)
+{
+    struct search search = {.name = name};
+    dl_iterate_phdr(find_definition, &search);
+    return __extension__(shim_function) search.found;
+}
