@@ -70,6 +70,9 @@ static bool join(struct shim_context *context, cap_chars *source, GLsizei count,
 {
     source->count = 0;
     for (GLsizei i = 0; i < count; i++) {
+        /* Mesa rejects these, and yet glCreateShaderProgramv returns a program. */
+        if (!strings || !strings[i])
+            return false;
         size_t size = lengths && lengths[i] >= 0 ? (size_t)lengths[i] : strlen(strings[i]);
         if (!CAP_EXTEND(source, strings[i], size)) {
             cap_stream_out_of_memory(context->stream);

@@ -114,6 +114,16 @@ static void pending_dl_error(void)
 }
 SCENE(pending_dl_error, HIDDEN, .drivers = ONLY_LLVMPIPE);
 
+static void missing_sources(void)
+{
+    const GLchar *const none[] = {NULL};
+    printf("program %u\n", glCreateShaderProgramv(GL_VERTEX_SHADER, 1, NULL));
+    printf("program %u\n", glCreateShaderProgramv(GL_VERTEX_SHADER, 1, none));
+    observe_state();
+    draw();
+}
+SCENE(missing_sources, HIDDEN, .drivers = ONLY_LLVMPIPE);
+
 static void queries(void)
 {
     keep_shim_busy();
