@@ -51,6 +51,7 @@ struct shim_context {
     struct shim_framebuffers framebuffers;
     struct shim_vertex_arrays vertex_arrays;
     bool feeds_back; /* transform feedback is active, and not paused */
+    bool in_list;    /* a display list is open, and would take in our calls too */
     struct shim_programs programs;
     struct shim_labels labels;
     struct shim_timers timers;

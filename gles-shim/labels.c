@@ -38,7 +38,8 @@ void shim_open_label(struct shim_context *context, const struct cap_recording *r
     const struct cap_pass *pass = cap_recording_open_pass(recording);
     bool possible =
         gl->PushDebugGroup ? labels->app_groups < labels->most_groups : gl->PushGroupMarker != NULL;
-    if (labels->open || !pass || !possible || !cap_stream_is_live(context->stream))
+    if (labels->open || !pass || !possible || context->in_list ||
+        !cap_stream_is_live(context->stream))
         return;
 
     char text[CAP_LABEL_SIZE];

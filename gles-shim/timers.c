@@ -61,7 +61,7 @@ struct shim_stamp shim_timestamp(struct shim_context *context)
     if (shim_draws_to_views(&context->framebuffers))
         return (struct shim_stamp){0, CAP_TIMING_MULTIVIEW};
     struct shim_queries *queries = queries_of(context);
-    if (!queries || count_in_use(queries) == QUERIES)
+    if (!queries || context->in_list || count_in_use(queries) == QUERIES)
         return (struct shim_stamp){0, CAP_TIMING_FAILED};
     GLuint name = queries->free_names[count_in_use(queries)];
     uint32_t number = ++queries->last_stamp;

@@ -164,3 +164,20 @@ static void drawn_pixels(void)
     PROC(glDrawPixels)(1, 1, GL_RGBA, GL_UNSIGNED_BYTE, (GLubyte[4]){1, 2, 3, 4});
 }
 SCENE(drawn_pixels, NOT_MODELLED);
+
+/* A timestamp that went into a list would never run, and asking for its result is an error. */
+static void pass_edges_in_a_list(void)
+{
+    struct target first = plain_target(), second = plain_target();
+    glEnable(GL_DEBUG_OUTPUT);
+    glDebugMessageControl(GL_DONT_CARE, GL_DEBUG_TYPE_PUSH_GROUP, GL_DONT_CARE, 0, NULL, GL_TRUE);
+    PROC(glNewList)(1, GL_COMPILE);
+    target_bind(first);
+    glClear(COLOR);
+    target_bind(second);
+    glClear(COLOR);
+    glFinish();
+    PROC(glEndList)();
+    glFinish();
+}
+SCENE(pass_edges_in_a_list, NOT_MODELLED);
