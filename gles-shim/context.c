@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 _Thread_local struct shim_context *shim_current;
 
@@ -144,7 +145,29 @@ void shim_end_swap(struct shim_context *context, struct shim_surface *surface)
     context->stale |= SHIM_STALE_TARGET | SHIM_STALE_PASS;
 }
 
-/* Drivers keep the first error until it is read, and drop later ones. So do we. */
+static void owe_error(struct shim_errors *errors, GLenum error)
+{
+    bool is_new = errors->count < CAP_COUNT(errors->owed);
+    for (uint32_t i = 0; i < errors->count; i++)
+        is_new &= errors->owed[i] != error;
+    if (is_new && (errors->count == 0 || errors->has_flags || error == GL_CONTEXT_LOST))
+        errors->owed[errors->count++] = error;
+}
+
+/* A flag that stayed set would be blamed on the next call that we check. Some drivers report an
+ * error for ever, so a repeat ends the search. */
+static void take_errors(struct shim_context *context, GLenum error)
+{
+    struct shim_errors *errors = &context->errors;
+    for (size_t i = 0; error != GL_NO_ERROR && i < CAP_COUNT(errors->owed); i++) {
+        GLenum next = context->gl.GetError();
+        next = next == error ? GL_NO_ERROR : next;
+        errors->has_flags |= next != GL_NO_ERROR;
+        owe_error(errors, error);
+        error = next;
+    }
+}
+
 void shim_watch_errors(struct shim_context *context)
 {
     (void)shim_accepted(context);
@@ -153,17 +176,18 @@ void shim_watch_errors(struct shim_context *context)
 bool shim_accepted(struct shim_context *context)
 {
     GLenum error = context->gl.GetError();
-    if (context->app_error == GL_NO_ERROR)
-        context->app_error = error;
+    take_errors(context, error);
     return error == GL_NO_ERROR;
 }
 
 GLenum shim_get_error(struct shim_context *context, GLenum from_driver)
 {
-    GLenum error = context->app_error;
-    if (error == GL_NO_ERROR)
+    struct shim_errors *errors = &context->errors;
+    if (errors->count == 0)
         return from_driver;
-    context->app_error = from_driver == GL_CONTEXT_LOST ? from_driver : GL_NO_ERROR;
+    take_errors(context, from_driver);
+    GLenum error = errors->owed[0];
+    memmove(errors->owed, errors->owed + 1, --errors->count * sizeof(error));
     return error;
 }
 

@@ -42,6 +42,14 @@ enum shim_stale {
     SHIM_STALE_ALL = 63,
 };
 
+/* What we took from the driver, and owe to glGetError. Mesa keeps the first error and drops later
+ * ones, and so do we, until a driver shows that it has a flag for each (as ANGLE has). */
+struct shim_errors {
+    GLenum owed[8];
+    uint32_t count;
+    bool has_flags;
+};
+
 struct shim_context {
     uint32_t stale;      /* enum shim_stale */
     uint32_t draw_modes; /* a bit for each that is valid */
@@ -59,7 +67,7 @@ struct shim_context {
     struct shim_driver gl;
     struct cap_stream *stream; /* NULL until the context is first current */
     uint32_t device, queue;
-    GLenum app_error; /* that we took from the driver, and owe to glGetError */
+    struct shim_errors errors;
 
     /* Set from the moment that an edge has its timestamp until other work follows. */
     bool at_edge;

@@ -1,4 +1,5 @@
 /* The app cannot tell. These scenes print what they see, and both runs must print the same. */
+#include "tests/gles/fake_driver/fake_driver.h"
 #include "tests/gles/harness/scene.h"
 
 #include <dlfcn.h>
@@ -47,6 +48,19 @@ static void pending_gl_error(void)
     require(glGetError() == GL_INVALID_VALUE);
 }
 SCENE(pending_gl_error, HIDDEN);
+
+static void several_error_flags(void)
+{
+    clear_and_draw();
+    glLineWidth(-1);
+    PROC(glRaiseErrorFAKE)(GL_INVALID_ENUM);
+    read_all_pixels();
+    require(glGetError() == GL_INVALID_VALUE);
+    require(glGetError() == GL_INVALID_ENUM);
+}
+SCENE(several_error_flags, .fake = "",
+      PASSES({FRESH, .ended_by = "readback"},
+             {TRANSFER("readback"), .load = PIXELS * 4, .store = PIXELS * 4}));
 
 static void print_egl_error(EGLBoolean succeeded)
 {

@@ -93,6 +93,23 @@ static void raise_disjoint(void)
     is_disjoint = true;
 }
 
+static GLenum second_error;
+
+static void raise_error(GLenum error)
+{
+    second_error = error;
+}
+
+static GLenum get_error(void)
+{
+    GLenum error = MESA(glGetError)();
+    if (error == GL_NO_ERROR) {
+        error = second_error;
+        second_error = GL_NO_ERROR;
+    }
+    return error;
+}
+
 /* The state that is ours, or -1. */
 static GLint fake_state(GLenum name)
 {
@@ -138,6 +155,8 @@ const struct replacement call_replacements[] = {
     REPLACE(glGetQueryObjecti64vEXT, get_query_64),
     REPLACE(glGetQueryObjectui64vEXT, get_query_64),
     REPLACE(glRaiseDisjointFAKE, raise_disjoint),
+    REPLACE(glRaiseErrorFAKE, raise_error),
+    REPLACE(glGetError, get_error),
     REPLACE(glGetIntegerv, get_integer),
     REPLACE(glGetInteger64v, get_integer_64),
     REPLACE(glGetInteger64vEXT, get_integer_64),

@@ -27,3 +27,6 @@
 
 /* Sets GL_GPU_DISJOINT_EXT, as a change of the GPU's clock would. Find it by eglGetProcAddress. */
 void glRaiseDisjointFAKE(void);
+
+/* Sets an error flag beside Mesa's only one. */
+void glRaiseErrorFAKE(unsigned error);
