@@ -59,6 +59,10 @@ bool shim_knows_framebuffer(struct shim_context *context, GLuint name)
 void shim_bind_framebuffer(struct shim_context *context, GLenum target, GLuint name)
 {
     struct shim_framebuffers *framebuffers = &context->framebuffers;
+    /* A new one has no attachments. Mesa, among others, lets contexts share framebuffers. */
+    if (!shim_knows_framebuffer(context, name) &&
+        context->gl.CheckFramebufferStatus(target) == GL_FRAMEBUFFER_COMPLETE)
+        cap_stream_gap(context->stream, "the app binds another context's framebuffer");
     struct shim_framebuffer *framebuffer = shim_named_framebuffer(context, name);
     if (!framebuffer)
         return;

@@ -85,6 +85,28 @@ static void check_shared_contexts(const struct outcome *outcome)
 }
 FINDINGS_SCENE(shared_contexts, PLAIN);
 
+static void borrowed_framebuffer(void)
+{
+    struct target target = plain_target();
+    struct gl *other = gl_open_sibling(scene_gl, SHARED);
+    gl_make_current(scene_gl);
+    EACH_FRAME {
+        draw_afresh("borrowed", target);
+        glFinish();
+        gl_make_current(other);
+        show(target);
+        gl_make_current(scene_gl);
+    }
+    gl_close(other);
+}
+
+static void check_borrowed_framebuffer(const struct outcome *outcome)
+{
+    EXPECT_NO_SAVINGS(outcome->stream);
+    expect_note(outcome->stream, "another context's framebuffer");
+}
+FINDINGS_SCENE(borrowed_framebuffer, .is_incomplete = true);
+
 /* Each frame replaces the first pass on the surface before any swap. */
 static void draw_twice_to_surface(void)
 {
