@@ -160,6 +160,10 @@ void shim_enable(struct shim_context *context, GLenum capability, bool on)
     else if (capability == GL_DEPTH_BOUNDS_TEST_EXT && on)
         cap_stream_gap(context->stream,
                        "the app uses EXT_depth_bounds_test, which the shim does not model");
+    else if (capability == GL_SHADER_PIXEL_LOCAL_STORAGE_EXT && on)
+        cap_stream_gap(
+            context->stream,
+            "the app uses EXT_shader_pixel_local_storage, which the shim does not model");
     else if (capability == GL_SCISSOR_TEST)
         raster->scissor_test = on;
     else if (capability == GL_DEBUG_OUTPUT)

@@ -92,6 +92,7 @@
 #include "gles-shim/gl_calls.def"
 #include "gles-shim/gl_image_calls.def"
 #include "gles-shim/gl_input_calls.def"
+#include "gles-shim/gl_unmodelled_calls.def"
 #ifndef SHIM_ONLY_GL
 #include "gles-shim/window_calls.def"
 #endif

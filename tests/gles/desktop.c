@@ -181,3 +181,9 @@ static void pass_edges_in_a_list(void)
     glFinish();
 }
 SCENE(pass_edges_in_a_list, NOT_MODELLED);
+
+static void pixel_local_storage(void)
+{
+    REJECTED(GL_INVALID_ENUM, glEnable(GL_SHADER_PIXEL_LOCAL_STORAGE_EXT)); /* Mesa lacks it */
+}
+SCENE(pixel_local_storage, NOT_MODELLED);

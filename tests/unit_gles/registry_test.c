@@ -27,15 +27,9 @@ static const char works_on_images[] =
 static const char not_needed[] =
     /* They set state or work on buffers. */
     "^glClear(Color|Depth|Stencil|Index|Accum)|Buffer(Sub)?Data|"
-    /* The calls that these need mark the capture incomplete. */
-    "^gl(Compressed|Copy|Get|GetCompressed|Generate)?(MultiTex|Texture).*EXT$|^glNamed.*EXT$|"
     /* Extensions of GLES 1, or of one vendor's desktop driver. */
-    "^glDrawTex[fisx]v?OES|(APPLE|ATI|SUN|SGIS|INTEL)$|Coverage|Advanced|FaceARB|FaceEXT|"
-    "^glTextureImage.*NV|^glMulticast|^glLGPU|^glAsyncCopy|Sparse|"
-    /* Their images have unknown bytes. */
-    "StorageMem|"
-    /* Not modelled. */
-    "^glClearPixelLocalStorage|^glExtGet|^glBlitFramebufferLayer";
+    "^glDrawTex[fisx]v?OES|(APPLE|ATI|SUN|SGIS|INTEL)$|Coverage|Advanced|"
+    "^glTextureImage.*NV|^glAsyncCopy|Sparse";
 
 static bool is_hooked(const char *name)
 {
