@@ -2,6 +2,7 @@
 #include "gles-shim/context.h"
 
 #include "capture/platform.h"
+#include "gles-shim/platform.h"
 #include "gles-shim/shaders.h"
 
 #include <stdio.h>
@@ -75,6 +76,10 @@ static void on_submitted(void *argument)
     static const struct cap_recording nothing;
     struct shim_context *context = argument;
     struct cap_submit submit = submit_of(context, CAP_SUBMIT_REST);
+    if (shim_has_interop())
+        cap_stream_gap(
+            context->stream,
+            "the app can share GL images with OpenCL or CUDA, which the shim cannot see");
     cap_stream_submit(context->stream, &submit, &nothing);
 }
 

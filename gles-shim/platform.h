@@ -1,5 +1,6 @@
-/* How the shim reaches the driver. On Linux, loader.c provides it. Thread-safe. */
+/* How the shim reaches the driver. On Linux, loader.c and symbols.c provide it. Thread-safe. */
 #pragma once
+#include <stdbool.h>
 
 typedef void (*shim_function)(void);
 
@@ -9,3 +10,7 @@ shim_function shim_driver_function(const char *name);
 
 /* The same for a hook that was called, from `caller`, before anything gave it its next function. */
 shim_function shim_next_function(const char *name, const void *caller);
+
+/* Whether the process links, or has looked up, a call that hands a GL image to OpenCL, CUDA or HIP.
+ * Quick unless a library was loaded since the last time. */
+bool shim_has_interop(void);

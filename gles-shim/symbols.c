@@ -1,6 +1,7 @@
 #include "gles-shim/symbols.h"
 
 #include <link.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -9,7 +10,7 @@ struct tables {
     bool is_ours;
     const ElfW(Sym) * symbols;
     const char *names;
-    const uint32_t *gnu_hash; /* may be NULL */
+    const uint32_t *gnu_hash, *hash; /* either may be NULL */
 };
 
 /* glibc relocates the addresses in a dynamic section, unless that is read-only. */
@@ -34,6 +35,8 @@ static struct tables tables_of(const struct dl_phdr_info *object)
             tables.names = table;
         else if (entry->d_tag == DT_GNU_HASH)
             tables.gnu_hash = table;
+        else if (entry->d_tag == DT_HASH)
+            tables.hash = table;
     }
     return tables;
 }
@@ -88,4 +91,46 @@ shim_function shim_next_definition(const char *name)
     struct search search = {.name = name};
     dl_iterate_phdr(find_definition, &search);
     return __extension__(shim_function) search.found;
+}
+
+static _Atomic bool has_interop;
+
+/* That a library is loaded proves little: FFmpeg links OpenCL, and Mali's GL driver exports it. */
+void shim_note_wanted(const char *name)
+{
+    static const char *const prefixes[] = {
+        "clCreateFromGLTexture", "clCreateFromGLRenderbuffer", "cuGraphicsGLRegisterImage",
+        "cudaGraphicsGLRegisterImage", "hipGraphicsGLRegisterImage",
+        /* CUDA's runtime finds the rest through this, unseen. */
+        "cuGetProcAddress"};
+    for (size_t i = 0; i < sizeof(prefixes) / sizeof(prefixes[0]); i++)
+        if (after(prefixes[i], name))
+            has_interop = true;
+}
+
+static int note_imports(struct dl_phdr_info *object, size_t size, void *argument)
+{
+    static unsigned long long loads_seen; /* the C library calls us under a lock */
+    (void)size;
+    bool *has_begun = argument;
+    if (!*has_begun && object->dlpi_adds == loads_seen)
+        return 1;
+    *has_begun = true;
+    loads_seen = object->dlpi_adds;
+
+    /* The second word counts all symbols, or in GNU's table the undefined ones that lead. */
+    struct tables tables = tables_of(object);
+    const uint32_t *header = tables.hash ? tables.hash : tables.gnu_hash;
+    for (uint32_t i = 1; header && tables.symbols && tables.names && i < header[1]; i++)
+        if (tables.symbols[i].st_shndx == SHN_UNDEF)
+            shim_note_wanted(tables.names + tables.symbols[i].st_name);
+    return 0;
+}
+
+bool shim_has_interop(void)
+{
+    bool has_begun = false;
+    if (!has_interop)
+        dl_iterate_phdr(note_imports, &has_begun);
+    return has_interop;
 }

@@ -42,4 +42,10 @@ foreach(subject estimates joins live_data unseen_reads waste)
   set_tests_properties(gles.${subject}.llvmpipe PROPERTIES LABELS "gles;llvmpipe" TIMEOUT 300)
 endforeach()
 
+add_library(interop_plugin MODULE interop_plugin.c)
+target_link_options(interop_plugin PRIVATE LINKER:-z,lazy)
+add_dependencies(gl_scenes_unseen_reads interop_plugin)
+target_compile_definitions(gl_scenes_unseen_reads PRIVATE
+                           INTEROP_PLUGIN="$<TARGET_FILE:interop_plugin>")
+
 add_subdirectory(loading)

@@ -1,6 +1,7 @@
 /* Reads that the shim cannot see, or cannot place, keep their stores. */
 #include "tests/gles/harness/steps.h"
 
+#include <dlfcn.h>
 #include <string.h>
 
 #include <GL/gl.h>
@@ -8,7 +9,7 @@
 static void shared_images(void)
 {
     struct target exported = plain_target(), imported = plain_target(), viewed = plain_target(),
-                  resident = plain_target(), kept = plain_target();
+                  resident = plain_target(), kept = plain_target(), video = plain_target();
     EGLClientBuffer name;
     memcpy(&name, &(uintptr_t){exported.color}, sizeof name);
     EGLImage image =
@@ -21,7 +22,9 @@ static void shared_images(void)
     glGenTextures(1, &view);
     PROC(glTextureViewOES)(view, GL_TEXTURE_2D, viewed.color, GL_RGBA8, 0, 1, 0, 1);
     require(PROC(glGetTextureHandleNV)(resident.color));
+    require(PROC(glVDPAURegisterOutputSurfaceNV)(NULL, GL_TEXTURE_2D, 1, &video.color));
     EACH_FRAME {
+        draw_afresh("video", video);
         draw_afresh("exported", exported);
         draw_afresh("viewed", viewed);
         draw_afresh("imported", imported);
@@ -35,6 +38,7 @@ static void check_shared_images(const struct outcome *outcome)
     EXPECT_SAVINGS(outcome->stream, {"unused-pass", "private", BYTES, NULL});
     expect_unknown_fate(outcome->stream, "exported", "outside the API");
     expect_unknown_fate(outcome->stream, "imported", "outside the API");
+    expect_unknown_fate(outcome->stream, "video", "outside the API");
     expect_unknown_fate(outcome->stream, "viewed", "aliased");
     expect_unknown_fate(outcome->stream, "bindless", "bindless");
 }
@@ -230,3 +234,34 @@ static void check_unmodelled_read(const struct outcome *outcome)
     expect_unknown_fate(outcome->stream, "read directly", "unrecorded");
 }
 FINDINGS_SCENE(unmodelled_read, .gl.profile = COMPATIBILITY, .is_incomplete = true);
+
+static void draw_for_interop(void)
+{
+    struct target target = plain_target();
+    EACH_FRAME {
+        draw_afresh("handed over", target);
+    }
+}
+
+static void check_interop(const struct outcome *outcome)
+{
+    EXPECT_NO_SAVINGS(outcome->stream);
+    expect_note(outcome->stream, "OpenCL or CUDA");
+}
+
+/* The plugin comes after the shim has had a look at the process. */
+static void linked_interop(void)
+{
+    draw();
+    glFinish();
+    require(dlopen(INTEROP_PLUGIN, RTLD_LAZY));
+    draw_for_interop();
+}
+SCENE(linked_interop, .check = check_interop, .is_incomplete = true);
+
+static void looked_up_interop(void)
+{
+    require(!dlsym(RTLD_DEFAULT, "cuGraphicsGLRegisterImage"));
+    draw_for_interop();
+}
+SCENE(looked_up_interop, .check = check_interop, .is_incomplete = true);

@@ -113,6 +113,13 @@ static GLuint64 get_texture_handle(GLuint texture)
     return texture;
 }
 
+static GLintptr register_surface(const void *surface, GLenum target, GLsizei count,
+                                 const GLuint *textures)
+{
+    (void)surface, (void)target, (void)count;
+    return textures[0];
+}
+
 static const char *query_egl_string(EGLDisplay display, EGLint name)
 {
     static char extended[4096];
@@ -180,6 +187,7 @@ const struct replacement extension_replacements[] = {
     REPLACE(glFramebufferTexture2DMultisampleEXT, attach_on_chip),
     REPLACE(glRenderbufferStorageMultisampleIMG, store_on_chip),
     REPLACE(glGetTextureHandleNV, get_texture_handle),
+    REPLACE(glVDPAURegisterOutputSurfaceNV, register_surface),
     REPLACE(eglQueryString, query_egl_string),
     REPLACE(eglQuerySurface, query_surface),
     REPLACE(eglSetDamageRegionKHR, set_damage),
