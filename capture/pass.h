@@ -198,7 +198,7 @@ static inline const char *cap_target_text(const struct cap_target *target, uint3
 static inline void cap_set_transfer_use(struct cap_attachment *attachment, enum cap_use use,
                                         bool moves_main, bool moves_stencil)
 {
-    attachment->use = use;
+    attachment->use = (uint8_t)use;
     if (use == CAP_USE_SOURCE) {
         attachment->load = moves_main ? CAP_LOAD_MEMORY : CAP_LOAD_NONE;
         attachment->stencil_load = moves_stencil ? CAP_LOAD_MEMORY : CAP_LOAD_NONE;

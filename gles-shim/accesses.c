@@ -3,8 +3,10 @@
 /* GLSL's reflection has no bindings. See struct cap_access for what stands in for the set. */
 static struct cap_access access_by(uint32_t program, enum cap_access_kind kind, uint32_t unit)
 {
-    return (struct cap_access){
-        .program = program, .binding = CAP_ANY_BINDING, .set = (uint8_t)unit, .kind = kind};
+    return (struct cap_access){.program = program,
+                               .binding = CAP_ANY_BINDING,
+                               .set = (uint8_t)unit,
+                               .kind = (uint8_t)kind};
 }
 
 static inline void note_texture(struct shim_context *context, struct cap_recording *recording,
@@ -72,7 +74,7 @@ static void note_every_unit(struct shim_context *context, struct cap_recording *
     for (uint32_t unit = 0; unit < CAP_MIN(context->units.used + 1, context->units.count); unit++)
         for (enum shim_kind kind = SHIM_2D; kind < SHIM_TEXTURE_KINDS; kind++)
             note_texture(context, recording, in_use->number,
-                         &(struct shim_sampler){.unit = (uint8_t)unit, .kind = kind});
+                         &(struct shim_sampler){.unit = (uint8_t)unit, .kind = (uint8_t)kind});
     for (uint32_t unit = 0; in_use->any && unit < SHIM_IMAGE_UNITS; unit++)
         note_image(context, recording, in_use->number, unit);
 }

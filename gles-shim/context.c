@@ -27,7 +27,7 @@ static void set_timer(struct cap_recording *recording, int edge, struct shim_sta
     struct cap_pass *pass = cap_recording_open_pass(recording);
     pass->timers[edge] = stamp.number;
     if (pass->timing == CAP_TIMING_MEASURED)
-        pass->timing = stamp.timing;
+        pass->timing = (uint8_t)stamp.timing;
 }
 
 static void enter_pass(struct shim_context *context, struct cap_recording *recording)

@@ -69,9 +69,9 @@ static void set_layers(struct level *level, uint32_t first, uint32_t count, unsi
 {
     for (uint32_t i = first; i < level->size.layers && i - first < count; i++) {
         if (aspects & ~CAP_ASPECT_STENCIL)
-            level->layers[i].main = contents;
+            level->layers[i].main = (uint8_t)contents;
         if (aspects & CAP_ASPECT_STENCIL)
-            level->layers[i].stencil = contents;
+            level->layers[i].stencil = (uint8_t)contents;
     }
 }
 

@@ -362,7 +362,7 @@ void shim_passes_end(struct shim_passes *passes, enum cap_end cause)
         return;
     tally(passes);
     record_events(passes);
-    cap_recording_open_pass(recording)->ended_by = cause;
+    cap_recording_open_pass(recording)->ended_by = (uint8_t)cause;
     passes->unsubmitted = true;
     passes->listener.ended(passes->listener.context, recording);
     cap_recording_clear(recording);

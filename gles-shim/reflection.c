@@ -41,7 +41,7 @@ static void add_uniform(struct shim_context *context, struct shim_program *progr
                         const char *name, GLenum type, uint8_t absent_stages, bool is_last)
 {
     struct shim_sampler sampler = {.location = context->gl.GetUniformLocation(program->name, name),
-                                   .kind = sampled_kind(type),
+                                   .kind = (uint8_t)sampled_kind(type),
                                    .absent_stages = absent_stages,
                                    .is_last = is_last};
     /* SPIR-V has no names to ask by. */
