@@ -56,12 +56,24 @@ bool shim_knows_framebuffer(struct shim_context *context, GLuint name)
     return name == 0 || cap_map_get(&context->framebuffers.objects, name);
 }
 
+/* Mesa tells the app's debug callback why one is not. */
+static bool driver_finds_complete(struct shim_context *context, GLenum target)
+{
+    const struct shim_driver *gl = &context->gl;
+    bool is_heard = gl->PushDebugGroup && context->labels.debug_output && !context->in_list;
+    if (is_heard)
+        gl->Disable(GL_DEBUG_OUTPUT);
+    GLenum status = gl->CheckFramebufferStatus(target);
+    if (is_heard)
+        gl->Enable(GL_DEBUG_OUTPUT);
+    return status == GL_FRAMEBUFFER_COMPLETE;
+}
+
 void shim_bind_framebuffer(struct shim_context *context, GLenum target, GLuint name)
 {
     struct shim_framebuffers *framebuffers = &context->framebuffers;
     /* A new one has no attachments. Mesa, among others, lets contexts share framebuffers. */
-    if (!shim_knows_framebuffer(context, name) &&
-        context->gl.CheckFramebufferStatus(target) == GL_FRAMEBUFFER_COMPLETE)
+    if (!shim_knows_framebuffer(context, name) && driver_finds_complete(context, target))
         cap_stream_gap(context->stream, "the app binds another context's framebuffer");
     struct shim_framebuffer *framebuffer = shim_named_framebuffer(context, name);
     if (!framebuffer)
@@ -279,8 +291,7 @@ static bool is_complete(struct shim_context *context, struct shim_target *target
     if (!framebuffer->checked || framebuffer->checked_at != changes) {
         framebuffer->checked = true;
         framebuffer->checked_at = changes;
-        framebuffer->complete =
-            context->gl.CheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+        framebuffer->complete = driver_finds_complete(context, GL_FRAMEBUFFER);
         if (framebuffer->complete)
             learn_samples(context, target);
     }

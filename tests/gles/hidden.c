@@ -229,6 +229,17 @@ static void debug_log(void)
 }
 SCENE(debug_log, .drivers = ONLY_LLVMPIPE, .check = check_heard_app);
 
+static void incomplete_framebuffer(void)
+{
+    glDebugMessageCallback(print_message_of, "callback");
+    allow_every_message();
+    framebuffer_create();
+    REJECTED(GL_INVALID_FRAMEBUFFER_OPERATION, draw());
+    plain_target();
+    draw();
+}
+SCENE(incomplete_framebuffer, HIDDEN_IN_DEBUG);
+
 static void debug_output_enabled_mid_pass(void)
 {
     glDebugMessageCallback(print_message_of, "callback");
