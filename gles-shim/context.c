@@ -139,10 +139,12 @@ static void present(struct shim_context *context, const struct shim_image *image
 void shim_end_swap(struct shim_context *context, struct shim_surface *surface)
 {
     if (surface) {
+        pthread_mutex_lock(&surface->lock);
         shim_passes_swap(&context->passes, surface);
         present(context, surface->color);
         /* One enum invalidates a pbuffer's samples and its colour, so they have one fate. */
         present(context, surface->is_window ? NULL : surface->samples);
+        pthread_mutex_unlock(&surface->lock);
         cap_stream_frame(context->stream, CAP_FRAME_PRESENT);
         shim_collect_times(context);
     }

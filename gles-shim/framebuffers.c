@@ -233,10 +233,13 @@ void shim_framebuffer_target(struct shim_context *context,
     if (framebuffer->name == 0) {
         struct shim_surface *surface =
             reading ? context->framebuffers.read_surface : context->framebuffers.draw_surface;
+        if (!surface)
+            return;
+        pthread_mutex_lock(&surface->lock);
         if (framebuffer->left_the_back)
             shim_surface_show(surface);
-        if (surface)
-            shim_surface_target(surface, target);
+        shim_surface_target(surface, target);
+        pthread_mutex_unlock(&surface->lock);
         return;
     }
     if (framebuffer->label)

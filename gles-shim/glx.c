@@ -103,8 +103,9 @@ static void measure(void *display, struct shim_resource *resource,
                     const struct shim_resource *context)
 {
     struct shim_surface *surface = &resource->surface;
-    unsigned width = surface->width, height = surface->height;
     load_once();
+    pthread_mutex_lock(&surface->lock);
+    unsigned width = surface->width, height = surface->height;
     if (memcmp(&surface->config, &context->surface.config, sizeof(surface->config)) != 0) {
         /* The driver keeps the contents, which our new buffers know nothing of. */
         shim_image_hide(surface->color, CAP_HIDDEN_ALIASED);
@@ -115,10 +116,12 @@ static void measure(void *display, struct shim_resource *resource,
     surface->config = context->surface.config;
     surface->is_window &= context->surface.is_window;
     surface->is_shown |= resource->x_drawable && !surface->is_window;
+    bool has_buffers = surface->color != NULL;
+    pthread_mutex_unlock(&surface->lock);
 
     if (resource->x_drawable && x.connection_of) {
         ask_size(display, (xcb_drawable_t)resource->x_drawable, &width, &height);
-    } else if (!resource->x_drawable && !surface->color && x.query_drawable) {
+    } else if (!resource->x_drawable && !has_buffers && x.query_drawable) {
         x.query_drawable(display, resource->handle.value, GLX_WIDTH, &width);
         x.query_drawable(display, resource->handle.value, GLX_HEIGHT, &height);
     }
@@ -141,6 +144,9 @@ void shim_glx_surface_queried(shim_xid handle, int attribute)
 {
     struct shim_resource *surface =
         attribute == GLX_BACK_BUFFER_AGE_EXT ? shim_find_surface(shim_glx_handle(handle)) : NULL;
-    if (surface)
-        shim_surface_age_queried(&surface->surface);
+    if (!surface)
+        return;
+    pthread_mutex_lock(&surface->surface.lock);
+    shim_surface_age_queried(&surface->surface);
+    pthread_mutex_unlock(&surface->surface.lock);
 }

@@ -2,6 +2,8 @@
 #pragma once
 #include "gles-shim/images.h"
 
+#include <pthread.h>
+
 /* Colour attachments have the slots below SHIM_COLORS. */
 enum { SHIM_COLORS = 8, SHIM_DEPTH = SHIM_COLORS, SHIM_STENCIL, SHIM_RESOLVE, SHIM_SLOTS };
 enum { SHIM_NO_SLOT = SHIM_SLOTS };
@@ -50,8 +52,10 @@ struct shim_surface_config {
     int red, green, alpha, depth, stencil, samples;
 };
 
-/* Only the thread on which a surface is current may use it. Zero is one without buffers. */
+/* Zero is one without buffers. GLX lets it be current on several threads, any of which can find it
+ * resized, so callers take the lock around what uses or replaces its buffers. */
 struct shim_surface {
+    pthread_mutex_t lock;
     struct shim_surface_config config;
     bool is_window; /* with a back buffer; swapping anything else changes nothing */
     bool preserved, aged;

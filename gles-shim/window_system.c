@@ -114,8 +114,11 @@ static struct shim_resource *add(struct shim_resource **list, struct shim_handle
         return NULL;
     }
     take_lock();
-    *resource = (struct shim_resource){
-        .handle = handle, .references = 1, .next = *list, .context = context};
+    *resource = (struct shim_resource){.handle = handle,
+                                       .references = 1,
+                                       .next = *list,
+                                       .context = context,
+                                       .surface.lock = PTHREAD_MUTEX_INITIALIZER};
     *list = resource;
     drop_lock();
     return resource;
@@ -261,8 +264,11 @@ void shim_end_switch(struct shim_binding binding, bool succeeded, shim_measure *
         measure(display, thread.draw, thread.context);
     if (thread.read && thread.read != thread.draw)
         measure(display, thread.read, thread.context);
-    if (thread.draw)
+    if (thread.draw) {
+        pthread_mutex_lock(&thread.draw->surface.lock);
         shim_surface_record(&thread.draw->surface, context->stream);
+        pthread_mutex_unlock(&thread.draw->surface.lock);
+    }
     context->framebuffers.draw_surface = thread.draw ? &thread.draw->surface : NULL;
     context->framebuffers.read_surface = thread.read ? &thread.read->surface : NULL;
     context->stale |= SHIM_STALE_TARGET;
@@ -270,16 +276,26 @@ void shim_end_switch(struct shim_binding binding, bool succeeded, shim_measure *
 
 void shim_set_surface_size(struct shim_resource *surface, uint32_t width, uint32_t height)
 {
+    pthread_mutex_lock(&surface->surface.lock);
     if (!shim_surface_resize(&surface->surface, width, height) && shim_current)
         cap_stream_out_of_memory(shim_current->stream);
     if (shim_current)
         shim_surface_record(&surface->surface, shim_current->stream);
+    pthread_mutex_unlock(&surface->surface.lock);
+}
+
+static void show(struct shim_resource *surface)
+{
+    if (!surface)
+        return;
+    pthread_mutex_lock(&surface->surface.lock);
+    shim_surface_show(&surface->surface);
+    pthread_mutex_unlock(&surface->surface.lock);
 }
 
 void shim_expose_surface(struct shim_handle handle)
 {
-    struct shim_resource *surface = shim_find_surface(handle);
-    shim_surface_show(surface ? &surface->surface : NULL);
+    show(shim_find_surface(handle));
 }
 
 /* GLX can swap without a current context; and one of EGL may have escaped us. */
@@ -302,10 +318,10 @@ void shim_swapped(struct shim_resource *surface, bool succeeded, shim_measure *m
     if (!context) {
         if (succeeded)
             end_frame_without_context();
-        shim_surface_show(succeeded && surface ? &surface->surface : NULL);
+        show(succeeded ? surface : NULL);
         return;
     }
-    struct shim_surface unknown = {0};
+    struct shim_surface unknown = {.lock = PTHREAD_MUTEX_INITIALIZER};
     shim_end_swap(context, !succeeded ? NULL : surface ? &surface->surface : &unknown);
     if (succeeded && surface && surface == thread.draw)
         measure(display, surface, thread.context);
