@@ -168,6 +168,62 @@ static void check_runs_of_three(const struct outcome *outcome)
                    {"split-pass", "free too", 2 * BYTES, NULL});
 }
 
+/* Each join is safe alone. With the one before it, it would change what a pass samples. */
+static void draw_runs_with_detours(struct gpu *gpu)
+{
+    const struct image *a = TARGET(gpu, RGBA8), *b = TARGET(gpu, RGBA8), *c = TARGET(gpu, RGBA8);
+    SAMPLING_STEP(gpu, "needs the old", b, {.image = a});
+    STEP(gpu, "neighbour", {.image = a, .ops = LOAD_STORE});
+    STEP(gpu, "renews", {.image = b});
+    SAMPLING_STEP(gpu, "needs the new", b, {.image = a, .ops = LOAD_STORE});
+    show(gpu, a);
+
+    SAMPLING_STEP(gpu, "also needs the old", c, {.image = a});
+    STEP(gpu, "also renews", {.image = c});
+    STEP(gpu, "after the detour", {.image = a, .ops = LOAD_STORE});
+    SAMPLING_STEP(gpu, "also needs the new", c, {.image = a, .ops = LOAD_STORE});
+    show(gpu, a);
+    run_frames(gpu, FRAMES);
+}
+
+static void check_runs_with_detours(const struct outcome *outcome)
+{
+    EXPECT_SAVINGS(outcome->stream, {"split-pass", "neighbour", 2 * BYTES, NULL},
+                   {"split-pass", "after the detour", 2 * BYTES, "to after both"});
+}
+
+/* Joined, the two passes would sample the image that they resolve to. */
+static void draw_resolve_over_history(struct gpu *gpu)
+{
+    const struct image *samples = TARGET(gpu, RGBA8, .samples = 4), *result = TARGET(gpu, RGBA8);
+    SAMPLING_STEP(gpu, "opaque", result, {.image = samples});
+    STEP(gpu, "transparent", {.image = samples, .ops = LOAD_STORE});
+    step(gpu, "resolve");
+    image_resolve(gpu->commands, samples, result);
+    show(gpu, result);
+    run_frames(gpu, FRAMES);
+}
+
+static void check_resolve_over_history(const struct outcome *outcome)
+{
+    EXPECT_SAVINGS(outcome->stream, {"split-pass", "transparent", 2 * 4 * BYTES, NULL},
+                   {"separate-resolve", "resolve", 2 * 4 * BYTES, "an image of its own"});
+}
+
+static void draw_clear_between(struct gpu *gpu)
+{
+    const struct image *a = TARGET(gpu, RGBA8), *depth = TARGET(gpu, D16);
+    STEP(gpu, "world", {.image = a}, {.image = depth, .ops = CLEAR_DISCARD});
+    STEP(gpu, "weapon", {.image = a, .ops = LOAD_STORE}, {.image = depth, .ops = CLEAR_DISCARD});
+    show(gpu, a);
+    run_frames(gpu, FRAMES);
+}
+
+static void check_clear_between(const struct outcome *outcome)
+{
+    EXPECT_SAVINGS(outcome->stream, {"split-pass", "weapon", 2 * BYTES, "vkCmdClearAttachments"});
+}
+
 #define STAYS_APART(scene)                                                                     \
     {                                                                                          \
         .name = #scene, .draw = draw_##scene, .check = check_nothing_to_save, FRAME_ON_SUBMIT, \
@@ -175,8 +231,15 @@ static void check_runs_of_three(const struct outcome *outcome)
     }
 
 const struct scene scenes[] = {
-    STAYS_APART(dependent_passes),    STAYS_APART(unseen_dependencies),
-    STAYS_APART(resolved_clear),      STAYS_APART(one_frame_differs),
-    STAYS_APART(first_frame_differs), {FINDINGS_SCENE(second_resolves)},
-    {FINDINGS_SCENE(runs_of_three)},  {0},
+    STAYS_APART(dependent_passes),
+    STAYS_APART(unseen_dependencies),
+    STAYS_APART(resolved_clear),
+    STAYS_APART(one_frame_differs),
+    STAYS_APART(first_frame_differs),
+    {FINDINGS_SCENE(second_resolves)},
+    {FINDINGS_SCENE(runs_of_three)},
+    {FINDINGS_SCENE(runs_with_detours)},
+    {FINDINGS_SCENE(resolve_over_history)},
+    {FINDINGS_SCENE(clear_between)},
+    {0},
 };

@@ -17,6 +17,7 @@ struct stream {
     struct cap_traffic frame; /* medians, over the passes whose bytes are known */
     uint64_t frame_total, peak_total, peak_frame;
     uint64_t passes_left_out;
+    bool is_mostly_unframed;   /* more executions follow its last frame than lie in all of them */
     struct timeline *timeline; /* NULL unless it was asked for */
 
     struct estimate estimate; /* of a typical frame */
@@ -41,6 +42,16 @@ static inline bool stream_is_typical(const struct stream *stream, const struct p
     return 2 * pass->executions >= stream->frames;
 }
 
+/* Where no pass is typical, such as in frames of one submit each, all stand for a typical frame. */
+static inline bool stream_is_occasional(const struct stream *stream, const struct pass *pass)
+{
+    return stream->has_typical_passes && !stream_is_typical(stream, pass);
+}
+
 /* A figure for one execution of `pass` as its part of a typical frame: whole for a typical pass,
  * and otherwise averaged over all frames. CAP_UNKNOWN stays so. */
 uint64_t stream_per_frame(const struct stream *stream, const struct pass *pass, uint64_t figure);
+
+/* For each reason why reads may be missing, the first struct site whose store it leaves unjudged.
+ */
+GPtrArray *stream_blind_spots(const struct stream *stream);

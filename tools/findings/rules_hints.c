@@ -39,6 +39,7 @@ void find_subpass_candidate(struct judge *judge)
         const struct cap_attachment *attachment = attachment_of(site);
         if (attachment->width == output->width && attachment->height == output->height &&
             attachment->samples == 1 && attachment->use != CAP_USE_RESOLVE &&
+            !cap_attachment_traffic(attachment).unknown &&
             site_has_only_reader(site, (struct reader){next, READ_SAMPLED})) {
             count++;
             bytes += cap_attachment_traffic(attachment).store_bytes;
@@ -75,7 +76,7 @@ void find_transient_attachment(struct judge *judge)
     const struct site *site = judge->site;
     enum fate fate = site_fate(site, judge->attachment);
     if (!judge->is_vulkan || pass_kind(judge->pass) != CAP_KIND_RENDER || !site->first_on_image ||
-        site->hidden || site->image_was_read ||
+        site->hidden || site->image_was_read || site->image_is_undecided ||
         site->image_traits & (CAP_IMAGE_TRANSIENT | CAP_IMAGE_PRESENTABLE) ||
         (fate != FATE_NOT_STORED && fate != FATE_DEAD))
         return;
