@@ -2,10 +2,12 @@
 #include "gles-shim/context.h"
 
 #include "capture/platform.h"
+#include "gles-shim/platform.h"
 #include "gles-shim/shaders.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 _Thread_local struct shim_context *shim_current;
 
@@ -25,7 +27,7 @@ static void set_timer(struct cap_recording *recording, int edge, struct shim_sta
     struct cap_pass *pass = cap_recording_open_pass(recording);
     pass->timers[edge] = stamp.number;
     if (pass->timing == CAP_TIMING_MEASURED)
-        pass->timing = stamp.timing;
+        pass->timing = (uint8_t)stamp.timing;
 }
 
 static void enter_pass(struct shim_context *context, struct cap_recording *recording)
@@ -74,6 +76,10 @@ static void on_submitted(void *argument)
     static const struct cap_recording nothing;
     struct shim_context *context = argument;
     struct cap_submit submit = submit_of(context, CAP_SUBMIT_REST);
+    if (shim_has_interop())
+        cap_stream_gap(
+            context->stream,
+            "the app can share GL images with OpenCL or CUDA, which the shim cannot see");
     cap_stream_submit(context->stream, &submit, &nothing);
 }
 
@@ -133,10 +139,12 @@ static void present(struct shim_context *context, const struct shim_image *image
 void shim_end_swap(struct shim_context *context, struct shim_surface *surface)
 {
     if (surface) {
+        pthread_mutex_lock(&surface->lock);
         shim_passes_swap(&context->passes, surface);
         present(context, surface->color);
         /* One enum invalidates a pbuffer's samples and its colour, so they have one fate. */
         present(context, surface->is_window ? NULL : surface->samples);
+        pthread_mutex_unlock(&surface->lock);
         cap_stream_frame(context->stream, CAP_FRAME_PRESENT);
         shim_collect_times(context);
     }
@@ -144,7 +152,29 @@ void shim_end_swap(struct shim_context *context, struct shim_surface *surface)
     context->stale |= SHIM_STALE_TARGET | SHIM_STALE_PASS;
 }
 
-/* Drivers keep the first error until it is read, and drop later ones. So do we. */
+static void owe_error(struct shim_errors *errors, GLenum error)
+{
+    bool is_new = errors->count < CAP_COUNT(errors->owed);
+    for (uint32_t i = 0; i < errors->count; i++)
+        is_new &= errors->owed[i] != error;
+    if (is_new && (errors->count == 0 || errors->has_flags || error == GL_CONTEXT_LOST))
+        errors->owed[errors->count++] = error;
+}
+
+/* A flag that stayed set would be blamed on the next call that we check. Some drivers report an
+ * error for ever, so a repeat ends the search. */
+static void take_errors(struct shim_context *context, GLenum error)
+{
+    struct shim_errors *errors = &context->errors;
+    for (size_t i = 0; error != GL_NO_ERROR && i < CAP_COUNT(errors->owed); i++) {
+        GLenum next = context->gl.GetError();
+        next = next == error ? GL_NO_ERROR : next;
+        errors->has_flags |= next != GL_NO_ERROR;
+        owe_error(errors, error);
+        error = next;
+    }
+}
+
 void shim_watch_errors(struct shim_context *context)
 {
     (void)shim_accepted(context);
@@ -153,17 +183,18 @@ void shim_watch_errors(struct shim_context *context)
 bool shim_accepted(struct shim_context *context)
 {
     GLenum error = context->gl.GetError();
-    if (context->app_error == GL_NO_ERROR)
-        context->app_error = error;
+    take_errors(context, error);
     return error == GL_NO_ERROR;
 }
 
 GLenum shim_get_error(struct shim_context *context, GLenum from_driver)
 {
-    GLenum error = context->app_error;
-    if (error == GL_NO_ERROR)
+    struct shim_errors *errors = &context->errors;
+    if (errors->count == 0)
         return from_driver;
-    context->app_error = from_driver == GL_CONTEXT_LOST ? from_driver : GL_NO_ERROR;
+    take_errors(context, from_driver);
+    GLenum error = errors->owed[0];
+    memmove(errors->owed, errors->owed + 1, --errors->count * sizeof(error));
     return error;
 }
 

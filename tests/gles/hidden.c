@@ -1,6 +1,8 @@
 /* The app cannot tell. These scenes print what they see, and both runs must print the same. */
+#include "tests/gles/fake_driver/fake_driver.h"
 #include "tests/gles/harness/scene.h"
 
+#include <dlfcn.h>
 #include <stdio.h>
 
 /* Each step gives the shim a reason to make calls of its own. */
@@ -47,6 +49,19 @@ static void pending_gl_error(void)
 }
 SCENE(pending_gl_error, HIDDEN);
 
+static void several_error_flags(void)
+{
+    clear_and_draw();
+    glLineWidth(-1);
+    PROC(glRaiseErrorFAKE)(GL_INVALID_ENUM);
+    read_all_pixels();
+    require(glGetError() == GL_INVALID_VALUE);
+    require(glGetError() == GL_INVALID_ENUM);
+}
+SCENE(several_error_flags, .fake = "",
+      PASSES({FRESH, .ended_by = "readback"},
+             {TRANSFER("readback"), .load = PIXELS * 4, .store = PIXELS * 4}));
+
 static void print_egl_error(EGLBoolean succeeded)
 {
     printf("succeeded %u, error %#x\n", succeeded, eglGetError());
@@ -78,6 +93,50 @@ static void pending_egl_error(void)
     printf("bound API %#x\n", eglQueryAPI());
 }
 SCENE(pending_egl_error, HIDDEN);
+
+static void fail_to_open(void)
+{
+    require(!dlopen("libno-such-library.so", RTLD_NOW));
+}
+
+static void print_dl_error(void)
+{
+    const char *error = dlerror();
+    require(error);
+    puts(error);
+    require(!dlerror());
+}
+
+/* Each GL call here is the first of its function or context. */
+static void pending_dl_error(void)
+{
+    fail_to_open();
+    glFlush();
+    require(PROC(glDiscardFramebufferEXT));
+    print_dl_error();
+
+    fail_to_open();
+    gl_close(gl_open_sibling(scene_gl, SEPARATE));
+    gl_make_current(scene_gl);
+    print_dl_error();
+
+    /* The app's own success still clears it. */
+    fail_to_open();
+    glDepthMask(GL_TRUE);
+    require(dlopen(NULL, RTLD_NOW) && !dlerror());
+    draw();
+}
+SCENE(pending_dl_error, HIDDEN, .drivers = ONLY_LLVMPIPE);
+
+static void missing_sources(void)
+{
+    const GLchar *const none[] = {NULL};
+    printf("program %u\n", glCreateShaderProgramv(GL_VERTEX_SHADER, 1, NULL));
+    printf("program %u\n", glCreateShaderProgramv(GL_VERTEX_SHADER, 1, none));
+    observe_state();
+    draw();
+}
+SCENE(missing_sources, HIDDEN, .drivers = ONLY_LLVMPIPE);
 
 static void queries(void)
 {
@@ -169,6 +228,17 @@ static void debug_log(void)
         print_message_of(source, type, 0, severity, length - 1, text, "log");
 }
 SCENE(debug_log, .drivers = ONLY_LLVMPIPE, .check = check_heard_app);
+
+static void incomplete_framebuffer(void)
+{
+    glDebugMessageCallback(print_message_of, "callback");
+    allow_every_message();
+    framebuffer_create();
+    REJECTED(GL_INVALID_FRAMEBUFFER_OPERATION, draw());
+    plain_target();
+    draw();
+}
+SCENE(incomplete_framebuffer, HIDDEN_IN_DEBUG);
 
 static void debug_output_enabled_mid_pass(void)
 {
