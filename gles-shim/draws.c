@@ -54,6 +54,13 @@ bool shim_prepare_draw(struct shim_context *context)
     return true;
 }
 
+void shim_note_invalid_mode(struct shim_context *context, GLenum mode)
+{
+    if (mode == GL_QUADS && !context->gl.es)
+        cap_stream_gap(context->stream,
+                       "the app draws GL_QUADS in a core profile, which only some drivers reject");
+}
+
 void shim_multi_draw(struct shim_context *context, GLenum mode, GLenum index_type,
                      const GLsizei *counts, GLsizei draws)
 {

@@ -6,11 +6,16 @@
 /* Catches up with `context->stale`. False if the draw would draw nothing. */
 bool shim_prepare_draw(struct shim_context *context);
 
+__attribute__((cold)) void shim_note_invalid_mode(struct shim_context *context, GLenum mode);
+
 static inline bool shim_may_draw(struct shim_context *context, GLenum mode, GLenum index_type)
 {
-    if (mode >= 32 || !(context->draw_modes >> mode & 1) ||
-        (index_type != GL_UNSIGNED_SHORT && index_type != GL_UNSIGNED_INT &&
-         index_type != GL_UNSIGNED_BYTE))
+    if (mode >= 32 || !(context->draw_modes >> mode & 1)) {
+        shim_note_invalid_mode(context, mode);
+        return false;
+    }
+    if (index_type != GL_UNSIGNED_SHORT && index_type != GL_UNSIGNED_INT &&
+        index_type != GL_UNSIGNED_BYTE)
         return false;
     /* Between most draws, only the textures change. */
     if (context->stale == SHIM_STALE_TEXTURES) {

@@ -102,6 +102,8 @@ bool shim_driver_load(struct shim_driver *gl)
         !gl->es && (gl->version < 32 || !(shim_driver_integer(gl, GL_CONTEXT_PROFILE_MASK) &
                                           GL_CONTEXT_CORE_PROFILE_BIT));
     gl->has_pixel_buffers = at_least(gl, 30, 21) || has(gl, "GL_NV_pixel_buffer_object");
+    gl->has_base_level = at_least(gl, 30, 20);
+    gl->has_max_level = gl->has_base_level || has(gl, "GL_APPLE_texture_max_level");
     if (at_least(gl, 31, 20))
         LOAD(GetTexLevelParameteriv);
     if (at_least(gl, 31, 43) && LOAD(GetProgramResourceiv) && LOAD(GetInteger64i_v) &&

@@ -10,7 +10,7 @@
 struct shim_driver {
     bool es, compatibility;
     int version; /* 32 for 3.2 */
-    bool has_disjoint, has_pixel_buffers, has_query_buffers;
+    bool has_disjoint, has_pixel_buffers, has_query_buffers, has_base_level, has_max_level;
     const char *renderer;
 
     PFNGLGETERRORPROC GetError;

@@ -373,9 +373,10 @@ static void limit_sampling(struct shim_context *context, struct shim_texture *te
     uint32_t base = texture->base_level, max = texture->max_level;
     uint32_t level = (uint32_t)CAP_MIN(value + 0.5F, SHIM_LEVELS - 1.0F);
     enum shim_kind kind = texture->address.kind;
-    if (which == GL_TEXTURE_MAX_LEVEL)
+    if (which == GL_TEXTURE_MAX_LEVEL && context->gl.has_max_level)
         texture->max_level = level;
-    else if (which == GL_TEXTURE_BASE_LEVEL && kind != SHIM_RECTANGLE && kind != SHIM_EXTERNAL)
+    else if (which == GL_TEXTURE_BASE_LEVEL && context->gl.has_base_level &&
+             kind != SHIM_RECTANGLE && kind != SHIM_EXTERNAL)
         texture->base_level = level;
     else if (which == GL_DEPTH_STENCIL_TEXTURE_MODE &&
              (value == GL_STENCIL_INDEX || value == GL_DEPTH_COMPONENT))

@@ -50,6 +50,20 @@ static void gles_2(void)
 SCENE(gles_2, .environment = STRINGS("MESA_GLES_VERSION_OVERRIDE=2.0"),
       PASSES({.draws = 1, .store = PIXELS * (2 + 2), .ended_by = "framebuffer"}, {FRESH}));
 
+/* GLES 2.0 has no base level, so level 1 is still made from level 0. */
+static void base_level_in_gles_2(void)
+{
+    GLuint texture;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 2, 2, 0, GL_RGBA, GL_UNSIGNED_BYTE, (GLuint[4]){0});
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL, 1);
+    require(glGetError() == GL_INVALID_ENUM);
+    glGenerateMipmap(GL_TEXTURE_2D);
+}
+SCENE(base_level_in_gles_2, .environment = STRINGS("MESA_GLES_VERSION_OVERRIDE=2.0"),
+      .drivers = ONLY_LLVMPIPE, PASSES({TRANSFER("mipmap"), .load = 2 * 2 * 4, .store = 4}));
+
 static void fresh_and_uploaded(void)
 {
     static const GLubyte pixels[PIXELS * 4];

@@ -148,6 +148,15 @@ static void immediate_mode(void)
 }
 SCENE(immediate_mode, NOT_MODELLED);
 
+static void quads_in_a_core_profile(void)
+{
+    clear_and_draw();
+    glDrawArrays(GL_QUADS, 0, 4);
+    require(glGetError() == GL_INVALID_ENUM);
+}
+SCENE(quads_in_a_core_profile, .gl.profile = CORE, .drivers = ONLY_LLVMPIPE, .is_incomplete = true,
+      .check = check_has_note);
+
 /* Labels and timestamps of ours must not be compiled into the list. */
 static void display_list(void)
 {
