@@ -260,6 +260,36 @@ static void a_join_names_the_store_that_must_stay(void **state)
     json_decref(report);
 }
 
+/* One pass only clears an image, and the next loads it as `use` and draws to another. */
+static struct synthetic *cleared_and_loaded_as(enum cap_use use)
+{
+    struct synthetic *capture = start();
+    struct cap_attachment loaded = synthetic_color(IMAGE, SIZE, SIZE);
+    loaded.use = (uint8_t)use;
+    loaded.load = CAP_LOAD_MEMORY;
+    loaded.store = CAP_STORE_NONE;
+    for (uint32_t frame = 0; frame < FRAMES; frame++) {
+        synthetic_pass(capture, synthetic_color(IMAGE, SIZE, SIZE), NULL, 0);
+        require(cap_recording_begin(&capture->recording, CAP_OP_RENDER, 0));
+        struct cap_attachment *added = cap_recording_attach(&capture->recording);
+        require(added);
+        *added = loaded;
+        attach(&capture->recording, synthetic_color(SAMPLES, SIZE, SIZE), CAP_USE_COLOR);
+        cap_recording_identify(&capture->recording);
+        cap_recording_end(&capture->recording);
+        synthetic_frame(capture);
+        cap_encode_image_event(&capture->encoder, SAMPLES, CAP_IMAGE_PRESENTED);
+    }
+    return capture;
+}
+
+static void a_clear_does_not_move_to_an_input_attachment(void **state)
+{
+    (void)state;
+    expect_saving(cleared_and_loaded_as(CAP_USE_COLOR), 2 * BYTES);
+    expect_saving(cleared_and_loaded_as(CAP_USE_INPUT), 0);
+}
+
 /* The vertex shader has no code, so it may read what earlier fragments wrote. */
 static void vertex_work_with_unknown_inputs_may_wait(void **state)
 {
@@ -304,6 +334,7 @@ int main(void)
         cmocka_unit_test(a_busy_atlas_stays_live),
         cmocka_unit_test(a_resolve_stays_after_a_shader_that_writes_its_samples),
         cmocka_unit_test(a_join_names_the_store_that_must_stay),
+        cmocka_unit_test(a_clear_does_not_move_to_an_input_attachment),
         cmocka_unit_test(vertex_work_with_unknown_inputs_may_wait),
         cmocka_unit_test(a_geometry_shaders_outputs_are_unknown),
     };

@@ -122,9 +122,12 @@ static enum link_kind render_link(struct graph *graph, const struct cap_attachme
                             *later = &graph->pass->latest_target->target;
     if (!same_pixels(attachment, written) || attachment->use == CAP_USE_RESOLVE)
         return LINK_NONE;
-    if (only_clears(writer, written))
-        return graph_image(graph, attachment->image)->last_touch == write->execution ? LINK_CLEAR
-                                                                                     : LINK_NONE;
+    if (only_clears(writer, written)) {
+        /* Vulkan forbids loadOp = CLEAR on an attachment that is only an input. */
+        bool can_move = attachment->use != CAP_USE_INPUT &&
+                        graph_image(graph, attachment->image)->last_touch == write->execution;
+        return can_move ? LINK_CLEAR : LINK_NONE;
+    }
     if (earlier->operation != CAP_OP_RENDER || is_needed_end(earlier->ended_by) ||
         written->use == CAP_USE_RESOLVE ||
         rendered_samples(written) != rendered_samples(attachment) ||
