@@ -160,6 +160,7 @@ static void work_after_a_splash_screen_does_not_pass_unseen(void **state)
     assert_prints(TILEMETER(1, "check", directory.chars, "--max-mb-per-frame", "1"),
                   "after its last present");
     assert_prints(TILEMETER(0, "report", directory.chars), "after the last present");
+    assert_prints(TILEMETER(0, "report", directory.chars, "--json"), "after the last present");
     scratch_remove(directory.chars);
 }
 

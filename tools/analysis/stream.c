@@ -228,6 +228,9 @@ static void reduce(struct loader *loader)
     name_devices(loader, any_timed);
     stream->is_mostly_unframed = stream->frames && !stream->frame_rule.inferred &&
                                  loader->executions > 2 * loader->framed_executions;
+    if (stream->is_mostly_unframed)
+        g_ptr_array_add(stream->notes, g_strdup("most passes ran after the last present, and are "
+                                                "in no frame; try --frame-on submit"));
     if (stream->process.api != CAP_API_VULKAN && stream->frames && !any_draws &&
         stream->frame_rule.source == FRAMES_FROM_PRESENTS && loader->only_frame == CAP_UNKNOWN)
         g_ptr_array_add(

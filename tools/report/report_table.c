@@ -51,9 +51,6 @@ static void print_totals(const struct capture *capture, const struct stream *str
                 "read back\n",
                 "Geometry, apart", attributes, outputs);
     }
-    if (stream->is_mostly_unframed)
-        fprintf(out, "%-15s most passes, which ran after the last present; try --frame-on submit\n",
-                "Left out");
     if (stream->passes_left_out) {
         g_autofree char *passes = text_count(stream->passes_left_out, "pass", "passes");
         fprintf(out, "%-15s %s with unknown bytes\n", "Left out", passes);
