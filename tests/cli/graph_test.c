@@ -229,26 +229,32 @@ static void a_resolve_stays_after_a_shader_that_writes_its_samples(void **state)
     expect_saving(resolving(true), 0);
 }
 
+/* A pass that loads IMAGE as `use` and leaves it unchanged, and stores another image. */
+static void load_and_draw_elsewhere(struct cap_recording *recording, enum cap_use use)
+{
+    require(cap_recording_begin(recording, CAP_OP_RENDER, 0));
+    struct cap_attachment *loaded = cap_recording_attach(recording);
+    require(loaded);
+    *loaded = synthetic_color(IMAGE, SIZE, SIZE);
+    loaded->use = (uint8_t)use;
+    loaded->load = CAP_LOAD_MEMORY;
+    loaded->store = CAP_STORE_NONE;
+    attach(recording, synthetic_color(SAMPLES, SIZE, SIZE), CAP_USE_COLOR);
+    cap_recording_identify(recording);
+    cap_recording_end(recording);
+}
+
 /* Like depth that a later pass only tests, and that is then read once more. */
 static void a_join_names_the_store_that_must_stay(void **state)
 {
     (void)state;
     struct synthetic *capture = start();
-    struct cap_attachment tested = synthetic_color(IMAGE, SIZE, SIZE);
-    tested.load = CAP_LOAD_MEMORY;
-    tested.store = CAP_STORE_NONE;
     for (uint32_t frame = 0; frame < FRAMES; frame++) {
         require(cap_recording_begin(&capture->recording, CAP_OP_RENDER, 0));
         attach(&capture->recording, synthetic_color(IMAGE, SIZE, SIZE), CAP_USE_COLOR);
         cap_recording_identify(&capture->recording);
         cap_recording_end(&capture->recording);
-        require(cap_recording_begin(&capture->recording, CAP_OP_RENDER, 0));
-        struct cap_attachment *added = cap_recording_attach(&capture->recording);
-        require(added);
-        *added = tested;
-        attach(&capture->recording, synthetic_color(SAMPLES, SIZE, SIZE), CAP_USE_COLOR);
-        cap_recording_identify(&capture->recording);
-        cap_recording_end(&capture->recording);
+        load_and_draw_elsewhere(&capture->recording, CAP_USE_COLOR);
         synthetic_frame(capture);
         cap_encode_image_event(&capture->encoder, IMAGE, CAP_IMAGE_PRESENTED);
         cap_encode_image_event(&capture->encoder, SAMPLES, CAP_IMAGE_PRESENTED);
@@ -264,19 +270,9 @@ static void a_join_names_the_store_that_must_stay(void **state)
 static struct synthetic *cleared_and_loaded_as(enum cap_use use)
 {
     struct synthetic *capture = start();
-    struct cap_attachment loaded = synthetic_color(IMAGE, SIZE, SIZE);
-    loaded.use = (uint8_t)use;
-    loaded.load = CAP_LOAD_MEMORY;
-    loaded.store = CAP_STORE_NONE;
     for (uint32_t frame = 0; frame < FRAMES; frame++) {
         synthetic_pass(capture, synthetic_color(IMAGE, SIZE, SIZE), NULL, 0);
-        require(cap_recording_begin(&capture->recording, CAP_OP_RENDER, 0));
-        struct cap_attachment *added = cap_recording_attach(&capture->recording);
-        require(added);
-        *added = loaded;
-        attach(&capture->recording, synthetic_color(SAMPLES, SIZE, SIZE), CAP_USE_COLOR);
-        cap_recording_identify(&capture->recording);
-        cap_recording_end(&capture->recording);
+        load_and_draw_elsewhere(&capture->recording, use);
         synthetic_frame(capture);
         cap_encode_image_event(&capture->encoder, SAMPLES, CAP_IMAGE_PRESENTED);
     }
