@@ -14,8 +14,10 @@ foreach(name reflect_glsl reflect_spirv)
 endforeach()
 
 pkg_check_modules(LIBXML2 REQUIRED IMPORTED_TARGET GLOBAL libxml-2.0)
+add_library(xml_registry STATIC registry.c)
+target_link_libraries(xml_registry PUBLIC test_support PkgConfig::LIBXML2)
 add_executable(registry_test registry_test.c)
 target_compile_definitions(registry_test PRIVATE
   REGISTRY="${TILEMETER_VULKAN_INCLUDE}/../share/vulkan/registry/vk.xml")
-target_link_libraries(registry_test PRIVATE test_support layer_tables PkgConfig::LIBXML2)
+target_link_libraries(registry_test PRIVATE xml_registry layer_tables)
 add_test(NAME unit.registry COMMAND registry_test)

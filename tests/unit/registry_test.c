@@ -1,14 +1,10 @@
 /* Checks the layer's tables against the Vulkan registry that came with its headers. */
 #include "layer/extensions.h"
 #include "layer/formats.h"
-#include "tests/support/test.h"
+#include "tests/unit/registry.h"
 
-#include <libxml/xpath.h>
-#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
-
-static xmlXPathContext *registry;
 
 static const struct {
     const char *name, *alias_of, *extension;
@@ -26,30 +22,9 @@ static const char not_passes[] =
     "CopyTensor|CooperativeVector|Preprocess|UpdatePipelineIndirectBuffer|RefreshObjects|"
     "NextSubpass|ClearAttachments|BeginCustomResolve"; /* these are part of the pass around them */
 
-static struct text string_at(xmlNode *node, const char *path)
-{
-    xmlXPathObject *result =
-        xmlXPathNodeEval(node, (const xmlChar *)text_format("string(%s)", path).chars, registry);
-    require(result);
-    struct text text = text_format("%s", (const char *)result->stringval);
-    xmlXPathFreeObject(result);
-    return text;
-}
-
 static long number_at(xmlNode *node, const char *path)
 {
     return strtol(string_at(node, path).chars, NULL, 10);
-}
-
-static size_t for_each(const char *path, void (*check)(xmlNode *))
-{
-    xmlXPathObject *found = xmlXPathEval((const xmlChar *)path, registry);
-    require(found && found->nodesetval);
-    size_t count = (size_t)found->nodesetval->nodeNr;
-    for (size_t i = 0; i < count; i++)
-        check(found->nodesetval->nodeTab[i]);
-    xmlXPathFreeObject(found);
-    return count;
 }
 
 static VkFormat format_named(xmlNode *any, const char *name)
@@ -139,11 +114,8 @@ static void assert_seen_or_reported(xmlNode *node, const char *name)
 static void check_action(xmlNode *node)
 {
     struct text name = string_at(node, "proto/name");
-    regex_t pattern;
-    assert_int_equal(regcomp(&pattern, not_passes, REG_EXTENDED | REG_NOSUB), 0);
-    if (regexec(&pattern, name.chars, 0, NULL, 0) != 0)
+    if (!matches(not_passes, name.chars))
         assert_seen_or_reported(node, name.chars);
-    regfree(&pattern);
 }
 
 static void every_command_that_makes_a_pass_is_hooked_or_reported(void **state)
@@ -167,7 +139,7 @@ static void aliases_match_the_registry(void **state)
 {
     (void)state;
     assert_true(for_each("/registry/commands/command[@alias]", check_alias) > 50);
-    xmlNode *root = xmlDocGetRootElement(registry->doc);
+    xmlNode *root = registry_root();
     for (size_t i = 0; i < COUNT_OF(hooks); i++) {
         /* A registry from before Vulkan 1.4 has some of them only under their suffixed names. */
         if (!hooks[i].alias_of ||
@@ -212,12 +184,9 @@ int main(void)
         cmocka_unit_test(aliases_match_the_registry),
         cmocka_unit_test(ordinary_extensions_are_known),
     };
-    xmlDoc *document = xmlReadFile(REGISTRY, NULL, XML_PARSE_NONET);
-    if (!document)
+    if (!registry_open(REGISTRY))
         return 1;
-    registry = xmlXPathNewContext(document);
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
-    xmlXPathFreeContext(registry);
-    xmlFreeDoc(document);
+    registry_close();
     return failed;
 }

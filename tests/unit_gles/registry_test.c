@@ -1,16 +1,14 @@
 /* Checks the shim's hooks and formats against the OpenGL registry. */
 #include "capture/array.h"
 #include "gles-shim/formats.h"
-#include "tests/support/test.h"
+#include "tests/unit/registry.h"
 
 #include <ctype.h>
-#include <libxml/xpath.h>
-#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 
-static xmlXPathContext *registry;
 static int failures;
+static size_t hooked;
 
 static const char *const hooks[] = {
 #define SHIM_ONLY_GL
@@ -39,48 +37,27 @@ static bool is_hooked(const char *name)
     return false;
 }
 
-static bool matches(const char *pattern, const char *text)
-{
-    regex_t compiled;
-    require(regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB) == 0);
-    bool found = regexec(&compiled, text, 0, NULL, 0) == 0;
-    regfree(&compiled);
-    return found;
-}
-
-static struct text value_of(xmlNode *node, const char *expression)
-{
-    xmlXPathObject *result = xmlXPathNodeEval(node, (const xmlChar *)expression, registry);
-    xmlChar *value = result ? xmlXPathCastToString(result) : NULL;
-    require(value);
-    struct text text = text_format("%s", (const char *)value);
-    xmlFree(value);
-    xmlXPathFreeObject(result);
-    return text;
-}
-
 static void complain(const char *name, const char *problem)
 {
     print_error("%s %s\n", name, problem);
     failures++;
 }
 
+static void check_command(xmlNode *node)
+{
+    struct text name = string_at(node, "proto/name"), alias_of = string_at(node, "alias/@name");
+    if (is_hooked(name.chars))
+        hooked++;
+    else if ((is_hooked(alias_of.chars) || matches(works_on_images, name.chars)) &&
+             !matches(not_needed, name.chars))
+        complain(name.chars, "is not hooked");
+}
+
 static void commands_that_matter_are_hooked(void **state)
 {
     (void)state;
-    xmlXPathObject *all = xmlXPathEval((const xmlChar *)"/registry/commands/command", registry);
-    require(all && all->nodesetval);
-    size_t hooked = failures = 0;
-    for (int i = 0; i < all->nodesetval->nodeNr; i++) {
-        struct text name = value_of(all->nodesetval->nodeTab[i], "proto/name");
-        struct text alias_of = value_of(all->nodesetval->nodeTab[i], "alias/@name");
-        if (is_hooked(name.chars))
-            hooked++;
-        else if ((is_hooked(alias_of.chars) || matches(works_on_images, name.chars)) &&
-                 !matches(not_needed, name.chars))
-            complain(name.chars, "is not hooked");
-    }
-    xmlXPathFreeObject(all);
+    hooked = failures = 0;
+    for_each("/registry/commands/command", check_command);
     assert_int_equal(failures, 0);
     assert_int_equal(hooked, COUNT_OF(hooks));
 }
@@ -128,7 +105,7 @@ static void formats_have_the_registrys_names_and_sizes(void **state)
         struct text named = text_format(
             "count(/registry/enums/enum[@value='0x%04X'][starts-with(@name, 'GL_%s')]) > 0",
             shim_formats[i].id, format->name);
-        if (strcmp(value_of((xmlNode *)registry->doc, named.chars).chars, "true") != 0)
+        if (strcmp(string_at(registry_root(), named.chars).chars, "true") != 0)
             complain(format->name, "is not the name of its value");
         if (format->bytes + format->stencil_bytes != (int)bytes_by_specification(format->name))
             complain(format->name, "has the wrong size");
@@ -139,22 +116,20 @@ static void formats_have_the_registrys_names_and_sizes(void **state)
     assert_int_equal(failures, 0);
 }
 
+static void check_is_known(xmlNode *node)
+{
+    GLenum id = (GLenum)strtoul(string_at(node, "@value").chars, NULL, 16);
+    if (shim_format_of(id, 0)->facts.bytes == 0)
+        complain(string_at(node, "@name").chars, "is unknown");
+}
+
 static void every_sized_format_of_gles_is_known(void **state)
 {
     (void)state;
-    xmlXPathObject *all = xmlXPathEval(
-        (const xmlChar *)"/registry/enums/enum[contains(@group, 'SizedInternalFormat')]"
-                         "[@name = /registry/feature[@api='gles2']/require/enum/@name]",
-        registry);
-    require(all && all->nodesetval && all->nodesetval->nodeNr > 0);
     failures = 0;
-    for (int i = 0; i < all->nodesetval->nodeNr; i++) {
-        xmlNode *node = all->nodesetval->nodeTab[i];
-        GLenum id = (GLenum)strtoul(value_of(node, "@value").chars, NULL, 16);
-        if (shim_format_of(id, 0)->facts.bytes == 0)
-            complain(value_of(node, "@name").chars, "is unknown");
-    }
-    xmlXPathFreeObject(all);
+    require(for_each("/registry/enums/enum[contains(@group, 'SizedInternalFormat')]"
+                     "[@name = /registry/feature[@api='gles2']/require/enum/@name]",
+                     check_is_known) > 0);
     assert_int_equal(failures, 0);
 }
 
@@ -165,12 +140,9 @@ int main(void)
         cmocka_unit_test(formats_have_the_registrys_names_and_sizes),
         cmocka_unit_test(every_sized_format_of_gles_is_known),
     };
-    xmlDoc *document = xmlReadFile(REGISTRY, NULL, XML_PARSE_NONET);
-    if (!document)
+    if (!registry_open(REGISTRY))
         return 1;
-    registry = xmlXPathNewContext(document);
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
-    xmlXPathFreeContext(registry);
-    xmlFreeDoc(document);
+    registry_close();
     return failed;
 }
