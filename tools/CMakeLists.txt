@@ -4,12 +4,14 @@ find_library(TILEMETER_CSV_LIBRARY csv REQUIRED)
 
 include(${PROJECT_SOURCE_DIR}/cmake/shader_libraries.cmake)
 add_library(reflection STATIC
-  reflect/reflect.c reflect/reflect_glsl.c reflect/reflect_scan.c reflect/reflect_spirv.c)
+  reflect/reflect.c reflect/reflect_glsl.c reflect/reflect_scan.c reflect/reflect_spirv.c
+  worker.c)
 target_link_libraries(reflection PUBLIC shader_libraries PkgConfig::GLIB)
 
 # Everything but main(), so that tests can link it.
 add_library(tool_parts STATIC
   cli.c command_check.c command_diff.c command_report.c command_run.c command_shaders.c launch.c
+  pool.c progress.c
   analysis/capture.c analysis/distribution.c analysis/estimate.c analysis/frames.c
   analysis/gpu_estimate.c analysis/gpu_profiles.c analysis/pass.c analysis/pass_ids.c
   analysis/roles.c analysis/shader_catalog.c analysis/stream.c analysis/stream_summary.c
@@ -24,6 +26,7 @@ add_library(tool_parts STATIC
 add_subdirectory(gpu)
 target_link_libraries(tool_parts PUBLIC gpu)
 add_subdirectory(page)
+add_subdirectory(shaders)
 target_link_libraries(tool_parts PRIVATE page
   PUBLIC capture reflection PkgConfig::GLIB PkgConfig::JANSSON ${TILEMETER_CSV_LIBRARY})
 

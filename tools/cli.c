@@ -16,6 +16,30 @@ int complain(const char *format, ...)
     return EXIT_BAD_INPUT;
 }
 
+static void print_commands(const struct command_set *set, FILE *out)
+{
+    fprintf(out, "Usage:\n  %s COMMAND [OPTION...]\n\n%s\n\nCommands:\n", set->name, set->summary);
+    for (size_t i = 0; i < set->count; i++)
+        fprintf(out, "  %-9s %s\n", set->commands[i].name, set->commands[i].summary);
+    fprintf(out, "\nExamples:\n%s", set->examples);
+}
+
+int dispatch_command(const struct command_set *set, int argc, char **argv)
+{
+    if (argc < 2) {
+        print_commands(set, stderr);
+        return EXIT_BAD_INPUT;
+    }
+    if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, argv[1])) {
+        print_commands(set, stdout);
+        return 0;
+    }
+    for (size_t i = 0; i < set->count; i++)
+        if (strcmp(argv[1], set->commands[i].name) == 0)
+            return set->commands[i].run(argc - 1, argv + 1);
+    return complain("there is no command '%s'; see '%s --help'", argv[1], set->name);
+}
+
 bool parse_options(const struct usage *usage, int *argc, char ***argv)
 {
     g_autofree char *name = g_strconcat("tilemeter ", usage->command, NULL);

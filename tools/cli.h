@@ -12,6 +12,20 @@ int command_diff(int argc, char **argv);
 int command_check(int argc, char **argv);
 int command_shaders(int argc, char **argv);
 
+struct command {
+    const char *name, *summary;
+    int (*run)(int argc, char **argv);
+};
+
+struct command_set {
+    const char *name, *summary, *examples;
+    const struct command *commands;
+    size_t count;
+};
+
+/* Runs the command that `argv[1]` names, or answers --help. Returns the exit status. */
+int dispatch_command(const struct command_set *set, int argc, char **argv);
+
 struct usage {
     const char *command, *operands, *summary, *examples;
     const GOptionEntry *options;

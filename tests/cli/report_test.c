@@ -240,7 +240,7 @@ static void bad_usage_exits_with_2(void **state)
     assert_complains(TILEMETER(2, "report", ".", "--json", "--csv"), "choose one");
     assert_complains(TILEMETER(2, "report", ".", "--fps", "0"), "--fps");
     assert_complains(TILEMETER(2, "report", ".", "--frame", "-1"), "--frame");
-    assert_complains(TILEMETER(2, "shaders", "."), "shaders list DIR");
+    assert_complains(TILEMETER(2, "shaders", "."), "shaders --help");
 }
 
 static void every_command_has_help_with_examples(void **state)

@@ -7,6 +7,7 @@
 static void free_shader(void *shader)
 {
     reflection_free(((struct shader *)shader)->reflection);
+    g_ptr_array_unref(((struct shader *)shader)->programs);
     g_free(shader);
 }
 
@@ -15,10 +16,14 @@ void shader_catalog_init(struct shader_catalog *catalog, const char *directory)
     catalog->directory = directory;
     catalog->shaders = g_ptr_array_new_with_free_func(free_shader);
     catalog->by_key = g_hash_table_new(g_int64_hash, g_int64_equal);
+    catalog->programs = g_ptr_array_new_with_free_func(g_free);
+    catalog->programs_by_key = g_hash_table_new(g_int64_hash, g_int64_equal);
 }
 
 void shader_catalog_finish(struct shader_catalog *catalog)
 {
+    g_hash_table_unref(catalog->programs_by_key);
+    g_ptr_array_unref(catalog->programs);
     g_hash_table_unref(catalog->by_key);
     g_ptr_array_unref(catalog->shaders);
 }
@@ -31,11 +36,30 @@ struct shader *shader_catalog_get(struct shader_catalog *catalog, const struct c
         shader = g_new0(struct shader, 1);
         shader->facts = *facts;
         shader->key = key;
+        shader->programs = g_ptr_array_new();
         shader->directory = catalog->directory;
         g_ptr_array_add(catalog->shaders, shader);
         g_hash_table_insert(catalog->by_key, &shader->key, shader);
     }
     return shader;
+}
+
+void shader_catalog_add_program(struct shader_catalog *catalog, enum cap_api api,
+                                const GPtrArray *shaders)
+{
+    uint64_t key = cap_hash_mix(0, api);
+    for (guint i = 0; i < shaders->len; i++)
+        key = cap_hash_mix(key, ((struct shader *)shaders->pdata[i])->key);
+    if (shaders->len == 0 || g_hash_table_contains(catalog->programs_by_key, &key))
+        return;
+    struct program *program = g_malloc(sizeof(*program) + shaders->len * sizeof(struct shader *));
+    *program = (struct program){.key = key, .api = api, .count = shaders->len};
+    for (guint i = 0; i < shaders->len; i++) {
+        program->shaders[i] = shaders->pdata[i];
+        g_ptr_array_add(program->shaders[i]->programs, program);
+    }
+    g_ptr_array_add(catalog->programs, program);
+    g_hash_table_add(catalog->programs_by_key, &program->key);
 }
 
 const char *shader_file(const struct shader *shader, const char *directory,

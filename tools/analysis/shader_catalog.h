@@ -1,10 +1,20 @@
 /* All the shaders of a run, across its streams. */
 #pragma once
+#include "capture/pass.h"
 #include "tools/reflect/reflect.h"
+
+/* Shaders that the app linked, or put in one pipeline. */
+struct program {
+    uint64_t key; /* of its shaders and API */
+    enum cap_api api;
+    guint count;
+    struct shader *shaders[];
+};
 
 struct shader {
     struct cap_shader facts;
     uint64_t key;
+    GPtrArray *programs; /* struct program: those that it is in, in order of creation */
     /* Its work in all the passes that are reported. */
     uint64_t passes, draws, items;
     bool uncounted; /* `items` is unknown */
@@ -22,8 +32,8 @@ struct shader {
 };
 
 struct shader_catalog {
-    GPtrArray *shaders; /* in order of creation */
-    GHashTable *by_key;
+    GPtrArray *shaders, *programs; /* in order of creation, without repeats */
+    GHashTable *by_key, *programs_by_key;
     const char *directory; /* of the capture */
 };
 
@@ -32,6 +42,10 @@ void shader_catalog_finish(struct shader_catalog *catalog);
 
 /* Adds the shader if it is new. The result lives as long as the catalog. */
 struct shader *shader_catalog_get(struct shader_catalog *catalog, const struct cap_shader *facts);
+
+/* Adds the program if it is new. `shaders` are the catalog's. */
+void shader_catalog_add_program(struct shader_catalog *catalog, enum cap_api api,
+                                const GPtrArray *shaders);
 
 /* Its file's bytes and a NUL, for g_free(). NULL if the file is missing, or is not this shader. */
 char *shader_code(const struct shader *shader, size_t *size);

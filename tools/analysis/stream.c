@@ -92,6 +92,7 @@ static void on_program(void *context, const struct cap_shader *shaders, uint32_t
     for (uint32_t i = 0; i < count; i++)
         g_ptr_array_add(program, shader_catalog_get(loader->catalog, &shaders[i]));
     g_ptr_array_add(loader->programs, program);
+    shader_catalog_add_program(loader->catalog, loader->stream->process.api, program);
 }
 
 static void watch_splits(struct loader *loader, struct pass *pass, const struct target_facts *facts)

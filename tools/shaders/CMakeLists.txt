@@ -1,0 +1,2 @@
+target_sources(tool_parts PRIVATE
+  commands.c figures.c list.c)
