@@ -1,0 +1,30 @@
+/* How a trial knows a render pass when it begins recording, before it has its place in a frame. The
+ * tool and the interposers work out the same signatures, one for each *context*; a plan names the
+ * plainest that tells a fix's passes from all others. Pure functions. */
+#pragma once
+#include "capture/pass.h"
+
+enum {
+    CAP_CONTEXT_SEGMENT, /* the attachments alone, which all segments of a pass have in common */
+    CAP_CONTEXT_KEY,     /* with the key; each later one adds more of the passes recorded before */
+    CAP_CONTEXTS = 11,
+    CAP_HISTORY = 32,
+};
+
+/* The latest render passes that a stream began to record. Zero is empty. */
+struct cap_history {
+    uint64_t shapes[CAP_HISTORY];
+    uint32_t gaps[CAP_HISTORY]; /* in serials, to the one before */
+    uint32_t count, serial;
+};
+
+/* All that is known of the attachments at a pass's beginning: in Vulkan also the area and the
+ * operations, as the app gave them. */
+uint64_t cap_trial_shape(enum cap_api api, const struct cap_target *target);
+
+/* Gives the next pass's signatures, and adds it to the history. */
+void cap_trial_sign(struct cap_history *history, uint64_t shape, uint32_t key, uint32_t serial,
+                    uint64_t signatures[CAP_CONTEXTS]);
+
+/* `program` is from cap_program_hash(). */
+uint64_t cap_trial_binding(uint64_t program, uint32_t set, uint32_t binding);
