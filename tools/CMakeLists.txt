@@ -11,7 +11,7 @@ target_link_libraries(reflection PUBLIC shader_libraries PkgConfig::GLIB)
 # Everything but main(), so that tests can link it.
 add_library(tool_parts STATIC
   cli.c command_check.c command_diff.c command_report.c command_run.c command_shaders.c launch.c
-  pool.c progress.c
+  capture_request.c pool.c program.c progress.c
   analysis/capture.c analysis/distribution.c analysis/estimate.c analysis/frames.c
   analysis/gpu_estimate.c analysis/gpu_profiles.c analysis/pass.c analysis/pass_ids.c
   analysis/roles.c analysis/shader_catalog.c analysis/stream.c analysis/stream_summary.c

@@ -16,16 +16,21 @@ static void prepend(char ***environment, const char *variable, const char *item)
     *environment = g_environ_setenv(*environment, variable, list, TRUE);
 }
 
-/* A file of our installation, by its path from this program's folder. NULL after a complaint. */
-static char *find_installed(const char *relative)
+char *launch_installed_path(const char *relative)
 {
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *folder = g_path_get_dirname(program ? program : ".");
-    g_autofree char *path = g_canonicalize_filename(relative, folder);
+    return g_canonicalize_filename(relative, folder);
+}
+
+/* NULL after a complaint. */
+static char *find_installed(const char *relative)
+{
+    g_autofree char *path = launch_installed_path(relative);
     if (access(path, R_OK) != 0)
         complain("the installation is incomplete: %s: %s", path, strerror(errno));
     else if (strchr(path, ':'))
-        complain("loaders cannot use a path with a colon: move the installation from %s", folder);
+        complain("loaders cannot use a path with a colon: move the installation of %s", path);
     else
         return g_steal_pointer(&path);
     return NULL;

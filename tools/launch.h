@@ -2,6 +2,9 @@
 #pragma once
 #include <stdbool.h>
 
+/* A file of our installation, by its path from this program's folder. For g_free(). */
+char *launch_installed_path(const char *relative);
+
 /* Adds the interposers, from beside this program, to `*environment` (as from g_get_environ()).
  * False after a complaint. */
 bool launch_enable_interposers(char ***environment);
