@@ -2,6 +2,7 @@
 
 #include "capture/hash.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,11 +42,16 @@ static void add_number(struct cap_encoder *encoder, uint64_t number)
     put_number(encoder, &encoder->record, number);
 }
 
-static void add_text(struct cap_encoder *encoder, const char *text)
+static void add_text_within(struct cap_encoder *encoder, const char *text, size_t limit)
 {
-    size_t size = text ? strlen(text) : 0;
+    size_t size = text ? strnlen(text, limit) : 0;
     add_number(encoder, size);
     put_bytes(encoder, &encoder->record, text, size);
+}
+
+static void add_text(struct cap_encoder *encoder, const char *text)
+{
+    add_text_within(encoder, text, CAP_MAX_BLOCK_SIZE);
 }
 
 static void add_host_time(struct cap_encoder *encoder, uint64_t host_ns)
@@ -381,6 +387,55 @@ void cap_encode_times(struct cap_encoder *encoder, uint64_t first_execution,
         encoder->gpu_ns = times[i].end_ns;
     }
     write_record(encoder, CAP_RECORD_TIMES, NULL);
+}
+
+void cap_encode_counter_set(struct cap_encoder *encoder, const struct cap_counter_set *set)
+{
+    const size_t limit = CAP_COUNTER_TEXT_SIZE - 1;
+    ADD_NUMBERS(encoder, set->method, set->count);
+    add_text_within(encoder, set->source, limit);
+    add_text_within(encoder, set->problem, limit);
+    for (uint32_t i = 0; i < set->count; i++) {
+        add_text_within(encoder, set->counters[i].name, limit);
+        add_text_within(encoder, set->counters[i].description, limit);
+        add_number(encoder, set->counters[i].unit);
+    }
+    write_record(encoder, CAP_RECORD_COUNTER_SET, NULL);
+}
+
+static void add_values(struct cap_encoder *encoder, struct cap_values values)
+{
+    for (uint32_t i = 0; i < values.count; i++) {
+        double value = values.items[i];
+        uint64_t bits;
+        memcpy(&bits, &value, sizeof(bits));
+        if (!isfinite(value))
+            add_number(encoder, CAP_VALUE_UNKNOWN);
+        else if (value >= 0 && value < 0x1p63 && (double)(uint64_t)value == value)
+            add_number(encoder, CAP_VALUE_WHOLE + (uint64_t)value);
+        else
+            ADD_NUMBERS(encoder, CAP_VALUE_DOUBLE, bits);
+    }
+}
+
+void cap_encode_pass_counters(struct cap_encoder *encoder, uint64_t execution,
+                              struct cap_values values, enum cap_uncounted why)
+{
+    ADD_NUMBERS(encoder, values.set, why);
+    put_delta(encoder, &encoder->record, (int64_t)(execution - encoder->counted));
+    encoder->counted = execution;
+    add_values(encoder, values);
+    write_record(encoder, CAP_RECORD_PASS_COUNTERS, NULL);
+}
+
+void cap_encode_counter_sample(struct cap_encoder *encoder, struct cap_time time,
+                               struct cap_values values)
+{
+    ADD_NUMBERS(encoder, values.set, time.end_ns - time.start_ns);
+    put_delta(encoder, &encoder->record, (int64_t)(time.start_ns - encoder->sampled_ns));
+    encoder->sampled_ns = time.end_ns;
+    add_values(encoder, values);
+    write_record(encoder, CAP_RECORD_COUNTER_SAMPLE, NULL);
 }
 
 void cap_encode_frame(struct cap_encoder *encoder, enum cap_frame_cause cause, uint64_t host_ns)

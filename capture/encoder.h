@@ -18,7 +18,7 @@ struct cap_encoder {
 
     uint64_t execution_count;
     /* What the next delta is relative to. */
-    uint64_t host_ns, gpu_ns, timed_until;
+    uint64_t host_ns, gpu_ns, timed_until, counted, sampled_ns;
     uint32_t serial;
 };
 
@@ -50,6 +50,13 @@ void cap_encode_submit(struct cap_encoder *encoder, const struct cap_submit *sub
 
 void cap_encode_times(struct cap_encoder *encoder, uint64_t first_execution,
                       const struct cap_time *times, uint32_t count);
+
+/* Sets are numbered from 1, in the order of these calls. */
+void cap_encode_counter_set(struct cap_encoder *encoder, const struct cap_counter_set *set);
+void cap_encode_pass_counters(struct cap_encoder *encoder, uint64_t execution,
+                              struct cap_values values, enum cap_uncounted why);
+void cap_encode_counter_sample(struct cap_encoder *encoder, struct cap_time time,
+                               struct cap_values values);
 
 void cap_encode_frame(struct cap_encoder *encoder, enum cap_frame_cause cause, uint64_t host_ns);
 

@@ -1,7 +1,7 @@
 /* The constants of the capture format, which docs/format.md specifies. */
 #pragma once
 #include "capture/access.h"
-#include "capture/settings.h"
+#include "capture/counters/counter.h"
 
 #define CAP_MAGIC "\x89TMC\r\n\x1a\n"
 #define CAP_FILE_SUFFIX ".tmc"
@@ -30,6 +30,9 @@ enum cap_record {
     CAP_RECORD_REOPEN, /* the app has started again after an end */
     CAP_RECORD_IMAGE,
     CAP_RECORD_IMAGE_EVENT,
+    CAP_RECORD_COUNTER_SET,
+    CAP_RECORD_PASS_COUNTERS,
+    CAP_RECORD_COUNTER_SAMPLE,
 };
 
 enum cap_definition_kind {
@@ -47,6 +50,9 @@ enum {
     CAP_EXECUTION_SEGMENT = 0x20,
     CAP_EXECUTION_ACCESSES = 0x40
 };
+
+/* A counter's value is one of these, or else 2 more than a whole value. */
+enum { CAP_VALUE_UNKNOWN, CAP_VALUE_DOUBLE, CAP_VALUE_WHOLE };
 
 enum cap_frame_cause { CAP_FRAME_PRESENT, CAP_FRAME_BOUNDARY, CAP_FRAME_SUBMIT, CAP_FRAME_CAUSES };
 

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,9 +26,11 @@ struct cap_reader {
     struct cap_process process;
     uint32_t devices, programs;
     uint64_t executions;
-    uint64_t host_ns, gpu_ns, timed_until; /* what the next delta is relative to */
+    uint64_t host_ns, gpu_ns, timed_until, counted,
+        sampled_ns; /* what the next delta is relative to */
     uint32_t serial;
     CAP_ARRAY(struct cap_shader) program;
+    CAP_ARRAY(uint8_t) set_sizes; /* of the counter sets; 0 for one that has no values */
     struct cap_definition *slots[CAP_SLOTS];
 };
 
@@ -165,6 +168,7 @@ void cap_reader_close(struct cap_reader *reader)
         fclose(reader->file);
     free(reader->block.items);
     free(reader->program.items);
+    free(reader->set_sizes.items);
     free(reader);
 }
 
@@ -317,6 +321,89 @@ static void visit_times(struct visit *visit)
     }
 }
 
+/* A text takes no more room with its NUL than it did with its size. */
+static const char *get_counter_text(struct cap_cursor *cursor, char **storage)
+{
+    char *text = *storage;
+    *storage += cursor->bad ? 0 : cap_get_text(cursor, text, CAP_COUNTER_TEXT_SIZE) + 1;
+    return text;
+}
+
+static void visit_counter_set(struct visit *visit)
+{
+    struct cap_cursor *cursor = &visit->cursor;
+    struct cap_counter_set set = {.method = cap_get_below(cursor, CAP_METHOD_COUNT)};
+    bool offered = set.method == CAP_METHOD_OFFERED;
+    set.count = cap_get_below(cursor, 1 + (offered ? CAP_MAX_OFFERED_COUNTERS : CAP_MAX_COUNTERS));
+    uint8_t *size = CAP_PUSH(&visit->reader->set_sizes);
+    struct cap_counter *counters =
+        calloc(1, set.count * sizeof(*counters) + cap_cursor_left(cursor) + 2);
+    cursor->bad |= !size || !counters;
+    if (size && counters) {
+        *size = offered ? 0 : (uint8_t)set.count;
+        char *storage = (char *)(counters + set.count);
+        set.source = get_counter_text(cursor, &storage);
+        const char *problem = get_counter_text(cursor, &storage);
+        set.problem = *problem ? problem : NULL;
+        for (uint32_t i = 0; i < set.count; i++) {
+            counters[i].name = get_counter_text(cursor, &storage);
+            counters[i].description = get_counter_text(cursor, &storage);
+            counters[i].unit = cap_get_below(cursor, CAP_UNIT_COUNT);
+        }
+        set.counters = counters;
+        TELL(visit, counter_set, &set);
+    }
+    free(counters);
+}
+
+static struct cap_values get_set(struct visit *visit)
+{
+    uint32_t set = cap_get_below(&visit->cursor, 1 + (uint64_t)visit->reader->set_sizes.count);
+    uint32_t count = set ? visit->reader->set_sizes.items[set - 1] : 0;
+    visit->cursor.bad |= count == 0;
+    return (struct cap_values){set, count, NULL};
+}
+
+static void get_values(struct cap_cursor *cursor, struct cap_values *values,
+                       double items[CAP_MAX_COUNTERS])
+{
+    for (uint32_t i = 0; i < values->count; i++) {
+        uint64_t number = cap_get_number(cursor);
+        items[i] = number == CAP_VALUE_UNKNOWN ? NAN : (double)(number - CAP_VALUE_WHOLE);
+        if (number == CAP_VALUE_DOUBLE) {
+            number = cap_get_number(cursor);
+            memcpy(&items[i], &number, sizeof(number));
+            cursor->bad |= !isfinite(items[i]);
+        }
+    }
+    values->items = items;
+}
+
+static void visit_pass_counters(struct visit *visit)
+{
+    double items[CAP_MAX_COUNTERS];
+    struct cap_values values = get_set(visit);
+    enum cap_uncounted why = cap_get_below(&visit->cursor, CAP_UNCOUNTED_COUNT);
+    uint64_t execution = visit->reader->counted += cap_get_delta(&visit->cursor);
+    visit->cursor.bad |= execution >= visit->reader->executions;
+    if (why != CAP_COUNTED)
+        values.count = 0;
+    get_values(&visit->cursor, &values, items);
+    TELL(visit, pass_counters, execution, values, why);
+}
+
+static void visit_counter_sample(struct visit *visit)
+{
+    double items[CAP_MAX_COUNTERS];
+    struct cap_values values = get_set(visit);
+    uint64_t duration = cap_get_number(&visit->cursor);
+    struct cap_time time = {visit->reader->sampled_ns + cap_get_delta(&visit->cursor), 0};
+    time.end_ns = visit->reader->sampled_ns = time.start_ns + duration;
+    visit->cursor.bad |= time.end_ns < time.start_ns;
+    get_values(&visit->cursor, &values, items);
+    TELL(visit, counter_sample, time, values);
+}
+
 static void visit_frame(struct visit *visit)
 {
     enum cap_frame_cause cause = cap_get_below(&visit->cursor, CAP_FRAME_CAUSES);
@@ -361,6 +448,15 @@ bool cap_reader_step(struct cap_reader *reader, const struct cap_visitor *visito
         break;
     case CAP_RECORD_TIMES:
         visit_times(&visit);
+        break;
+    case CAP_RECORD_COUNTER_SET:
+        visit_counter_set(&visit);
+        break;
+    case CAP_RECORD_PASS_COUNTERS:
+        visit_pass_counters(&visit);
+        break;
+    case CAP_RECORD_COUNTER_SAMPLE:
+        visit_counter_sample(&visit);
         break;
     case CAP_RECORD_FRAME:
         visit_frame(&visit);

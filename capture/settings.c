@@ -1,6 +1,7 @@
 #include "capture/settings.h"
 
 #include "capture/array.h"
+#include "capture/counters/mali_counters.h"
 #include "capture/platform.h"
 
 #include <stdio.h>
@@ -77,6 +78,51 @@ static bool parse_run(struct cap_settings *settings, const char *text)
     return true;
 }
 
+static bool is_word(const char *text, size_t size, const char *word)
+{
+    return size == strlen(word) && memcmp(text, word, size) == 0;
+}
+
+static bool parse_counters(struct cap_settings *settings, const char *text)
+{
+    struct cap_counter_settings counters = {.list = strcmp(text, "list") == 0,
+                                            .isolated = settings->counters.isolated,
+                                            .period_ns = settings->counters.period_ns};
+    size_t used = 0, names = 0;
+    for (bool more = !counters.list; more; text++) {
+        text += strspn(text, " ");
+        size_t size = strcspn(text, ",");
+        more = text[size] == ',';
+        if (is_word(text, size, CAP_STATISTICS_SOURCE))
+            counters.stats = true;
+        else if (is_word(text, size, CAP_MALI_SOURCE))
+            counters.mali = true;
+        else if (size && used + size + 2 <= sizeof(counters.named) && names++ < CAP_MAX_COUNTERS)
+            used += (size_t)snprintf(counters.named + used, size + 2, "%s%.*s", used ? "," : "",
+                                     (int)size, text);
+        else
+            return false;
+        text += size;
+    }
+    settings->counters = counters;
+    return true;
+}
+
+static bool parse_counter_method(struct cap_settings *settings, const char *text)
+{
+    return parse_choice(text, "overlapped", "isolated", &settings->counters.isolated);
+}
+
+static bool parse_counter_period(struct cap_settings *settings, const char *text)
+{
+    uint64_t microseconds;
+    if (!cap_parse_number(&text, &microseconds) || *text || microseconds < 50 ||
+        microseconds > 100000)
+        return false;
+    settings->counters.period_ns = microseconds * 1000;
+    return true;
+}
+
 const struct cap_setting cap_settings_table[] = {
     {"output", "DIR", "where to write the capture (default: " CAP_DEFAULT_OUTPUT ")",
      "a path that is neither empty nor too long", parse_output},
@@ -85,6 +131,13 @@ const struct cap_setting cap_settings_table[] = {
     {"frame-on", "EVENT", "what ends a frame: present (default) or submit", "present or submit",
      parse_frame_on},
     {"gpu-time", "on|off", "time each pass on the GPU (default: on)", "on or off", parse_gpu_time},
+    {"counters", "SET", "count for each pass: stats, mali, or the driver's counters by name",
+     "stats, mali or up to 64 names from 'tilemeter counters --list', between commas",
+     parse_counters},
+    {"counter-method", "METHOD", "for mali: overlapped (default), or isolated: exact, but slow",
+     "overlapped or isolated", parse_counter_method},
+    {"counter-period", "US", "microseconds between overlapped samples (default: 500)",
+     "a number from 50 to 100000", parse_counter_period},
     {"run", "ID", "the name of this run (default: the date and time)",
      "up to 47 letters, digits, - and _", parse_run},
 };
@@ -92,7 +145,8 @@ const size_t cap_settings_count = CAP_COUNT(cap_settings_table);
 
 void cap_settings_init(struct cap_settings *settings)
 {
-    *settings = (struct cap_settings){.last_frame = UINT64_MAX, .gpu_time = true};
+    *settings = (struct cap_settings){
+        .last_frame = UINT64_MAX, .gpu_time = true, .counters.period_ns = 500000};
     if (!parse_output(settings, CAP_DEFAULT_OUTPUT))
         snprintf(settings->output, sizeof(settings->output), CAP_DEFAULT_OUTPUT);
 

@@ -8,16 +8,30 @@
 #define CAP_DEFAULT_OUTPUT "tilemeter-capture"
 enum { CAP_RUN_ID_SIZE = 48 };
 
+struct cap_counter_settings {
+    bool stats, mali;
+    bool list;        /* record what the device offers, and measure nothing */
+    char named[2048]; /* the driver's own counters, between commas; see cap_choose_counters() */
+    bool isolated;    /* the method for GPU-wide sources */
+    uint64_t period_ns;
+};
+
+enum cap_streamline { CAP_STREAMLINE_OFF, CAP_STREAMLINE_UNIX, CAP_STREAMLINE_TCP };
+
 struct cap_settings {
     char output[PATH_MAX];     /* absolute, so that the app may change directory */
     char run[CAP_RUN_ID_SIZE]; /* safe in a file name */
     uint64_t first_frame, last_frame;
     bool frame_on_submit;
     bool gpu_time;
+    struct cap_counter_settings counters;
+    enum cap_streamline streamline;
 };
 
 struct cap_setting {
-    const char *name, *value_name, *help;
+    const char *name;
+    const char *value_name; /* NULL if the flag takes none, and then stands for "on" */
+    const char *help;
     const char *expected; /* completes "must be ..." */
     bool (*parse)(struct cap_settings *settings, const char *text);
 };

@@ -17,6 +17,16 @@ const struct cap_settings *cap_stream_settings(const struct cap_stream *stream)
     return &stream->settings;
 }
 
+struct cap_sampler *cap_stream_sampler(const struct cap_stream *stream)
+{
+    return stream->sampler;
+}
+
+bool cap_stream_is_stopped(const struct cap_stream *stream)
+{
+    return stream->stopped;
+}
+
 bool cap_stream_is_live(const struct cap_stream *stream)
 {
     return !stream->stopped && stream->frame <= stream->settings.last_frame;
@@ -248,6 +258,61 @@ void cap_stream_times(struct cap_stream *stream, uint64_t first_execution,
     if (!begin_records(stream))
         return;
     cap_encode_times(&stream->encoder, first_execution, times, count);
+    end_records(stream, false);
+}
+
+static uint64_t mix_text(uint64_t hash, const char *text)
+{
+    return cap_hash_mix(hash, text ? XXH3_64bits(text, strlen(text)) : 0);
+}
+
+uint32_t cap_stream_counter_set(struct cap_stream *stream, const struct cap_counter_set *set)
+{
+    uint64_t hash = mix_text(mix_text(set->method, set->source), set->problem);
+    for (uint32_t i = 0; i < set->count; i++)
+        hash = mix_text(cap_hash_mix(hash, set->counters[i].unit), set->counters[i].name);
+    uint64_t key = known_key(CAP_RECORD_COUNTER_SET, hash);
+    if (!begin_records(stream))
+        return 0;
+    bool is_new = remember(stream, key, stream->counter_sets + 1);
+    if (is_new) {
+        cap_encode_counter_set(&stream->encoder, set);
+        stream->counter_sets++;
+    }
+    end_records(stream, false);
+    if (is_new && set->problem && set->method != CAP_METHOD_OFFERED)
+        cap_warn("counters are missing (%s): %s", set->source, set->problem);
+    return recall(stream, key);
+}
+
+static void record_pass_counters(struct cap_stream *stream, uint64_t execution,
+                                 struct cap_values values, enum cap_uncounted why)
+{
+    if (!values.set || execution == CAP_UNKNOWN || !begin_records(stream))
+        return;
+    cap_encode_pass_counters(&stream->encoder, execution, values, why);
+    end_records(stream, false);
+}
+
+void cap_stream_pass_counters(struct cap_stream *stream, uint64_t execution,
+                              struct cap_values values)
+{
+    record_pass_counters(stream, execution, values,
+                         values.count ? CAP_COUNTED : CAP_UNCOUNTED_FAILED);
+}
+
+void cap_stream_uncounted(struct cap_stream *stream, uint64_t execution, uint32_t set,
+                          enum cap_uncounted why)
+{
+    record_pass_counters(stream, execution, (struct cap_values){.set = set}, why);
+}
+
+void cap_stream_counter_sample(struct cap_stream *stream, struct cap_time time,
+                               struct cap_values values)
+{
+    if (!values.set || !begin_records(stream))
+        return;
+    cap_encode_counter_sample(&stream->encoder, time, values);
     end_records(stream, false);
 }
 

@@ -2,6 +2,7 @@
  * what the front ends talk to. Every function is thread-safe, and none waits for the disk but
  * cap_stream_close(). After any trouble the stream warns once and accepts calls without effect. */
 #pragma once
+#include "capture/counters/sampler.h"
 #include "capture/format.h"
 #include "capture/recording.h"
 #include "capture/shader.h"
@@ -21,6 +22,9 @@ struct cap_stream *cap_stream_open(enum cap_api api);
 void cap_stream_close(struct cap_stream *stream);
 
 const struct cap_settings *cap_stream_settings(const struct cap_stream *stream);
+
+/* After trouble, or in a forked child's copy. */
+bool cap_stream_is_stopped(const struct cap_stream *stream);
 
 /* False once nothing more will be recorded. Before --frames starts it is true, because command
  * buffers and shaders made then can run later. */
@@ -66,6 +70,22 @@ uint64_t cap_stream_submit(struct cap_stream *stream, const struct cap_submit *s
 
 void cap_stream_times(struct cap_stream *stream, uint64_t first_execution,
                       const struct cap_time *times, uint32_t count);
+
+/* Declares counters, or why there are none; a problem is also a warning, unless the set is only
+ * offered. Returns the number for struct cap_values, or 0 on failure. Equal sets share one. */
+uint32_t cap_stream_counter_set(struct cap_stream *stream, const struct cap_counter_set *set);
+
+/* At most one of these for each execution and set, in any order. */
+void cap_stream_pass_counters(struct cap_stream *stream, uint64_t execution,
+                              struct cap_values values);
+void cap_stream_uncounted(struct cap_stream *stream, uint64_t execution, uint32_t set,
+                          enum cap_uncounted why);
+
+void cap_stream_counter_sample(struct cap_stream *stream, struct cap_time time,
+                               struct cap_values values);
+
+/* Valid while the stream is open. NULL unless a GPU-wide source is running. */
+struct cap_sampler *cap_stream_sampler(const struct cap_stream *stream);
 
 /* A present or frame boundary. */
 void cap_stream_frame(struct cap_stream *stream, enum cap_frame_cause cause);

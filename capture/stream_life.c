@@ -230,6 +230,8 @@ static void reopen(struct cap_stream *stream)
     pthread_mutex_unlock(&stream->lock);
     if (!cap_ticker_start(&stream->ticker))
         cap_stream_stop(stream, "no thread could be started");
+    if (cap_stream_is_live(stream))
+        stream->sampler = cap_sampler_open(stream);
 }
 
 struct cap_stream *cap_stream_open(enum cap_api api)
@@ -252,6 +254,10 @@ void cap_stream_close(struct cap_stream *stream)
     if (stream->inherited)
         return;
     pthread_mutex_lock(&life_lock);
+    if (stream->users == 1) {
+        cap_sampler_close(stream->sampler);
+        stream->sampler = NULL;
+    }
     if (--stream->users == 0)
         cap_ticker_stop(&stream->ticker);
     else if (stream->exiting)

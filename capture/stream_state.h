@@ -18,6 +18,7 @@ struct cap_stream {
     struct cap_settings settings;
     struct cap_process process;
     struct cap_ticker ticker;
+    struct cap_sampler *sampler; /* changes only while there are no users */
 
     /* The thread's. */
     bool created;
@@ -37,7 +38,7 @@ struct cap_stream {
 
     pthread_mutex_t lock; /* guards the rest, and additions to `known` */
     struct cap_map known; /* hashes of shaders, programs, devices and texts, to their numbers */
-    uint32_t devices, programs;
+    uint32_t devices, programs, counter_sets;
     struct cap_shader_dump *dumps, **dumps_end;
     size_t dump_bytes;
     _Atomic uint32_t submitting;   /* rises without the lock */
