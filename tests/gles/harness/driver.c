@@ -22,7 +22,7 @@ void preload_environment(struct strings *environment, const char *libraries)
     strings_add(environment, "ASAN_OPTIONS=" SANITIZER_OPTIONS);
 }
 
-static void select_driver(struct strings *environment, struct launch_info info)
+void select_gl_driver(struct strings *environment, struct launch_info info)
 {
     struct stack stack = stack_find("system");
     stack_environment(&stack, info.scratch, false, environment);
@@ -53,7 +53,7 @@ struct process launch_program(struct launch_info info, struct command command)
 {
     struct text directory = capture_directory(info);
     struct strings environment = {0};
-    select_driver(&environment, info);
+    select_gl_driver(&environment, info);
     if (info.launch == BY_PRELOAD) {
         preload_environment(&environment, info.preloads ? info.preloads : TILEMETER_SHIM);
         strings_add(&environment, "TILEMETER_OUTPUT=%s", directory.chars);

@@ -28,6 +28,8 @@ struct text capture_directory(struct launch_info info);
 /* A teardown for cmocka: stops the X server, if a launch started one. */
 int launch_stop_display(void **state);
 
+/* For a test that starts the program itself. */
+void select_gl_driver(struct strings *environment, struct launch_info info);
 void preload_environment(struct strings *environment, const char *libraries);
 
 /* Shows the first line that differs. */
