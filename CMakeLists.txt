@@ -3,6 +3,7 @@ project(tilemeter VERSION 0.1.0 LANGUAGES C)
 
 option(TILEMETER_TESTS "Build the tests and benchmarks" OFF)
 option(TILEMETER_WERROR "Treat compiler warnings as errors" OFF)
+option(TILEMETER_ANDROID "Build only the two libraries, as Android GPU debug layers" ${ANDROID})
 set(TILEMETER_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -16,7 +17,6 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(GNUInstallDirs)
-find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 TILEMETER_VERSION="${PROJECT_VERSION}")
@@ -32,8 +32,14 @@ include_directories(${PROJECT_SOURCE_DIR})
 
 # scripts/setup puts current headers in .deps/headers where it can; otherwise the system's serve.
 find_path(TILEMETER_VULKAN_INCLUDE vulkan/vk_layer.h
-          HINTS ${PROJECT_SOURCE_DIR}/.deps/headers/include $ENV{VULKAN_SDK}/include REQUIRED
+          HINTS ${PROJECT_SOURCE_DIR}/.deps/headers/include $ENV{VULKAN_SDK}/include
+          PATHS /usr/include NO_CMAKE_FIND_ROOT_PATH REQUIRED
           DOC "Folder that holds vulkan/vulkan_core.h")
+set(INTERPOSER_DIR ${CMAKE_INSTALL_LIBDIR})
+set(INTERPOSER_BUILD_PREFIX ${PROJECT_BINARY_DIR})
+if(TILEMETER_ANDROID)
+  include(cmake/android.cmake)
+endif()
 add_library(vulkan_headers INTERFACE)
 target_include_directories(vulkan_headers SYSTEM INTERFACE ${TILEMETER_VULKAN_INCLUDE})
 
@@ -51,13 +57,18 @@ function(add_interposer name)
     target_link_options(${name} PRIVATE LINKER:--no-undefined)
   endif()
   set_target_properties(${name} PROPERTIES
-                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR})
-  install(TARGETS ${name} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+                        LIBRARY_OUTPUT_DIRECTORY ${INTERPOSER_BUILD_PREFIX}/${INTERPOSER_DIR})
+  install(TARGETS ${name} LIBRARY DESTINATION ${INTERPOSER_DIR})
 endfunction()
 
 add_subdirectory(capture)
 add_subdirectory(gles-shim)
 add_subdirectory(layer)
+if(TILEMETER_ANDROID)
+  return()
+endif()
+
+find_package(PkgConfig REQUIRED)
 add_subdirectory(manifests)
 add_subdirectory(tools)
 

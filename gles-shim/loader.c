@@ -149,6 +149,12 @@ shim_function shim_next_function(const char *name, const void *caller)
     return next;
 }
 
+bool shim_display_survives(void *display)
+{
+    (void)display;
+    return false;
+}
+
 static shim_function hand_out(const struct shim_hook *hook, void *next)
 {
     shim_function unset = NULL;

@@ -13,3 +13,7 @@ add_interposer(VkLayer_tilemeter
   objects.c pass_edges.c pipelines.c queue.c readback.c render_passes.c rendering.c result_ring.c
   shaders.c submit.c swapchains.c timestamps.c transfers.c workloads.c)
 target_link_libraries(VkLayer_tilemeter PRIVATE layer_tables)
+if(TILEMETER_ANDROID)
+  target_sources(VkLayer_tilemeter PRIVATE android.c)
+  target_compile_definitions(VkLayer_tilemeter PRIVATE LAYER_NAME="${LAYER_NAME}")
+endif()

@@ -1,15 +1,16 @@
-/* What the loader calls: negotiation, and the look-up of functions by name. */
+#include "layer/entry.h"
+
 #include "layer/device.h"
 
 #include <string.h>
 
-static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_device_proc(VkDevice handle, const char *name)
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL layer_get_device_proc(VkDevice handle, const char *name)
 {
     struct layer_device *device = handle ? layer_device_of(handle) : NULL;
     if (!device)
         return NULL;
     if (strcmp(name, "vkGetDeviceProcAddr") == 0)
-        return (PFN_vkVoidFunction)get_device_proc;
+        return (PFN_vkVoidFunction)layer_get_device_proc;
     /* The app did not enable these, so it must not find them. */
     if ((device->added_debug_utils && strstr(name, "DebugUtils")) ||
         (device->added_calibration && strstr(name, "CalibratedTimestamps")))
@@ -19,15 +20,15 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_device_proc(VkDevice handle,
     return next && hook ? hook : next;
 }
 
-static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_instance_proc(VkInstance handle,
-                                                                  const char *name)
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL layer_get_instance_proc(VkInstance handle,
+                                                                 const char *name)
 {
     static const struct {
         const char *name;
         PFN_vkVoidFunction function;
     } own[] = {
-        {"vkGetInstanceProcAddr", (PFN_vkVoidFunction)get_instance_proc},
-        {"vkGetDeviceProcAddr", (PFN_vkVoidFunction)get_device_proc},
+        {"vkGetInstanceProcAddr", (PFN_vkVoidFunction)layer_get_instance_proc},
+        {"vkGetDeviceProcAddr", (PFN_vkVoidFunction)layer_get_device_proc},
         {"vkCreateInstance", (PFN_vkVoidFunction)layer_CreateInstance},
         {"vkDestroyInstance", (PFN_vkVoidFunction)layer_DestroyInstance},
         {"vkCreateDevice", (PFN_vkVoidFunction)layer_CreateDevice},
@@ -43,14 +44,14 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_instance_proc(VkInstance han
     return next && hook ? hook : next;
 }
 
-__attribute__((visibility("default"))) VKAPI_ATTR VkResult VKAPI_CALL
+LAYER_EXPORT VKAPI_ATTR VkResult VKAPI_CALL
 vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface *pVersionStruct)
 {
     if (pVersionStruct->loaderLayerInterfaceVersion < 2)
         return VK_ERROR_INITIALIZATION_FAILED;
     pVersionStruct->loaderLayerInterfaceVersion = 2;
-    pVersionStruct->pfnGetInstanceProcAddr = get_instance_proc;
-    pVersionStruct->pfnGetDeviceProcAddr = get_device_proc;
+    pVersionStruct->pfnGetInstanceProcAddr = layer_get_instance_proc;
+    pVersionStruct->pfnGetDeviceProcAddr = layer_get_device_proc;
     pVersionStruct->pfnGetPhysicalDeviceProcAddr = NULL;
     return VK_SUCCESS;
 }
