@@ -25,6 +25,7 @@ struct cap_pass {
     uint32_t traits; /* enum cap_pass_trait; front ends add to them while the pass is open */
     uint32_t width, height, name; /* as in struct cap_target */
     struct cap_range attachments, names, tallies, accesses;
+    uint32_t drops;       /* in a trial: see cap_trial_apply() */
     uint64_t access_hash; /* a sum, so that draws in another order need no new definition */
     uint32_t outer_label, inner_label; /* 1 + an offset in `label_text`, or 0 */
     uint32_t outer_pops; /* without an outer label: where it is in an earlier list's stack */

@@ -27,3 +27,11 @@ uint64_t cap_shader_key(const struct cap_shader *shader)
 {
     return cap_hash_mix(cap_hash_mix(0, shader->hash), shader->stage) | 1;
 }
+
+uint64_t cap_program_hash(const struct cap_shader *shaders, uint32_t count)
+{
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < count; i++)
+        hash = cap_hash_mix(hash, cap_shader_key(&shaders[i]));
+    return hash;
+}

@@ -45,3 +45,6 @@ const char *cap_shader_file(const struct cap_shader *shader, char file[CAP_SHADE
 
 /* A non-zero map key for the hash and stage. */
 uint64_t cap_shader_key(const struct cap_shader *shader);
+
+/* The same for a program in every run. */
+uint64_t cap_program_hash(const struct cap_shader *shaders, uint32_t count);

@@ -5,7 +5,7 @@
  *     poison                                fill what is dropped with a loud pattern
  *     hash                                  hash each presented frame and read-back
  *     save OUTPUT INDEX                     also save this one; OUTPUT is an enum cap_trial_output
- *     fix ATTACHMENT LOADS STORES NAME      numbered from 0; see struct cap_trial_fix
+ *     fix ATTACHMENT LOADS STORES HOW NAME  numbered from 0; see struct cap_trial_fix
  *     match SIGNATURE                       a pass that the last fix is for; see signature.h
  *     unread BINDING                        a binding that its program's shaders do not declare
  *     end
@@ -28,6 +28,7 @@ struct cap_trial_mode {
 struct cap_trial_fix {
     uint32_t attachment;   /* an index in the pass's attachments */
     uint8_t loads, stores; /* to drop: bit 0 for colour or depth, and bit 1 for stencil */
+    uint32_t how;          /* bits for the front end; the core only hands them on */
     char name[64];         /* the rule and the pass's ID, for messages */
 };
 

@@ -18,12 +18,18 @@ struct cap_history {
     uint32_t count, serial;
 };
 
-/* All that is known of the attachments at a pass's beginning: in Vulkan also the area and the
- * operations, as the app gave them. */
-uint64_t cap_trial_shape(enum cap_api api, const struct cap_target *target);
+/* What is known of a pass when it begins. */
+struct cap_outline {
+    uint64_t shape; /* of its attachments; in Vulkan with the area and the app's operations */
+    uint32_t key, serial;
+    bool is_render;
+};
 
-/* Gives the next pass's signatures, and adds it to the history. */
-void cap_trial_sign(struct cap_history *history, uint64_t shape, uint32_t key, uint32_t serial,
+struct cap_outline cap_trial_outline(enum cap_api api, const struct cap_target *target,
+                                     uint32_t serial);
+
+/* Gives the next pass's signatures, and adds it to the history if it is a render pass. */
+void cap_trial_sign(struct cap_history *history, struct cap_outline outline,
                     uint64_t signatures[CAP_CONTEXTS]);
 
 /* `program` is from cap_program_hash(). */

@@ -7,6 +7,7 @@
  * trial invalid, and no longer matches that fix. */
 #pragma once
 #include "capture/recording.h"
+#include "capture/span.h"
 #include "capture/trial/plan.h"
 
 struct cap_trial;
@@ -18,7 +19,7 @@ enum { CAP_MAX_DROPS = 32 };
 /* One fix for one attachment of the pass. Several may name the same attachment. */
 struct cap_drop {
     uint32_t fix, attachment;
-    uint8_t loads, stores; /* as in struct cap_trial_fix */
+    uint32_t loads, stores, how; /* as in struct cap_trial_fix */
 };
 
 struct cap_drops {
@@ -27,7 +28,7 @@ struct cap_drops {
 };
 
 /* Call exactly once for each render pass, after cap_recording_identify() and while it is open, with
- * the app's own operations in its attachments. False if there is nothing to drop. */
+ * the app's own operations in its attachments. A transfer may be matched too. False if there is nothing to drop. */
 bool cap_trial_match(struct cap_trial *trial, const struct cap_recording *recording,
                      struct cap_drops *drops);
 
@@ -36,6 +37,9 @@ bool cap_trial_match(struct cap_trial *trial, const struct cap_recording *record
  * also makes the pass's attachments show the operations, or events, as they now are. */
 void cap_trial_apply(struct cap_trial *trial, struct cap_recording *recording,
                      const struct cap_drops *drops);
+
+/* For GL: a call that is no pass, such as an upload, has replaced this part of an image. */
+void cap_trial_replace(struct cap_trial *trial, uint64_t image, struct span span);
 
 /* Each is recorded once for a fix. `why` is a clause such as "the attachment is read-only". */
 void cap_trial_refuse(struct cap_trial *trial, uint32_t fix, const char *why);

@@ -4,8 +4,6 @@
 #include "tools/findings/links.h"
 #include "tools/findings/shader_access.h"
 
-static const struct span everything = {0, UINT32_MAX, 0, UINT32_MAX, (1 << ASPECTS) - 1};
-
 void graph_init(struct graph *graph, const GPtrArray *programs, enum cap_api api)
 {
     *graph = (struct graph){.programs = programs, .is_gl = api != CAP_API_VULKAN};
@@ -61,10 +59,10 @@ void graph_image_event(struct graph *graph, uint64_t number, enum cap_image_even
     if (number == 0) {
         graph->hidden_from_shaders = hidden[event] ? hidden[event] : graph->hidden_from_shaders;
     } else if (image && event == CAP_IMAGE_DESTROYED) {
-        image_replace(image, everything, NULL);
+        image_replace(image, WHOLE_IMAGE, NULL);
         image_settle(cap_map_remove(&graph->images, number), graph_hidden(graph, image));
     } else if (image && event == CAP_IMAGE_PRESENTED) {
-        image_read(image, everything, (struct reader){NULL, READ_PRESENT});
+        image_read(image, WHOLE_IMAGE, (struct reader){NULL, READ_PRESENT});
     } else if (image && event == CAP_IMAGE_UPDATED) {
         /* It ends no write, because a pass that is listed later may have read that already. */
         image->last_touch = image->last_write = graph->now + 1;
@@ -90,18 +88,6 @@ void graph_note_change(struct graph *graph, struct image *image)
     graph->epoch += image->is_static;
     image->is_static = false;
     image->changes = true;
-}
-
-struct span attachment_span(const struct cap_attachment *attachment, uint32_t aspects)
-{
-    uint32_t mask = attachment->view_mask, base = attachment->base_layer;
-    return (struct span){
-        .level = attachment->level,
-        .level_end = attachment->level + 1U,
-        .layer = base + (mask ? __builtin_ctz(mask) : 0),
-        .layer_end = base + (mask ? 32U - __builtin_clz(mask) : attachment->layers),
-        .aspects = aspects,
-    };
 }
 
 /* What the shaders of one definition of work may do. */
@@ -144,15 +130,13 @@ static enum needless_load why_load_is_needless(const struct graph *graph, const 
 {
     if (is_inferred(graph) && (may_fetch(graph) || image->last_shader_read == graph->now))
         return LOAD_IS_NEEDED;
-    if (attachment->traits &
-        (aspect == STENCIL_ASPECT ? CAP_STENCIL_CLEARED_FIRST : CAP_CLEARED_FIRST))
+    if (is_cleared_first(attachment, aspect))
         return LOAD_THEN_CLEARED;
     /* The shim sees every upload, and infers no load of what is undefined. */
     if (graph->is_gl)
         return carried_aspects(attachment) >> aspect & 1 ? LOAD_ONLY_CARRIED : LOAD_IS_NEEDED;
-    /* With subpasses, something else may draw to it or read it before the resolve. */
-    if (attachment->use == CAP_USE_RESOLVE && store_of(attachment, aspect) == CAP_STORE_MEMORY &&
-        !(graph->pass->latest_target->target.traits & CAP_TRAIT_SUBPASSES))
+    if (is_only_resolved_to(attachment, graph->pass->latest_target->target.traits) &&
+        store_of(attachment, aspect) == CAP_STORE_MEMORY)
         return LOAD_THEN_RESOLVED;
     return image_is_defined(image, attachment->level, aspect) ? LOAD_IS_NEEDED : LOAD_OF_UNDEFINED;
 }
@@ -184,17 +168,6 @@ static void follow_load(struct graph *graph, struct site *site, struct image *im
     link_to_source(graph, site, attachment, needed_aspects);
     image_read(image, attachment_span(attachment, read_aspects),
                (struct reader){graph->pass, kind});
-}
-
-/* Whether nothing of the old contents survives in the attachment's area, but what the pass read. */
-static bool replaces_area(const struct cap_attachment *attachment, int aspect, struct span span)
-{
-    if (attachment->traits & (CAP_SCATTERED | CAP_READ_BEFORE) ||
-        span.layer_end - span.layer != attachment->layers)
-        return false;
-    if (attachment->use == CAP_USE_DESTINATION || attachment->use == CAP_USE_RESOLVE)
-        return store_of(attachment, aspect) == CAP_STORE_MEMORY;
-    return load_of(attachment, aspect) != CAP_LOAD_NONE;
 }
 
 static void follow_store(struct graph *graph, struct site *site, struct image *image,

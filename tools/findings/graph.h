@@ -44,6 +44,3 @@ void graph_touch(struct graph *graph, struct image *image);
 
 /* Notes that it changes the image, other than by filling a texture for the first time. */
 void graph_note_change(struct graph *graph, struct image *image);
-
-/* The layers from the first to the last that the attachment covers. */
-struct span attachment_span(const struct cap_attachment *attachment, uint32_t aspects);

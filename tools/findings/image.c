@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Bounds the work for an atlas that is filled piece by piece. Beyond them, data counts as live. */
-enum { MAX_WRITES = 128, MAX_SITES = 1024, MAX_LEVELS = 32 };
+enum { MAX_WRITES = 128, MAX_SITES = 1024 };
 static const char too_busy[] = "too many passes write parts of the image";
 
 void image_set_facts(struct image *image, const struct cap_image *facts)
@@ -99,25 +99,13 @@ void image_read(struct image *image, struct span span, struct reader reader)
     }
 }
 
-static bool encloses(const struct cap_rect *outer, const struct cap_rect *inner)
-{
-    return outer->x <= inner->x && outer->y <= inner->y &&
-           (uint64_t)outer->x + outer->width >= (uint64_t)inner->x + inner->width &&
-           (uint64_t)outer->y + outer->height >= (uint64_t)inner->y + inner->height;
-}
-
 void image_replace(struct image *image, struct span span, const struct cap_rect *area)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < image->writes.count; i++) {
         struct write *write = &image->writes.items[i];
-        /* A hole in the middle of a write's layers leaves it as it is. */
-        if (overlaps(write, span) && (!area || encloses(area, &write->area))) {
-            if (span.layer <= write->layer)
-                write->layer = span.layer_end;
-            else if (span.layer_end >= write->layer_end)
-                write->layer_end = span.layer;
-        }
+        if (overlaps(write, span) && (!area || encloses(area, &write->area)))
+            trim_layers(&write->layer, &write->layer_end, span);
         if (write->layer >= write->layer_end)
             write->site->aspects[write->aspect].dead |= write->stored;
         else if (kept++ != i)
@@ -151,12 +139,6 @@ void image_write(struct image *image, const struct write *write)
     struct write *added = CAP_PUSH(&image->writes);
     g_assert(added);
     *added = *write;
-}
-
-static uint32_t level_bits(struct span span)
-{
-    return (uint32_t)((UINT64_C(1) << MIN(span.level_end, MAX_LEVELS)) -
-                      (UINT64_C(1) << MIN(span.level, MAX_LEVELS)));
 }
 
 void image_undefine(struct image *image, struct span span)

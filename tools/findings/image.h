@@ -3,12 +3,6 @@
 #include "capture/array.h"
 #include "tools/findings/site.h"
 
-/* Levels, layers and aspects, as half-open ranges and a bit for each of ASPECTS. */
-struct span {
-    uint32_t level, level_end, layer, layer_end;
-    uint32_t aspects;
-};
-
 /* What one execution left in one level and aspect, until something replaces it. */
 struct write {
     struct site *site;

@@ -16,12 +16,8 @@ const struct resource *shader_resource(struct shader *shader, const struct cap_a
     return found;
 }
 
-/* To be safe, a resource that a shader declares counts as read. */
-static bool may_be_read(const struct graph *graph, const struct cap_access *access)
+bool shaders_may_read(const GPtrArray *shaders, const struct cap_access *access)
 {
-    if (access->program == 0)
-        return true;
-    const GPtrArray *shaders = graph->programs->pdata[access->program - 1];
     for (guint i = 0; i < shaders->len; i++) {
         bool sure;
         if (shader_resource(shaders->pdata[i], access, &sure) || !sure)
@@ -30,18 +26,10 @@ static bool may_be_read(const struct graph *graph, const struct cap_access *acce
     return false;
 }
 
-static struct span span_of(const struct cap_access *access)
+static bool may_be_read(const struct graph *graph, const struct cap_access *access)
 {
-    return (struct span){
-        .level = access->level,
-        .level_end = access->level + access->levels,
-        .layer = access->base_layer,
-        .layer_end = access->layers == CAP_ALL_LAYERS
-                         ? UINT32_MAX
-                         : (uint32_t)access->base_layer + access->layers,
-        .aspects = (access->aspects & CAP_ASPECT_STENCIL ? 1 << STENCIL_ASPECT : 0) |
-                   (access->aspects & ~CAP_ASPECT_STENCIL ? 1 << MAIN_ASPECT : 0),
-    };
+    return access->program == 0 ||
+           shaders_may_read(graph->programs->pdata[access->program - 1], access);
 }
 
 static void follow(struct graph *graph, struct image *image, const struct shader_access *item)
@@ -76,7 +64,7 @@ static void resolve(struct graph *graph, const struct cap_definition *definition
         struct image *image =
             access->kind == CAP_ACCESS_BUFFER ? NULL : graph_image(graph, access->image);
         struct shader_access item = {
-            .access = access, .span = span_of(access), .bytes = access->image};
+            .access = access, .span = access_span(access), .bytes = access->image};
         if ((!image && access->kind != CAP_ACCESS_BUFFER) || !may_be_read(graph, access))
             continue;
         if (image) {

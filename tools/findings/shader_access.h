@@ -25,3 +25,6 @@ void follow_shader_accesses(struct graph *graph, struct cap_definition *accesses
  * where the shader may make it, but we cannot tell. */
 const struct resource *shader_resource(struct shader *shader, const struct cap_access *access,
                                        bool *sure);
+
+/* To be safe, a resource that any of a program's shaders declares counts as read. */
+bool shaders_may_read(const GPtrArray *shaders, const struct cap_access *access);

@@ -1,11 +1,9 @@
 /* What the frame graph has learnt about one attachment of one pass, over all its executions. */
 #pragma once
-#include "capture/access.h"
+#include "capture/span.h"
 
 struct pass;
 
-enum { MAIN_ASPECT, STENCIL_ASPECT, ASPECTS }; /* the main one is colour or depth */
-enum { BOTH_ASPECTS = (1 << ASPECTS) - 1 };
 enum { MAX_READERS = 8 };
 
 enum read_kind { READ_LOAD, READ_SAMPLED, READ_STORAGE, READ_COPY, READ_RESOLVE, READ_PRESENT };
@@ -87,36 +85,3 @@ bool site_has_only_reader(const struct site *site, struct reader reader);
 
 /* Those that an inferred pass loads only because it stores the other aspect of their texel. */
 uint32_t carried_aspects(const struct cap_attachment *attachment);
-
-static inline bool covers_level(const struct cap_attachment *attachment)
-{
-    const struct cap_rect *area = &attachment->area;
-    return area->x == 0 && area->y == 0 && area->width >= attachment->width &&
-           area->height >= attachment->height;
-}
-
-static inline bool has_aspect(const struct cap_attachment *attachment, int aspect)
-{
-    return attachment->format->aspects &
-           (aspect == STENCIL_ASPECT ? CAP_ASPECT_STENCIL : CAP_ASPECT_COLOR | CAP_ASPECT_DEPTH);
-}
-
-static inline enum cap_load load_of(const struct cap_attachment *attachment, int aspect)
-{
-    return !has_aspect(attachment, aspect) ? CAP_LOAD_NONE
-           : aspect == STENCIL_ASPECT      ? attachment->stencil_load
-                                           : attachment->load;
-}
-
-/* Of an inferred pass; else 0. */
-static inline unsigned events_of(const struct cap_attachment *attachment, int aspect)
-{
-    return aspect == STENCIL_ASPECT ? attachment->stencil_events : attachment->events;
-}
-
-static inline enum cap_store store_of(const struct cap_attachment *attachment, int aspect)
-{
-    return !has_aspect(attachment, aspect) ? CAP_STORE_NONE
-           : aspect == STENCIL_ASPECT      ? attachment->stencil_store
-                                           : attachment->store;
-}

@@ -1,0 +1,66 @@
+/* The hashes of presented frames and read-backs. */
+#include "capture/trial/state.h"
+
+#include "capture/files.h"
+#include "capture/hash.h"
+#include "capture/platform.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *row_at(const struct cap_trial_pixels *pixels, uint32_t y)
+{
+    return (const char *)pixels->top_row + (ptrdiff_t)y * pixels->stride;
+}
+
+static void save(const struct cap_trial *trial, const struct cap_trial_pixels *pixels)
+{
+    size_t row_size = (size_t)pixels->width * pixels->pixel_bytes;
+    char *rows = malloc(row_size * pixels->height + 1), file[CAP_SHADER_FILE_SIZE];
+    for (uint32_t y = 0; rows && y < pixels->height; y++)
+        memcpy(rows + y * row_size, row_at(pixels, y), row_size);
+    snprintf(file, sizeof(file), CAP_SAVED_OUTPUT_FILE, trial->process->pid,
+             cap_api_name(trial->process->api));
+    int error = rows ? cap_files_make_directory(trial->settings->output) : ENOMEM;
+    if (!error)
+        error = cap_files_write(trial->settings->output, file, rows, row_size * pixels->height);
+    if (error)
+        cap_warn("cannot save %s in %s: %s", file, trial->settings->output, strerror(error));
+    free(rows);
+}
+
+void cap_trial_output(struct cap_trial *trial, const struct cap_trial_pixels *pixels)
+{
+    uint64_t hash = 0;
+    for (uint32_t y = 0; y < pixels->height; y++)
+        hash = XXH3_64bits_withSeed(row_at(pixels, y), (size_t)pixels->width * pixels->pixel_bytes,
+                                    hash);
+    struct cap_trial_event event = {
+        .kind = CAP_TRIAL_OUTPUT,
+        .values = {pixels->kind, hash, pixels->width, pixels->height, pixels->pixel_bytes},
+        .text = pixels->format,
+    };
+
+    pthread_mutex_lock(&trial->lock);
+    uint64_t index = trial->outputs[pixels->kind]++;
+    /* After --frames nothing is recorded, and so nothing is fixed. */
+    if (pixels->kind != CAP_OUTPUT_PRESENT || trial->settings->frame_on_submit ||
+        index <= trial->settings->last_frame)
+        trial->record(trial->context, &event);
+    pthread_mutex_unlock(&trial->lock);
+
+    const struct cap_trial_mode *mode = &trial->plan.mode;
+    if (mode->save && mode->save_output == pixels->kind && mode->save_index == index)
+        save(trial, pixels);
+}
+
+void cap_trial_unhashed(struct cap_trial *trial, const char *why)
+{
+    pthread_mutex_lock(&trial->lock);
+    if (!trial->missed_output)
+        cap_trial_note(trial, CAP_TRIAL_UNHASHED, 0, 0, why);
+    trial->missed_output = true;
+    pthread_mutex_unlock(&trial->lock);
+}
