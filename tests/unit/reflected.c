@@ -12,7 +12,7 @@ struct reflected reflected(enum cap_origin origin, enum cap_stage stage, const v
         fail_test("not understood: %s", why);
 
     struct reflected result = {.facts = *reflection, .resource_count = reflection->resources->len};
-    result.facts.resources = NULL;
+    result.facts.resources = result.facts.variables = NULL;
     require(result.resource_count <= COUNT_OF(result.resources));
     for (size_t i = 0; i < result.resource_count; i++)
         result.resources[i] = g_array_index(reflection->resources, struct resource, i);

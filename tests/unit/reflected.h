@@ -7,7 +7,7 @@
 enum { FULL = 4, HALF = 2, POSITION = 4 * FULL };
 
 struct reflected {
-    struct reflection facts; /* without its resources */
+    struct reflection facts; /* without its resources and variables */
     struct resource resources[16];
     size_t resource_count;
 };

@@ -97,7 +97,7 @@ static void load_streams(struct capture *capture, const GArray *files,
 
 /* Without `loading_frames`, the streams get no timelines. */
 static struct capture *load(const char *directory, const char *run, uint64_t only_frame,
-                            const uint64_t *loading_frames)
+                            const uint64_t *loading_frames, bool ignores_code)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GDir) listing = g_dir_open(directory, 0, &error);
@@ -112,11 +112,13 @@ static struct capture *load(const char *directory, const char *run, uint64_t onl
     capture->unreadable = g_ptr_array_new_with_free_func(g_free);
     capture->streams = g_ptr_array_new_with_free_func(stream_free);
     shader_catalog_init(&capture->catalog, directory);
+    capture->catalog.ignores_code = ignores_code;
 
     g_autoptr(GArray) files = list_files(capture, listing);
     choose_run(capture, files, run);
     if (capture->run)
         load_streams(capture, files, loading_frames);
+    capture->catalog.ignores_code = false;
     if (capture->streams->len)
         return capture;
 
@@ -131,13 +133,18 @@ static struct capture *load(const char *directory, const char *run, uint64_t onl
 
 struct capture *capture_load(const char *directory, const char *run, uint64_t only_frame)
 {
-    return load(directory, run, only_frame, NULL);
+    return load(directory, run, only_frame, NULL, false);
+}
+
+struct capture *capture_load_work(const char *directory, const char *run)
+{
+    return load(directory, run, CAP_UNKNOWN, NULL, true);
 }
 
 struct capture *capture_load_timelines(const char *directory, const char *run, uint64_t only_frame,
                                        uint64_t loading_frames)
 {
-    return load(directory, run, only_frame, &loading_frames);
+    return load(directory, run, only_frame, &loading_frames, false);
 }
 
 void capture_free(struct capture *capture)

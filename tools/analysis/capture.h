@@ -21,6 +21,10 @@ void capture_free(struct capture *capture);
 struct capture *capture_load_timelines(const char *directory, const char *run, uint64_t only_frame,
                                        uint64_t loading_frames);
 
+/* The same without reading any shader, which can take minutes: for the passes and their work alone.
+ * Findings and estimates are worthless. */
+struct capture *capture_load_work(const char *directory, const char *run);
+
 /* Whether both were read from the same files. */
 bool capture_is_same_run(const struct capture *a, const struct capture *b);
 

@@ -33,12 +33,22 @@ static void note_largest(struct texture_use *largest, const struct shader_access
         *largest = (struct texture_use){item->width, item->height};
 }
 
+static bool has_one_level(const struct cap_access *access)
+{
+    return access->levels == 1 || access->filter & CAP_FILTER_ONE_LEVEL;
+}
+
+static bool is_trilinear(const struct cap_access *access)
+{
+    return !has_one_level(access) && access->filter & CAP_FILTER_TRILINEAR;
+}
+
 static void note_sampling(struct sampling *sampling, const struct shader_access *item)
 {
     const struct cap_access *access = item->access;
-    if (access->levels == 1 || access->filter & CAP_FILTER_ONE_LEVEL)
+    if (has_one_level(access))
         note_largest(&sampling->without_mipmaps, item);
-    else if (access->filter & CAP_FILTER_TRILINEAR)
+    if (is_trilinear(access))
         note_largest(&sampling->trilinear, item);
     if (access->filter & CAP_FILTER_ANISOTROPIC)
         note_largest(&sampling->anisotropic, item);
@@ -101,6 +111,8 @@ static void estimate_access(struct pass *pass, const GPtrArray *shaders,
         count_once(counted, &pass->estimate, item);
         count_once(counted, &in_pass->estimate, item);
         in_pass->reads_changing_image |= !item->is_static;
+        in_pass->sampling.textures += is_texture;
+        in_pass->sampling.trilinear_textures += is_texture && is_trilinear(access);
         if (item->is_static && access->aspects == CAP_ASPECT_COLOR)
             note_sampling(&in_pass->sampling, item);
     }

@@ -18,6 +18,7 @@ struct texture_use {
 /* How a shader samples textures that are filled once. Each is the largest such texture, if any. */
 struct sampling {
     struct texture_use without_mipmaps, trilinear, anisotropic;
+    uint32_t textures, trilinear_textures; /* counts, which include render targets */
 };
 
 /* Fills in the estimates and sampling of a reduced pass and of its shaders. `follows_all` says

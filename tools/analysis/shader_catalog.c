@@ -13,7 +13,7 @@ static void free_shader(void *shader)
 
 void shader_catalog_init(struct shader_catalog *catalog, const char *directory)
 {
-    catalog->directory = directory;
+    *catalog = (struct shader_catalog){.directory = directory};
     catalog->shaders = g_ptr_array_new_with_free_func(free_shader);
     catalog->by_key = g_hash_table_new(g_int64_hash, g_int64_equal);
     catalog->programs = g_ptr_array_new_with_free_func(g_free);
@@ -37,7 +37,7 @@ struct shader *shader_catalog_get(struct shader_catalog *catalog, const struct c
         shader->facts = *facts;
         shader->key = key;
         shader->programs = g_ptr_array_new();
-        shader->directory = catalog->directory;
+        shader->catalog = catalog;
         g_ptr_array_add(catalog->shaders, shader);
         g_hash_table_insert(catalog->by_key, &shader->key, shader);
     }
@@ -79,22 +79,38 @@ char *shader_code(const struct shader *shader, size_t *size)
 {
     char file[CAP_SHADER_FILE_SIZE];
     uint64_t expected_size;
-    if (!shader_file(shader, shader->directory, file, &expected_size) || expected_size == 0)
+    const char *directory = shader->catalog->directory;
+    if (!shader_file(shader, directory, file, &expected_size) || expected_size == 0)
         return NULL;
-    g_autofree char *path = g_build_filename(shader->directory, file, NULL), *code = NULL;
+    g_autofree char *path = g_build_filename(directory, file, NULL), *code = NULL;
     if (!g_file_get_contents(path, &code, size, NULL) ||
         XXH3_64bits(code, *size) != shader->facts.hash)
         return NULL;
     return g_steal_pointer(&code);
 }
 
+const char *shader_why_no_code(const struct shader *shader)
+{
+    char file[CAP_SHADER_FILE_SIZE];
+    uint64_t size;
+    if (!cap_shader_file(&shader->facts, file))
+        return shader->facts.origin == CAP_ORIGIN_BINARY ? "the app gave only a binary"
+                                                         : "the app gave only an identifier";
+    return !shader_file(shader, shader->catalog->directory, file, &size) ? "its file is missing"
+           : size ? "its file is unreadable, or has changed since the capture"
+                  : "its file is empty";
+}
+
 const struct reflection *shader_reflection(struct shader *shader)
 {
+    if (shader->reflected || shader->catalog->ignores_code)
+        return shader->reflection;
     size_t size;
-    const char *why;
-    g_autofree char *code = shader->reflected ? NULL : shader_code(shader, &size);
+    g_autofree char *code = shader_code(shader, &size);
     if (code)
-        shader->reflection = reflect(&shader->facts, code, size, &why);
+        shader->reflection = reflect(&shader->facts, code, size, &shader->why_not_reflected);
+    else
+        shader->why_not_reflected = shader_why_no_code(shader);
     shader->reflected = true;
     return shader->reflection;
 }

@@ -18,6 +18,9 @@ struct shader {
     /* Its work in all the passes that are reported. */
     uint64_t passes, draws, items;
     bool uncounted; /* `items` is unknown */
+    /* Set by shaders_load(). The share splits each pass's time between programs by their draws. */
+    uint64_t pass_ns, share_ns;
+    bool is_timed, is_partly_untimed;
     /* Scratch space for adding up one execution. */
     struct {
         bool touched, uncounted;
@@ -26,15 +29,18 @@ struct shader {
         uint16_t largest_vertex;
     } sum;
     /* See shader_reflection(). */
-    const char *directory;
+    const struct shader_catalog *catalog;
     bool reflected;
     struct reflection *reflection;
+    const char *why_not_reflected;
 };
 
 struct shader_catalog {
     GPtrArray *shaders, *programs; /* in order of creation, without repeats */
     GHashTable *by_key, *programs_by_key;
-    const char *directory; /* of the capture */
+    const char *directory;         /* of the capture */
+    bool ignores_code;             /* for now, so that no shader has a reflection */
+    struct statistics *statistics; /* that the capture keeps for the run; or NULL */
 };
 
 void shader_catalog_init(struct shader_catalog *catalog, const char *directory);
@@ -49,6 +55,7 @@ void shader_catalog_add_program(struct shader_catalog *catalog, enum cap_api api
 
 /* Its file's bytes and a NUL, for g_free(). NULL if the file is missing, or is not this shader. */
 char *shader_code(const struct shader *shader, size_t *size);
+const char *shader_why_no_code(const struct shader *shader);
 
 /* Reads the shader's file, the first time. NULL if it is missing, changed or not understood. */
 const struct reflection *shader_reflection(struct shader *shader);

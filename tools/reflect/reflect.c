@@ -18,11 +18,10 @@ struct request {
     size_t size;
 };
 
-/* Followed by the resources. */
+/* Followed by the resources and the variables. */
 struct reply {
     const char *why; /* NULL on success. A fork has our constants at our addresses */
     struct reflection reflection;
-    guint resource_count;
 };
 
 static struct worker worker;
@@ -30,8 +29,10 @@ static pid_t worker_parent; /* a fork of it needs a worker of its own */
 
 void reflection_free(struct reflection *reflection)
 {
-    if (reflection)
-        g_array_unref(reflection->resources);
+    if (!reflection)
+        return;
+    g_array_unref(reflection->resources);
+    g_array_unref(reflection->variables);
     g_free(reflection);
 }
 
@@ -59,6 +60,21 @@ static void confine_worker(void)
     limit(RLIMIT_NOFILE, 0); /* it can open nothing: not even what a shader #includes */
 }
 
+static bool send_array(int channel, GArray *array)
+{
+    return worker_send(channel, &array->len, sizeof array->len) &&
+           worker_send(channel, array->data, (size_t)array->len * g_array_get_element_size(array));
+}
+
+static bool receive_array(int channel, GArray *array)
+{
+    guint count;
+    if (!worker_receive(channel, &count, sizeof count))
+        return false;
+    g_array_set_size(array, count);
+    return worker_receive(channel, array->data, (size_t)count * g_array_get_element_size(array));
+}
+
 static bool serve_request(int channel)
 {
     struct request request = {0};
@@ -76,10 +92,10 @@ static bool serve_request(int channel)
     if (!reflection)
         return worker_send(channel, &reply, sizeof reply);
 
-    reply = (struct reply){.reflection = *reflection, .resource_count = reflection->resources->len};
+    reply = (struct reply){.reflection = *reflection};
     bool sent = worker_send(channel, &reply, sizeof reply) &&
-                worker_send(channel, reflection->resources->data,
-                            reply.resource_count * sizeof(struct resource));
+                send_array(channel, reflection->resources) &&
+                send_array(channel, reflection->variables);
     reflection_free(reflection);
     return sent;
 }
@@ -121,10 +137,11 @@ static bool ask_worker(const struct request *request, const void *code, struct r
     if (reply->why)
         return true;
     g_autoptr(GArray) resources = g_array_new(FALSE, FALSE, sizeof(struct resource));
-    g_array_set_size(resources, reply->resource_count);
-    if (!worker_receive(worker.channel, resources->data, resources->len * sizeof(struct resource)))
+    g_autoptr(GArray) variables = g_array_new(FALSE, FALSE, sizeof(struct stage_variable));
+    if (!receive_array(worker.channel, resources) || !receive_array(worker.channel, variables))
         return false;
     reply->reflection.resources = g_steal_pointer(&resources);
+    reply->reflection.variables = g_steal_pointer(&variables);
     return true;
 }
 

@@ -14,6 +14,17 @@ struct resource {
     bool writable; /* not declared read-only */
 };
 
+enum precision { PRECISION_HIGH = 1, PRECISION_MEDIUM = 2 }; /* a structure can have both */
+enum { REFLECTED_NAME_SIZE = 64 };
+
+/* An input or output of the stage. */
+struct stage_variable {
+    char name[REFLECTED_NAME_SIZE]; /* any bytes, perhaps cut short; empty if it was stripped */
+    uint32_t bytes;
+    uint8_t precision; /* enum precision; medium is all that takes less than 32 bits */
+    bool is_output;
+};
+
 struct reflection {
     /* For each vertex, or fragment, as declared. Medium and low precision count half. */
     uint32_t input_bytes;
@@ -32,6 +43,10 @@ struct reflection {
     /* struct resource: every image (input attachments too) or storage buffer that it declares.
      * Several can share a binding. */
     GArray *resources;
+
+    /* Of the stage's first entry point. */
+    char entry_point[REFLECTED_NAME_SIZE];
+    GArray *variables; /* struct stage_variable */
 };
 
 /* NULL if the code cannot be understood, with a constant text in `*why`. Never prints or exits.

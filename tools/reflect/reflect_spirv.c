@@ -7,6 +7,8 @@ struct module {
     spvc_compiler compiler;
     enum cap_stage stage;
     struct reflection *reflection;
+    bool past_first_entry;
+    uint8_t precisions;  /* enum precision: that type_bytes() has met */
     const char *problem; /* sticks, and voids the reflection */
 };
 
@@ -192,6 +194,8 @@ static uint64_t type_bytes(struct module *module, spvc_type_id type_id, bool rel
         }
     } else {
         unsigned bits = spvc_type_get_bit_width(type);
+        module->precisions |=
+            bits < 32 || (relaxed && bits == 32) ? PRECISION_MEDIUM : PRECISION_HIGH;
         bytes = (uint64_t)(relaxed && bits == 32 ? 2 : bits / 8) * spvc_type_get_vector_size(type) *
                 spvc_type_get_columns(type);
     }
@@ -209,6 +213,18 @@ static bool sees_several_vertices(enum cap_stage stage, spvc_resource_type direc
            stage == CAP_STAGE_GEOMETRY;
 }
 
+/* Returns `bytes`. */
+static uint64_t add_variable(struct module *module, const char *name, uint64_t bytes,
+                             uint8_t precision, bool is_output)
+{
+    struct stage_variable variable = {
+        .bytes = (uint32_t)bytes, .precision = precision, .is_output = is_output};
+    g_strlcpy(variable.name, name, sizeof variable.name);
+    if (bytes && !module->past_first_entry)
+        g_array_append_val(module->reflection->variables, variable);
+    return bytes;
+}
+
 /* Without built-ins, and without what exists once for a patch or primitive. */
 static uint64_t interface_bytes(struct module *module, spvc_resources resources,
                                 spvc_resource_type direction)
@@ -222,10 +238,13 @@ static uint64_t interface_bytes(struct module *module, spvc_resources resources,
         if (decorated(module, id, SpvDecorationPatch) ||
             decorated(module, id, SpvDecorationPerPrimitiveEXT))
             continue;
-        bytes += type_bytes(module, list[i].type_id,
-                            decorated(module, id, SpvDecorationRelaxedPrecision),
-                            sees_several_vertices(module->stage, direction) ||
-                                decorated(module, id, SpvDecorationPerVertexKHR));
+        module->precisions = 0;
+        uint64_t size = type_bytes(module, list[i].type_id,
+                                   decorated(module, id, SpvDecorationRelaxedPrecision),
+                                   sees_several_vertices(module->stage, direction) ||
+                                       decorated(module, id, SpvDecorationPerVertexKHR));
+        bytes += add_variable(module, list[i].name, size, module->precisions,
+                              direction == SPVC_RESOURCE_TYPE_STAGE_OUTPUT);
     }
     return bytes;
 }
@@ -245,9 +264,12 @@ static uint64_t builtin_output_bytes(struct module *module, spvc_resources resou
     for (size_t i = 0; i < count; i++)
         relaxed_point_size |= list[i].builtin == SpvBuiltInPointSize &&
                               decorated(module, list[i].resource.id, SpvDecorationRelaxedPrecision);
-    uint64_t bytes = writes_builtin(module, SpvBuiltInPosition) ? 4 * sizeof(float) : 0;
+    uint64_t bytes = 0;
+    if (writes_builtin(module, SpvBuiltInPosition))
+        bytes += add_variable(module, "gl_Position", 4 * sizeof(float), PRECISION_HIGH, true);
     if (writes_builtin(module, SpvBuiltInPointSize))
-        bytes += relaxed_point_size ? 2 : sizeof(float);
+        bytes += add_variable(module, "gl_PointSize", relaxed_point_size ? 2 : sizeof(float),
+                              relaxed_point_size ? PRECISION_MEDIUM : PRECISION_HIGH, true);
     return bytes;
 }
 
@@ -274,14 +296,17 @@ static void read_entry_point(struct module *module, const spvc_entry_point *entr
 
     struct reflection *reflection = module->reflection;
     uint64_t inputs = interface_bytes(module, resources, SPVC_RESOURCE_TYPE_STAGE_INPUT);
-    uint64_t outputs = interface_bytes(module, resources, SPVC_RESOURCE_TYPE_STAGE_OUTPUT) +
-                       builtin_output_bytes(module, resources);
+    uint64_t outputs = builtin_output_bytes(module, resources);
+    outputs += interface_bytes(module, resources, SPVC_RESOURCE_TYPE_STAGE_OUTPUT);
     reflection->input_bytes = (uint32_t)capped(MAX(reflection->input_bytes, inputs));
     reflection->output_bytes = (uint32_t)capped(MAX(reflection->output_bytes, outputs));
     reflection->discards |= writes_builtin(module, SpvBuiltInSampleMask);
     reflection->writes_depth |= writes_builtin(module, SpvBuiltInFragDepth) ||
                                 writes_builtin(module, SpvBuiltInFragStencilRefEXT);
     reflection->early_tests &= forces_early_tests(module);
+    if (!module->past_first_entry)
+        g_strlcpy(reflection->entry_point, entry->name, sizeof reflection->entry_point);
+    module->past_first_entry = true;
 }
 
 static void read_module(struct module *module, const struct spirv_scan *scan)
@@ -311,6 +336,7 @@ struct reflection *reflect_spirv(enum cap_stage stage, const uint32_t *words, si
 
     struct module module = {.stage = stage, .reflection = g_new0(struct reflection, 1)};
     module.reflection->resources = g_array_new(FALSE, FALSE, sizeof(struct resource));
+    module.reflection->variables = g_array_new(FALSE, FALSE, sizeof(struct stage_variable));
     spvc_context context = NULL;
     spvc_parsed_ir parsed = NULL;
     if (check(&module, spvc_context_create(&context)) &&

@@ -4,21 +4,49 @@
 
 #include <string.h>
 
+static void credit_time(const struct pass *pass)
+{
+    uint64_t draws_of_stage[CAP_STAGE_COUNT] = {0}, draws = 1;
+    for (guint i = 0; i < pass->shaders->len; i++) {
+        const struct shader_work *in_pass = pass->shaders->pdata[i];
+        draws_of_stage[in_pass->shader->facts.stage] += in_pass->total_draws;
+        draws = MAX(draws, draws_of_stage[in_pass->shader->facts.stage]);
+    }
+    uint64_t ns = pass->timed_executions ? pass->gpu_ns * pass->executions : 0;
+    for (guint i = 0; i < pass->shaders->len; i++) {
+        const struct shader_work *in_pass = pass->shaders->pdata[i];
+        struct shader *shader = in_pass->shader;
+        double share = (double)in_pass->total_draws / (double)draws;
+        shader->pass_ns += ns;
+        shader->share_ns += (uint64_t)((double)ns * share + 0.5);
+        shader->is_timed |= pass->timed_executions > 0;
+        shader->is_partly_untimed |= pass->timed_executions == 0;
+    }
+}
+
 static int compare_work(const void *left, const void *right)
 {
     const struct shader *a = *(void *const *)left, *b = *(void *const *)right;
-    if (a->draws != b->draws)
-        return a->draws > b->draws ? -1 : 1;
-    return (a->passes < b->passes) - (a->passes > b->passes);
+    const uint64_t first[] = {a->share_ns, a->draws, a->items, a->passes};
+    const uint64_t second[] = {b->share_ns, b->draws, b->items, b->passes};
+    for (size_t i = 0; i < G_N_ELEMENTS(first); i++)
+        if (first[i] != second[i])
+            return first[i] > second[i] ? -1 : 1;
+    return 0;
 }
 
 struct capture *shaders_load(const char *directory, const char *run)
 {
-    struct capture *capture = directory ? capture_load(directory, run, CAP_UNKNOWN) : NULL;
-    if (capture) {
-        capture_complain_of_notes(capture);
-        g_ptr_array_sort(capture->catalog.shaders, compare_work);
+    struct capture *capture = directory ? capture_load_work(directory, run) : NULL;
+    if (!capture)
+        return NULL;
+    capture_complain_of_notes(capture);
+    for (guint s = 0; s < capture->streams->len; s++) {
+        const struct stream *stream = capture->streams->pdata[s];
+        for (guint p = 0; p < stream->passes->len; p++)
+            credit_time(stream->passes->pdata[p]);
     }
+    g_ptr_array_sort(capture->catalog.shaders, compare_work);
     return capture;
 }
 

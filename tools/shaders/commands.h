@@ -12,8 +12,8 @@ int shaders_list(int argc, char **argv);
         "run", 0, 0, G_OPTION_ARG_FILENAME, &(variable), "use this run, not the newest", "ID" \
     }
 
-/* The capture, with the shaders that did most work first. NULL after a complaint, or if `directory`
- * is NULL. */
+/* The capture, with the shaders that did most work first, but with neither findings nor estimates.
+ * NULL after a complaint, or if `directory` is NULL. */
 struct capture *shaders_load(const char *directory, const char *run);
 
 /* The shader that `name` stands for: the start of a hash, and perhaps ".STAGE". NULL after a
