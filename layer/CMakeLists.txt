@@ -1,9 +1,11 @@
 include(${PROJECT_SOURCE_DIR}/cmake/known_extensions.cmake)
 write_known_extensions(${TILEMETER_VULKAN_INCLUDE} ${CMAKE_CURRENT_SOURCE_DIR}/commands.def
                        ${CMAKE_CURRENT_BINARY_DIR}/known_extensions.inc)
+include(${PROJECT_SOURCE_DIR}/cmake/structure_sizes.cmake)
+write_structure_sizes(${TILEMETER_VULKAN_INCLUDE} ${CMAKE_CURRENT_BINARY_DIR}/structure_sizes.inc)
 
 # The tables that tests check against the registry.
-add_library(layer_tables STATIC extensions.c formats.c)
+add_library(layer_tables STATIC chains.c extensions.c formats.c)
 target_include_directories(layer_tables PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(layer_tables PUBLIC vulkan_headers)
 

@@ -1,37 +1,11 @@
 #include "layer/device_masks.h"
 
+#include "layer/chains.h"
 #include "layer/dispatch.h"
 
-#include <string.h>
-
-/* 0 if it is unknown. */
-static size_t size_of(const VkBaseInStructure *node)
+static size_t room_for_masks(size_t buffers)
 {
-    switch (node->sType) {
-    case VK_STRUCTURE_TYPE_DEVICE_GROUP_SUBMIT_INFO:
-        return sizeof(VkDeviceGroupSubmitInfo);
-    case VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO:
-        return sizeof(VkTimelineSemaphoreSubmitInfo);
-    case VK_STRUCTURE_TYPE_PROTECTED_SUBMIT_INFO:
-        return sizeof(VkProtectedSubmitInfo);
-    case VK_STRUCTURE_TYPE_PERFORMANCE_QUERY_SUBMIT_INFO_KHR:
-        return sizeof(VkPerformanceQuerySubmitInfoKHR);
-#ifdef VK_EXT_frame_boundary
-    case VK_STRUCTURE_TYPE_FRAME_BOUNDARY_EXT:
-        return sizeof(VkFrameBoundaryEXT);
-#endif
-#ifdef VK_NV_low_latency2
-    case VK_STRUCTURE_TYPE_LATENCY_SUBMISSION_PRESENT_ID_NV:
-        return sizeof(VkLatencySubmissionPresentIdNV);
-#endif
-    default:
-        return 0;
-    }
-}
-
-static size_t aligned(size_t size)
-{
-    return (size + 7) / 8 * 8;
+    return (buffers + 1) / 2 * 2 * sizeof(uint32_t);
 }
 
 size_t layer_masked_chain_size(const void *chain, size_t buffers)
@@ -44,32 +18,19 @@ size_t layer_masked_chain_size(const void *chain, size_t buffers)
     for (uint32_t i = 0; i < group->commandBufferCount; i++)
         if (group->pCommandBufferDeviceMasks[i] != 1)
             return 0;
-
-    size_t size = aligned(buffers * sizeof(uint32_t));
-    for (const VkBaseInStructure *node = chain; node != group->pNext; node = node->pNext) {
-        if (size_of(node) == 0)
-            return 0;
-        size += aligned(size_of(node));
-    }
-    return size;
+    size_t size = layer_chain_size(chain, group);
+    return size ? size + room_for_masks(buffers) : 0;
 }
 
 size_t layer_copy_masked_chain(const void *chain, uint32_t buffers, char *copy)
 {
-    char *next = copy;
-    const VkBaseInStructure *node = chain;
-    for (; node->sType != VK_STRUCTURE_TYPE_DEVICE_GROUP_SUBMIT_INFO; node = node->pNext) {
-        VkBaseInStructure *ours = memcpy(next, node, size_of(node));
-        next += aligned(size_of(node));
-        ours->pNext = (const VkBaseInStructure *)next;
-    }
-    VkDeviceGroupSubmitInfo *group = memcpy(next, node, sizeof(*group));
-    next += aligned(sizeof(*group));
-
-    uint32_t *masks = (uint32_t *)next;
+    const void *original = layer_find_struct(chain, VK_STRUCTURE_TYPE_DEVICE_GROUP_SUBMIT_INFO);
+    size_t size = layer_chain_size(chain, original);
+    VkDeviceGroupSubmitInfo *group = layer_copy_chain(chain, original, copy);
+    uint32_t *masks = (uint32_t *)(copy + size);
     for (uint32_t i = 0; i < buffers; i++)
         masks[i] = 1;
     group->commandBufferCount = buffers;
     group->pCommandBufferDeviceMasks = masks;
-    return (size_t)(next - copy) + aligned(buffers * sizeof(uint32_t));
+    return size + room_for_masks(buffers);
 }
