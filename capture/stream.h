@@ -23,6 +23,9 @@ void cap_stream_close(struct cap_stream *stream);
 
 const struct cap_settings *cap_stream_settings(const struct cap_stream *stream);
 
+/* The same, for before a stream is open. */
+const struct cap_settings *cap_process_settings(void);
+
 /* After trouble, or in a forked child's copy. */
 bool cap_stream_is_stopped(const struct cap_stream *stream);
 

@@ -187,10 +187,22 @@ static void after_fork_in_child(void)
         }
 }
 
-static void prepare_process(void)
+static void load_settings(void)
 {
     cap_settings_init(&settings);
     cap_settings_load(&settings);
+}
+
+const struct cap_settings *cap_process_settings(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_settings);
+    return &settings;
+}
+
+static void prepare_process(void)
+{
+    cap_process_settings();
     pthread_atfork(before_fork, after_fork, after_fork_in_child);
     /* Registered after the driver's handlers, so it runs before them. */
     atexit(at_exit);

@@ -28,7 +28,7 @@ static void forget_buffer(VkCommandBuffer handle)
     *buffer->link = buffer->next;
     if (buffer->next)
         buffer->next->link = buffer->link;
-    layer_query_chunks_finish(buffer->device, &buffer->queries);
+    layer_query_chunks_finish(&buffer->device->queries, &buffer->queries);
     for (size_t point = 0; point < LAYER_BIND_POINTS; point++)
         free(buffer->bindings[point].pushed.items);
     cap_recording_finish(&buffer->recording);
@@ -135,7 +135,7 @@ static void restart(struct layer_command_buffer *buffer, VkCommandBufferUsageFla
     buffer->stages_changed = buffer->label_open = false;
     /* A secondary buffer can inherit a condition. */
     buffer->is_conditional = buffer->is_secondary;
-    buffer->queries.used = 0;
+    layer_query_chunks_restart(&buffer->queries);
     buffer->timing = choose_timing(buffer, usage);
     buffer->ignored = !cap_stream_is_live(buffer->device->stream);
     if (buffer->is_secondary && (usage & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT))

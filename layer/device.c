@@ -195,7 +195,7 @@ static bool set_up(struct layer_device *device, const struct layer_instance *ins
     LAYER_INSTANCE_PROC(instance, GetPhysicalDeviceMemoryProperties)(gpu, &device->memory);
     learn_families(device, instance, gpu, info);
     layer_objects_init(&device->objects);
-    layer_query_pools_init(&device->queries);
+    layer_query_pools_init(&device->queries, &layer_timestamps);
     cap_map_init(&device->queues);
 
     device->untracked = layer_command_buffer_stand_in(device);
@@ -210,7 +210,7 @@ static void destroy(struct layer_device *device, const VkAllocationCallbacks *al
 {
     cap_map_finish(&device->queues, layer_queue_destroy);
     layer_objects_finish(&device->objects);
-    layer_query_pools_finish(device);
+    layer_query_pools_finish(&device->queries, device);
     if (device->stream)
         cap_stream_close(device->stream);
     device->next.DestroyDevice(device->handle, allocator);

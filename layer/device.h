@@ -4,7 +4,7 @@
 #include "capture/stream.h"
 #include "layer/dispatch.h"
 #include "layer/objects.h"
-#include "layer/timestamps.h"
+#include "layer/query_pools.h"
 
 /* Each is keyed by layer_dispatch_key(), but command buffers by their own handles. */
 extern struct cap_map layer_instances, layer_devices, layer_command_buffers;

@@ -232,38 +232,15 @@ static struct layer_copy *new_copy(struct layer_readback *readback)
     return copy;
 }
 
-/* Timers with consecutive numbers, in one pool, and where their results go. */
-struct run {
-    uint32_t first_query, count;
-    VkDeviceSize offset;
-};
-
-static void copy_run(const struct layer_readback *readback, VkCommandBuffer commands,
-                     const struct run *run)
+static void copy_times(const struct layer_readback *readback, const struct layer_copy *copy,
+                       const struct cap_pass *passes, uint32_t count)
 {
-    const struct layer_device *device = readback->device;
-    if (run->count)
-        device->next.CmdCopyQueryPoolResults(
-            commands, device->queries.pools[run->first_query / LAYER_POOL_QUERIES],
-            run->first_query % LAYER_POOL_QUERIES, run->count, readback->ring.buffer, run->offset,
-            sizeof(uint64_t), VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
-}
-
-static void copy_results(const struct layer_readback *readback, const struct layer_copy *copy,
-                         const struct cap_pass *passes, uint32_t count)
-{
-    struct run run = {.offset = copy->offset + FLAG_BYTES};
+    struct layer_query_run run = {readback->device, copy->commands, readback->ring.buffer,
+                                  .offset = copy->offset + FLAG_BYTES};
     for (const struct cap_pass *pass = passes; pass < passes + count; pass++)
-        for (int edge = 0; edge < 2 && layer_is_measured(pass); edge++) {
-            uint32_t query = pass->timers[edge] - 1;
-            if (query != run.first_query + run.count || query % LAYER_POOL_QUERIES == 0) {
-                copy_run(readback, copy->commands, &run);
-                run = (struct run){.first_query = query,
-                                   .offset = run.offset + run.count * sizeof(uint64_t)};
-            }
-            run.count++;
-        }
-    copy_run(readback, copy->commands, &run);
+        for (int edge = 0; edge < 2 && layer_is_measured(pass); edge++)
+            layer_query_run_add(&run, &readback->device->queries, pass->timers[edge] - 1, 1);
+    layer_query_run_flush(&run);
 }
 
 static void show_to_host(const struct layer_readback *readback, VkCommandBuffer commands,
@@ -307,7 +284,7 @@ static bool record_copy(struct layer_readback *readback, struct layer_copy *copy
     };
     if (vk->BeginCommandBuffer(copy->commands, &begin) != VK_SUCCESS)
         return false;
-    copy_results(readback, copy, passes, count);
+    copy_times(readback, copy, passes, count);
     show_to_host(readback, copy->commands, copy->offset + FLAG_BYTES, result_bytes,
                  VK_PIPELINE_STAGE_TRANSFER_BIT);
     vk->CmdFillBuffer(copy->commands, readback->ring.buffer, copy->offset, sizeof(uint32_t), 1);
