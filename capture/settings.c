@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
 
 bool cap_parse_number(const char **text, uint64_t *number)
 {
@@ -23,7 +22,7 @@ static bool parse_output(struct cap_settings *settings, const char *text)
 {
     enum { ROOM_FOR_FILE_NAMES = 256 };
     char path[sizeof(settings->output)] = "";
-    if (text[0] != '/' && !getcwd(path, sizeof(path)))
+    if (text[0] != '/' && !cap_base_directory(path, sizeof(path)))
         memcpy(path, ".", 2);
     size_t used = strlen(path);
     if (!*text || used + strlen(text) + ROOM_FOR_FILE_NAMES > sizeof(path))

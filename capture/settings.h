@@ -42,7 +42,8 @@ extern const size_t cap_settings_count;
 /* The defaults, with a new run ID. */
 void cap_settings_init(struct cap_settings *settings);
 
-/* Applies the environment. A bad value gets a warning and changes nothing. */
+/* Applies the environment, or Android's properties. A bad value gets a warning and changes nothing.
+ */
 void cap_settings_load(struct cap_settings *settings);
 
 /* Reads a decimal number and moves `*text` past it. False if there is none, or it overflows. */
