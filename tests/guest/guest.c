@@ -105,8 +105,9 @@ struct guest *guest_run_with(guest_app *app, struct guest_options options)
     guest->capture = text_format("%s/capture", guest->directory.chars);
 
     struct strings environment = environment_for(guest, &options);
+    const char *starter = getenv("GUEST_STARTER"); /* runs the app of another build */
     const struct command command = {
-        .arguments = STRINGS(own_path, "--app", name_of(app), options.argument),
+        .arguments = STRINGS(starter ? starter : own_path, "--app", name_of(app), options.argument),
         .environment = environment.items,
         .directory = guest->directory.chars,
         .time_limit_s = TIME_LIMIT_S,

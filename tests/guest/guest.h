@@ -15,6 +15,9 @@
     }                                                              \
     static void name(__attribute__((unused)) const char *argument)
 
+#ifdef GUEST_APPS_ONLY /* a cross build, whose apps the host's tests run */
+#define GUEST_TEST(name) static void name(void **state)
+#else
 #define GUEST_TEST(name)                                                \
     static void name(void **state);                                     \
     __attribute__((constructor)) static void register_##name(void)      \
@@ -22,6 +25,7 @@
         guest_register_test((struct CMUnitTest)cmocka_unit_test(name)); \
     }                                                                   \
     static void name(__attribute__((unused)) void **state)
+#endif
 
 /* Stands in for the tests of an extension that the Vulkan headers lack. */
 #define GUEST_TEST_NEEDING(extension)                                  \
