@@ -4,7 +4,8 @@ find_library(TILEMETER_CSV_LIBRARY csv REQUIRED)
 
 include(${PROJECT_SOURCE_DIR}/cmake/shader_libraries.cmake)
 add_library(reflection STATIC
-  reflect/reflect.c reflect/reflect_glsl.c reflect/reflect_scan.c reflect/reflect_spirv.c
+  reflect/glsl.c reflect/reflect.c reflect/reflect_glsl.c
+  reflect/reflect_scan.c reflect/reflect_spirv.c
   worker.c)
 target_link_libraries(reflection PUBLIC shader_libraries PkgConfig::GLIB)
 

@@ -1,0 +1,26 @@
+/* GLSL to SPIR-V, through glslang in the caller's process, which bad code can crash or hang.
+ *
+ * Failures give NULL, with a constant text in `*why`. If glslang complained, its first error is in
+ * `*error`, for g_free(); `error` may be NULL. SPIR-V is an array of uint32_t. */
+#pragma once
+#include "capture/shader.h"
+
+#include <glib.h>
+
+/* Matches an `inout` that is not a parameter. */
+#define GLSL_FETCHED_OUTPUT "\\binout\\b(?=[^;(){}]*;)"
+
+/* Is added to names that glslang reserves and GL does not. */
+#define GLSL_RENAMED "_of_app"
+
+/* A shader's bytes as a string, for g_free(). */
+char *glsl_source(const char *code, size_t size, const char **why);
+
+/* From GL's GLSL of any version. No driver would take the result, but its declarations and
+ * precisions are right. */
+GArray *glsl_translate(enum cap_stage stage, const char *source, const char **why, char **error);
+
+/* From GLSL of a version that Vulkan allows. Loose uniforms are gathered in a block, and missing
+ * locations and bindings are assigned. */
+GArray *glsl_compile_for_vulkan(enum cap_stage stage, const char *source, const char **why,
+                                char **error);
