@@ -41,13 +41,19 @@ struct cap_outline cap_trial_outline(enum cap_api api, const struct cap_target *
     return (struct cap_outline){shape, target->key, serial, target->operation == CAP_OP_RENDER};
 }
 
+uint64_t cap_trial_key_signature(struct cap_outline outline)
+{
+    return cap_hash_mix(outline.shape, outline.key);
+}
+
 void cap_trial_sign(struct cap_history *history, struct cap_outline outline,
                     uint64_t signatures[CAP_CONTEXTS])
 {
-    uint64_t own = cap_hash_mix(outline.shape, outline.key);
+    uint64_t own = cap_trial_key_signature(outline);
     uint32_t gap = history->count ? outline.serial - history->serial : 0;
     signatures[CAP_CONTEXT_SEGMENT] = outline.shape;
-    for (uint32_t context = CAP_CONTEXT_KEY; context < CAP_CONTEXTS; context++) {
+    signatures[CAP_CONTEXT_KEY] = own;
+    for (uint32_t context = CAP_CONTEXT_KEY + 1; context < CAP_CONTEXTS; context++) {
         uint64_t hash = cap_hash_mix(own, context);
         uint32_t gap_after = gap;
         for (uint32_t back = 1; back <= CAP_MIN(contexts[context].passes, history->count); back++) {

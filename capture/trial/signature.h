@@ -28,6 +28,9 @@ struct cap_outline {
 struct cap_outline cap_trial_outline(enum cap_api api, const struct cap_target *target,
                                      uint32_t serial);
 
+/* The one for CAP_CONTEXT_KEY. That for CAP_CONTEXT_SEGMENT is the shape. */
+uint64_t cap_trial_key_signature(struct cap_outline outline);
+
 /* Gives the next pass's signatures, and adds it to the history if it is a render pass. */
 void cap_trial_sign(struct cap_history *history, struct cap_outline outline,
                     uint64_t signatures[CAP_CONTEXTS]);

@@ -22,12 +22,13 @@ struct output_log {
 struct trial_log {
     bool poisoned, hashed, invalid;
     GPtrArray *fixes;                  /* struct fix_log, in order of first mention */
+    GHashTable *by_number; /* the same */
     GArray *outputs[CAP_OUTPUT_KINDS]; /* struct output_log */
     char *unhashed;                    /* why some output is missing; or NULL */
 };
 
-/* Creates `*log` at the first event. */
-void trial_log_add(struct trial_log **log, const struct cap_trial_event *event);
+/* Creates `*kept` at the first event. */
+void trial_log_add(struct trial_log **kept, const struct cap_trial_event *event);
 void trial_log_free(struct trial_log *log); /* accepts NULL */
 
 /* NULL if the log does not mention the fix. */

@@ -7,6 +7,7 @@
 struct planned_fix {
     const struct stream *stream;
     const struct finding *finding;
+    struct cap_trial_fix fix;
     char *obstacle;     /* why it is left out; NULL if it is in the plan */
     uint32_t number;    /* in the plan */
     GArray *signatures; /* uint64_t */
@@ -21,7 +22,7 @@ struct trial_plan {
 
 /* `only` lists rules and pass IDs, or is NULL for all. NULL after a complaint. `capture` must
  * outlive the plan. */
-struct trial_plan *trial_plan_new(const struct capture *capture, char *const *only);
+struct trial_plan *trial_plan_new(struct capture *capture, char *const *only);
 void trial_plan_free(struct trial_plan *plan);
 
 /* The plan's file; with a NULL plan, one without fixes, for a run to compare with. For g_free(). */

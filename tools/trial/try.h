@@ -1,5 +1,6 @@
 /* `tilemeter try`, apart from how the app is started. */
 #pragma once
+#include "tools/capture_request.h"
 #include "tools/trial/planner.h"
 
 struct trial_launcher {
@@ -8,6 +9,8 @@ struct trial_launcher {
      * after a complaint. */
     char *(*run)(void *context, const char *plan_text, const char *directory);
     void *context;
+    /* The settings that `run` will use; or NULL. Those without a text get the capture's own. */
+    struct capture_request *request;
 };
 
 struct trial_options {

@@ -1,0 +1,2 @@
+target_sources(tool_parts PRIVATE
+  command.c fixes.c log.c outcome.c planner.c sightings.c try.c)

@@ -1,0 +1,125 @@
+/* `tilemeter try` for an app on this machine. */
+#include "capture/files.h"
+#include "tools/cli.h"
+#include "tools/launch.h"
+#include "tools/trial/try.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+struct app {
+    char **arguments;
+    const struct capture_request *request;
+    bool quiets_output; /* our own standard output is for a machine */
+};
+
+/* The plan stays beside the capture that it made. False after a complaint. */
+static bool write_plan(struct capture_request *request, const char *text)
+{
+    const struct cap_settings *settings = &request->settings;
+    g_autofree char *path = g_strdup_printf("%s/%s.plan", settings->output, settings->run);
+    g_autoptr(GError) error = NULL;
+    int failure = cap_files_make_directory(settings->output);
+    if (failure || !g_file_set_contents(path, text, -1, &error)) {
+        complain("cannot write to %s: %s", settings->output,
+                 failure ? strerror(failure) : error->message);
+        return false;
+    }
+    capture_request_set(request, "trial", path);
+    return true;
+}
+
+static struct launch_result launch(const struct app *app, char **environment)
+{
+    fflush(stdout);
+    int output = app->quiets_output ? dup(STDOUT_FILENO) : -1;
+    if (output >= 0) {
+        fcntl(output, F_SETFD, FD_CLOEXEC);
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+    }
+    struct launch_result result = launch_and_wait(app->arguments, environment);
+    if (output >= 0) {
+        dup2(output, STDOUT_FILENO);
+        close(output);
+    }
+    return result;
+}
+
+static char *run_app(void *context, const char *plan_text, const char *directory)
+{
+    const struct app *app = context;
+    const char *name = app->arguments[0];
+    g_auto(CaptureRequest) request = {0};
+    for (size_t i = 0; i < cap_settings_count; i++)
+        request.texts[i] = g_strdup(app->request->texts[i]);
+    capture_request_set(&request, "output", directory);
+    g_auto(GStrv) environment = g_get_environ();
+    if (!capture_request_settle(&request) || !launch_enable_interposers(&environment) ||
+        !write_plan(&request, plan_text))
+        return NULL;
+    capture_request_export(&request, &environment);
+
+    struct launch_result result = launch(app, environment);
+    if (result.signal)
+        complain("%s was killed by signal %d (%s)", name, result.signal, strsignal(result.signal));
+    else if (result.started && result.status)
+        complain("%s exited with status %d", name, result.status);
+    if (capture_has_run(request.settings.output, request.settings.run))
+        return g_strdup(request.settings.run);
+    if (result.started)
+        complain("nothing was recorded: %s used no graphics API", name);
+    unlink(capture_request_text(&request, "trial"));
+    return NULL;
+}
+
+/* Options stand on either side of CAPTURE, so only "--" can end them. */
+static char **split_off_app(int *argc, char **argv)
+{
+    for (int i = 1; i + 1 < *argc; i++)
+        if (strcmp(argv[i], "--") == 0) {
+            *argc = i;
+            return argv + i + 1;
+        }
+    return NULL;
+}
+
+static int try_app(int argc, char **argv, struct capture_request *request,
+                   struct trial_options *options)
+{
+    g_autofree GOptionEntry *own = trial_option_entries(options);
+    g_autofree GOptionEntry *entries = capture_request_options(request, own);
+    const struct usage usage = {
+        .command = "try",
+        .operands = "CAPTURE -o DIR -- APP [ARGS...]",
+        .summary = "Runs the unmodified app with CAPTURE's dead-store, needless-load and "
+                   "msaa-writeback fixes applied,\nrecords it in DIR, and prints what changed. "
+                   "Exits with 1 if the app needed what a fix dropped.",
+        .examples = "  tilemeter try before -o after -- ./game --level 3\n"
+                    "  tilemeter try before -o after --poison --only dead-store -- ./game\n"
+                    "  tilemeter try before -o after --only r4k7qzm.1 -- ./game\n",
+        .options = entries,
+    };
+    g_auto(GStrv) arguments = g_strdupv(split_off_app(&argc, argv));
+    if (!parse_options(&usage, &argc, &argv))
+        return EXIT_BAD_INPUT;
+    const char *directory = capture_request_text(request, "output");
+    if (!arguments || argc != 2 || !directory)
+        return complain("name the capture, where to record, and the app: "
+                        "'tilemeter try CAPTURE -o DIR -- APP ARGS...'");
+    if (capture_request_text(request, "trial"))
+        return complain("'tilemeter try' writes its own plan, so it takes no --trial");
+
+    struct app app = {arguments, request, options->json};
+    return trial_command(argv[1], directory, options,
+                         &(struct trial_launcher){run_app, &app, request});
+}
+
+int command_try(int argc, char **argv)
+{
+    g_auto(CaptureRequest) request = {0};
+    struct trial_options options = {0};
+    int status = try_app(argc, argv, &request, &options);
+    trial_options_finish(&options);
+    return status;
+}

@@ -1,0 +1,36 @@
+#include "tools/trial/fixes.h"
+
+#include "tools/findings/gl_advice.h"
+
+bool is_trial_rule(const char *rule)
+{
+    return g_strv_contains(
+        (const char *const[]){"dead-store", "needless-load", "msaa-writeback", NULL}, rule);
+}
+
+/* Returns an obstacle, or NULL. */
+static const char *gl_plan_fix(struct planned_fix *planned)
+{
+    const struct finding *finding = planned->finding;
+    return gl_may_invalidate(&finding->pass->sites[finding->attachment])
+               ? NULL
+               : "an invalidate would drop more of the image than the pass covers";
+}
+
+void plan_fix(struct planned_fix *planned)
+{
+    const struct finding *finding = planned->finding;
+    planned->fix = (struct cap_trial_fix){.attachment = (uint32_t)finding->attachment,
+                                          .loads = finding->needless_loads,
+                                          .stores = finding->dead_stores};
+    g_snprintf(planned->fix.name, sizeof(planned->fix.name), "%s in %s", finding->rule,
+               finding->pass->id);
+    const char *obstacle = NULL;
+    if (pass_kind(finding->pass) != CAP_KIND_RENDER)
+        obstacle = "its fix is to leave out part of a transfer, which has no store operation";
+    else if (!planned->fix.loads && !planned->fix.stores)
+        obstacle = "the samples may be read, so their store must stay";
+    else if (planned->stream->process.api != CAP_API_VULKAN)
+        obstacle = gl_plan_fix(planned);
+    planned->obstacle = g_strdup(obstacle);
+}

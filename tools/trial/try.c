@@ -1,0 +1,125 @@
+#include "tools/trial/try.h"
+
+#include "tools/cli.h"
+#include "tools/compare/diff.h"
+#include "tools/report/json.h"
+#include "tools/trial/outcome.h"
+
+#include <inttypes.h>
+
+GOptionEntry *trial_option_entries(struct trial_options *options)
+{
+    const GOptionEntry entries[] = {
+        {"only", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->only,
+         "apply only this rule's or this pass's findings; may be repeated", "RULE|ID"},
+        {"poison", 0, 0, G_OPTION_ARG_NONE, &options->poison,
+         "fill what is dropped with a loud pattern, so that a wrong finding shows", NULL},
+        {"json", 0, 0, G_OPTION_ARG_NONE, &options->json, "print JSON, in bytes and nanoseconds",
+         NULL},
+        {"capture-run", 0, 0, G_OPTION_ARG_FILENAME, &options->capture_run,
+         "take this run from CAPTURE (default: the newest)", "ID"},
+        {0},
+    };
+    GArray *copy = g_array_new(FALSE, FALSE, sizeof(GOptionEntry));
+    return (void *)g_array_free(g_array_append_vals(copy, entries, G_N_ELEMENTS(entries)), FALSE);
+}
+
+void trial_options_finish(struct trial_options *options)
+{
+    g_free(options->capture_run);
+    g_strfreev(options->only);
+}
+
+struct capture *trial_run(const struct trial_launcher *launcher, const struct trial_plan *plan,
+                          struct cap_trial_mode mode, const char *directory)
+{
+    g_autofree char *text = trial_plan_text(plan, mode);
+    g_autofree char *run = launcher->run(launcher->context, text, directory);
+    struct capture *capture =
+        run ? capture_load_timelines(directory, run, CAP_UNKNOWN, LOADING_FRAMES) : NULL;
+    for (guint i = 0; capture && i < capture->streams->len; i++) {
+        const struct stream *stream = capture->streams->pdata[i];
+        if (!stream->trial) {
+            complain("%s ran without the trial: it could not read the plan", stream->process.name);
+            g_clear_pointer(&capture, capture_free);
+        }
+    }
+    return capture;
+}
+
+static void set_default(struct capture_request *request, const char *name, const char *text)
+{
+    if (!capture_request_text(request, name))
+        capture_request_set(request, name, text);
+}
+
+/* The two captures can be compared only if they were made alike. */
+static void inherit_settings(struct capture_request *request, const struct stream *before)
+{
+    const struct frame_rule *rule = &before->frame_rule;
+    if (rule->source == FRAMES_FROM_SUBMITS && !rule->inferred)
+        set_default(request, "frame-on", "submit");
+    uint64_t first = before->process.first_frame;
+    g_autofree char *frames =
+        g_strdup_printf("%" PRIu64 "-%" PRIu64, first, first + MAX(before->all_frames, 1) - 1);
+    if (first)
+        set_default(request, "frames", frames);
+}
+
+static void print_json(const struct trial_plan *plan, const struct diff *diff)
+{
+    json_t *document = diff_json_document(diff);
+    json_object_set_new(document, "valid", json_boolean(!trial_is_invalid(diff->after)));
+    json_object_set_new(document, "fixes", trial_outcome_json(plan, diff->after));
+    json_print(document);
+}
+
+static void print_tables(const struct trial_plan *plan, const struct diff *diff)
+{
+    putchar('\n');
+    trial_outcome_print(plan, diff->after, stdout);
+    putchar('\n');
+    diff_table(diff, false, stdout);
+    if (trial_is_invalid(diff->after))
+        puts("\nThe trial is INVALID: the app needed something that a fix dropped, so it may have "
+             "rendered wrongly.\nCapture it again while it does what it did this time.");
+}
+
+static int try_plan(const struct capture *before, const struct trial_plan *plan,
+                    const char *directory, const struct trial_options *options,
+                    const struct trial_launcher *launcher)
+{
+    struct capture *after =
+        trial_run(launcher, plan, (struct cap_trial_mode){.poison = options->poison}, directory);
+    if (!after)
+        return EXIT_BAD_INPUT;
+    struct diff *diff = diff_new(before, after);
+    (options->json ? print_json : print_tables)(plan, diff);
+    int status = trial_is_invalid(after) ? EXIT_CHECK_FAILED : 0;
+    diff_free(diff);
+    capture_free(after);
+    return status;
+}
+
+int trial_command(const char *before, const char *directory, const struct trial_options *options,
+                  const struct trial_launcher *launcher)
+{
+    struct capture *capture =
+        capture_load_timelines(before, options->capture_run, CAP_UNKNOWN, LOADING_FRAMES);
+    if (!capture)
+        return EXIT_BAD_INPUT;
+    const struct stream *first = capture->streams->pdata[0];
+    if (first->trial)
+        complain("run %s in %s is itself a trial; name a plain one with --capture-run",
+                 capture->run, before);
+    struct trial_plan *plan = first->trial ? NULL : trial_plan_new(capture, options->only);
+    int status = EXIT_BAD_INPUT;
+    if (plan) {
+        if (launcher->request)
+            inherit_settings(launcher->request, first);
+        status = try_plan(capture, plan, directory, options, launcher);
+        trial_plan_free(plan);
+    }
+    capture_free(capture);
+    return status;
+}
