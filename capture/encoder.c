@@ -438,6 +438,17 @@ void cap_encode_counter_sample(struct cap_encoder *encoder, struct cap_time time
     write_record(encoder, CAP_RECORD_COUNTER_SAMPLE, NULL);
 }
 
+void cap_encode_trial(struct cap_encoder *encoder, const struct cap_trial_event *event)
+{
+    uint32_t count = CAP_TRIAL_VALUES;
+    while (count && !event->values[count - 1])
+        count--;
+    ADD_NUMBERS(encoder, event->kind, event->fix, count);
+    add_numbers(encoder, event->values, count);
+    add_text_within(encoder, event->text, CAP_MAX_NAME);
+    write_record(encoder, CAP_RECORD_TRIAL, NULL);
+}
+
 void cap_encode_frame(struct cap_encoder *encoder, enum cap_frame_cause cause, uint64_t host_ns)
 {
     add_number(encoder, cause);

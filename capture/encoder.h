@@ -58,6 +58,8 @@ void cap_encode_pass_counters(struct cap_encoder *encoder, uint64_t execution,
 void cap_encode_counter_sample(struct cap_encoder *encoder, struct cap_time time,
                                struct cap_values values);
 
+void cap_encode_trial(struct cap_encoder *encoder, const struct cap_trial_event *event);
+
 void cap_encode_frame(struct cap_encoder *encoder, enum cap_frame_cause cause, uint64_t host_ns);
 
 /* A record without contents. */

@@ -2,6 +2,7 @@
 #pragma once
 #include "capture/access.h"
 #include "capture/counters/counter.h"
+#include "capture/trial/event.h"
 
 #define CAP_MAGIC "\x89TMC\r\n\x1a\n"
 #define CAP_FILE_SUFFIX ".tmc"
@@ -33,6 +34,7 @@ enum cap_record {
     CAP_RECORD_COUNTER_SET,
     CAP_RECORD_PASS_COUNTERS,
     CAP_RECORD_COUNTER_SAMPLE,
+    CAP_RECORD_TRIAL,
 };
 
 enum cap_definition_kind {

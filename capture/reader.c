@@ -404,6 +404,18 @@ static void visit_counter_sample(struct visit *visit)
     TELL(visit, counter_sample, time, values);
 }
 
+static void visit_trial(struct visit *visit)
+{
+    char text[CAP_MAX_NAME + 1];
+    struct cap_trial_event event = {.kind = cap_get_u32(&visit->cursor), .text = text};
+    event.fix = cap_get_u32(&visit->cursor);
+    uint32_t count = cap_get_below(&visit->cursor, CAP_TRIAL_VALUES + 1);
+    for (uint32_t i = 0; i < count; i++)
+        event.values[i] = cap_get_number(&visit->cursor);
+    cap_get_text(&visit->cursor, text, sizeof(text));
+    TELL(visit, trial, &event);
+}
+
 static void visit_frame(struct visit *visit)
 {
     enum cap_frame_cause cause = cap_get_below(&visit->cursor, CAP_FRAME_CAUSES);
@@ -457,6 +469,9 @@ bool cap_reader_step(struct cap_reader *reader, const struct cap_visitor *visito
         break;
     case CAP_RECORD_COUNTER_SAMPLE:
         visit_counter_sample(&visit);
+        break;
+    case CAP_RECORD_TRIAL:
+        visit_trial(&visit);
         break;
     case CAP_RECORD_FRAME:
         visit_frame(&visit);

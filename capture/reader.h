@@ -54,6 +54,7 @@ struct cap_visitor {
     void (*segment)(void *context, uint32_t serial); /* another serial of the last execution */
     void (*submit_end)(void *context);
     void (*time)(void *context, uint64_t execution, struct cap_time time);
+    void (*trial)(void *context, const struct cap_trial_event *event);
     /* Sets are numbered from 1. Values have their set's count, or 0 with a reason. */
     void (*counter_set)(void *context, const struct cap_counter_set *set);
     void (*pass_counters)(void *context, uint64_t execution, struct cap_values values,

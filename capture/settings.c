@@ -18,18 +18,28 @@ bool cap_parse_number(const char **text, uint64_t *number)
     return *text != start;
 }
 
-static bool parse_output(struct cap_settings *settings, const char *text)
+static bool parse_path(char absolute[PATH_MAX], const char *text)
 {
     enum { ROOM_FOR_FILE_NAMES = 256 };
-    char path[sizeof(settings->output)] = "";
+    char path[PATH_MAX] = "";
     if (text[0] != '/' && !cap_base_directory(path, sizeof(path)))
         memcpy(path, ".", 2);
     size_t used = strlen(path);
     if (!*text || used + strlen(text) + ROOM_FOR_FILE_NAMES > sizeof(path))
         return false;
     snprintf(path + used, sizeof(path) - used, "%s%s", used ? "/" : "", text);
-    memcpy(settings->output, path, sizeof(path));
+    memcpy(absolute, path, sizeof(path));
     return true;
+}
+
+static bool parse_output(struct cap_settings *settings, const char *text)
+{
+    return parse_path(settings->output, text);
+}
+
+static bool parse_trial(struct cap_settings *settings, const char *text)
+{
+    return parse_path(settings->trial, text);
 }
 
 static bool parse_frames(struct cap_settings *settings, const char *text)
@@ -137,6 +147,8 @@ const struct cap_setting cap_settings_table[] = {
      "overlapped or isolated", parse_counter_method},
     {"counter-period", "US", "microseconds between overlapped samples (default: 500)",
      "a number from 50 to 100000", parse_counter_period},
+    {"trial", "PLAN", "change the app's rendering by a plan that 'tilemeter try' wrote",
+     "a path that is neither empty nor too long", parse_trial},
     {"run", "ID", "the name of this run (default: the date and time)",
      "up to 47 letters, digits, - and _", parse_run},
 };

@@ -21,6 +21,7 @@ enum cap_streamline { CAP_STREAMLINE_OFF, CAP_STREAMLINE_UNIX, CAP_STREAMLINE_TC
 struct cap_settings {
     char output[PATH_MAX];     /* absolute, so that the app may change directory */
     char run[CAP_RUN_ID_SIZE]; /* safe in a file name */
+    char trial[PATH_MAX];      /* a plan; absolute, or empty */
     uint64_t first_frame, last_frame;
     bool frame_on_submit;
     bool gpu_time;

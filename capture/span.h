@@ -90,7 +90,8 @@ static inline bool encloses(const struct cap_rect *outer, const struct cap_rect 
 }
 
 /* Whether nothing of the old contents survives in the attachment's area, but what the pass read. */
-static inline bool replaces_area(const struct cap_attachment *attachment, int aspect, struct span span)
+static inline bool replaces_area(const struct cap_attachment *attachment, int aspect,
+                                 struct span span)
 {
     if (attachment->traits & (CAP_SCATTERED | CAP_READ_BEFORE) ||
         span.layer_end - span.layer != attachment->layers)
@@ -118,7 +119,8 @@ static inline bool is_cleared_first(const struct cap_attachment *attachment, int
 }
 
 /* With subpasses, something else may draw to it or read it before the resolve. */
-static inline bool is_only_resolved_to(const struct cap_attachment *attachment, uint32_t pass_traits)
+static inline bool is_only_resolved_to(const struct cap_attachment *attachment,
+                                       uint32_t pass_traits)
 {
     return attachment->use == CAP_USE_RESOLVE && !(pass_traits & CAP_TRAIT_SUBPASSES);
 }

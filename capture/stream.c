@@ -2,6 +2,7 @@
 
 #include "capture/hash.h"
 #include "capture/platform.h"
+#include "capture/trial/watch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -61,6 +62,32 @@ static void end_records(struct cap_stream *stream, bool from_app)
         cap_ticker_drain(&stream->ticker);
     else if (unwritten > EAGER_WRITE_BYTES)
         cap_ticker_wake(&stream->ticker);
+}
+
+static void record_trial_event(void *context, const struct cap_trial_event *event)
+{
+    struct cap_stream *stream = context;
+    if (!begin_records(stream))
+        return;
+    cap_encode_trial(&stream->encoder, event);
+    end_records(stream, false);
+}
+
+void cap_stream_start_trial(struct cap_stream *stream)
+{
+    if (stream->settings.trial[0])
+        stream->trial =
+            cap_trial_open(&stream->settings, &stream->process, record_trial_event, stream);
+}
+
+struct cap_trial *cap_stream_trial(const struct cap_stream *stream)
+{
+    return stream->trial;
+}
+
+static bool is_in_trial(const struct cap_stream *stream)
+{
+    return stream->trial && cap_stream_is_live(stream);
 }
 
 static uint64_t known_key(enum cap_record type, uint64_t hash)
@@ -164,12 +191,9 @@ void cap_stream_shader(struct cap_stream *stream, const struct cap_shader *shade
     free(dump);
 }
 
-uint32_t cap_stream_program(struct cap_stream *stream, const struct cap_shader *shaders,
-                            uint32_t count)
+static uint32_t program_number(struct cap_stream *stream, uint64_t hash,
+                               const struct cap_shader *shaders, uint32_t count)
 {
-    uint64_t hash = 0;
-    for (uint32_t i = 0; i < count; i++)
-        hash = cap_hash_mix(hash, cap_shader_key(&shaders[i]));
     uint64_t key = known_key(CAP_RECORD_PROGRAM, hash);
     uint32_t program = recall(stream, key);
     if (program || count == 0 || !cap_stream_is_live(stream) || !begin_records(stream))
@@ -183,8 +207,20 @@ uint32_t cap_stream_program(struct cap_stream *stream, const struct cap_shader *
     return recall(stream, key);
 }
 
+uint32_t cap_stream_program(struct cap_stream *stream, const struct cap_shader *shaders,
+                            uint32_t count)
+{
+    uint64_t hash = cap_program_hash(shaders, count);
+    uint32_t number = program_number(stream, hash, shaders, count);
+    if (is_in_trial(stream) && number)
+        cap_trial_see_program(stream->trial, number, hash);
+    return number;
+}
+
 void cap_stream_image(struct cap_stream *stream, const struct cap_image *image)
 {
+    if (is_in_trial(stream))
+        cap_trial_see_image(stream->trial, image);
     if (!cap_stream_is_live(stream) || !begin_records(stream))
         return;
     struct cap_image facts = *image;
@@ -196,6 +232,8 @@ void cap_stream_image(struct cap_stream *stream, const struct cap_image *image)
 
 void cap_stream_image_event(struct cap_stream *stream, uint64_t image, enum cap_image_event event)
 {
+    if (is_in_trial(stream))
+        cap_trial_see_image_event(stream->trial, image, event, stream->frame);
     bool wanted =
         event == CAP_IMAGE_PRESENTED ? cap_stream_wants_submit(stream) : cap_stream_is_live(stream);
     if (!wanted || !begin_records(stream))
@@ -236,6 +274,8 @@ uint64_t cap_stream_submit(struct cap_stream *stream, const struct cap_submit *s
                            const struct cap_recording *recording)
 {
     uint64_t first_execution = CAP_UNKNOWN;
+    if (is_in_trial(stream))
+        cap_trial_see_submit(stream->trial, recording, stream->frame);
     if (recording->failed && cap_stream_wants_submit(stream))
         cap_stream_gap(stream, "memory ran out, or a pass had more than 255 attachments");
     if ((recording->passes.count == 0 && submit->part != CAP_SUBMIT_REST) || !begin_records(stream))

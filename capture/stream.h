@@ -8,6 +8,7 @@
 #include "capture/shader.h"
 
 struct cap_stream;
+struct cap_trial;
 
 /* Work that the stream's thread does before each write, such as collecting GPU times. */
 struct cap_poller {
@@ -25,6 +26,9 @@ const struct cap_settings *cap_stream_settings(const struct cap_stream *stream);
 
 /* The same, for before a stream is open. */
 const struct cap_settings *cap_process_settings(void);
+
+/* NULL outside a trial; see capture/trial/trial.h. */
+struct cap_trial *cap_stream_trial(const struct cap_stream *stream);
 
 /* After trouble, or in a forked child's copy. */
 bool cap_stream_is_stopped(const struct cap_stream *stream);

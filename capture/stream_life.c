@@ -228,6 +228,7 @@ static struct cap_stream *create_stream(enum cap_api api)
     cap_map_init(&stream->known);
     cap_ticker_init(&stream->ticker, tick, stream);
     cap_encoder_init(&stream->encoder, &stream->process);
+    cap_stream_start_trial(stream);
     return stream;
 }
 

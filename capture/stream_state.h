@@ -13,11 +13,13 @@ struct cap_shader_dump {
     char code[];
 };
 
-/* Locks are taken in the order: life (global), `pollers_lock`, a front end's, `lock`. */
+/* Locks are taken in the order: life (global), `pollers_lock`, a front end's, a trial's,
+ * `lock`. */
 struct cap_stream {
     struct cap_settings settings;
     struct cap_process process;
     struct cap_ticker ticker;
+    struct cap_trial *trial;     /* or NULL */
     struct cap_sampler *sampler; /* changes only while there are no users */
 
     /* The thread's. */
@@ -50,3 +52,6 @@ struct cap_stream {
 
 /* Warns, the first time, and records no more. */
 void cap_stream_stop(struct cap_stream *stream, const char *why);
+
+/* Once, before the stream is used. Does nothing unless the settings name a plan. */
+void cap_stream_start_trial(struct cap_stream *stream);

@@ -9,6 +9,7 @@ enum { EXIT_CHECK_FAILED = 1, EXIT_BAD_INPUT = 2 };
 int command_run(int argc, char **argv);
 int command_report(int argc, char **argv);
 int command_diff(int argc, char **argv);
+int command_try(int argc, char **argv);
 int command_check(int argc, char **argv);
 int command_shaders(int argc, char **argv);
 

@@ -9,6 +9,7 @@ static const struct command commands[] = {
     {"run", "capture an app, then print its report", command_run},
     {"report", "show a capture's passes as a table, JSON, CSV or an HTML page", command_report},
     {"diff", "show the passes that grew, shrank, came and went between two captures", command_diff},
+    {"try", "run an app with a capture's fixes applied, and show what they save", command_try},
     {"check", "fail if a capture is over a limit, for CI", command_check},
     {"shaders", "rank, show, export, compile, compare and time a capture's shaders",
      command_shaders},

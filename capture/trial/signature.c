@@ -9,8 +9,15 @@ static const struct {
     uint32_t passes;
     bool gaps;
 } contexts[CAP_CONTEXTS] = {
-    [CAP_CONTEXT_KEY + 1] = {1, false}, {2, false}, {4, false}, {8, false}, {16, false},
-    {CAP_HISTORY, false}, {1, true}, {4, true}, {CAP_HISTORY, true},
+    [CAP_CONTEXT_KEY + 1] = {1, false},
+    {2, false},
+    {4, false},
+    {8, false},
+    {16, false},
+    {CAP_HISTORY, false},
+    {1, true},
+    {4, true},
+    {CAP_HISTORY, true},
 };
 
 static uint64_t mix_pair(uint64_t hash, uint32_t high, uint32_t low)

@@ -28,7 +28,8 @@ struct cap_drops {
 };
 
 /* Call exactly once for each render pass, after cap_recording_identify() and while it is open, with
- * the app's own operations in its attachments. A transfer may be matched too. False if there is nothing to drop. */
+ * the app's own operations in its attachments. A transfer may be matched too. False if there is
+ * nothing to drop. */
 bool cap_trial_match(struct cap_trial *trial, const struct cap_recording *recording,
                      struct cap_drops *drops);
 

@@ -5,8 +5,8 @@
 #include "capture/trial/event.h"
 #include "capture/trial/trial.h"
 
-/* `settings` and `process` must outlive the trial, which lasts as long as the process. NULL, after a
- * warning, if the plan cannot be read. */
+/* `settings` and `process` must outlive the trial, which lasts as long as the process. NULL, after
+ * a warning, if the plan cannot be read. */
 struct cap_trial *cap_trial_open(const struct cap_settings *settings,
                                  const struct cap_process *process,
                                  void (*record)(void *context, const struct cap_trial_event *event),

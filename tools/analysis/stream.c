@@ -80,6 +80,11 @@ static void on_image_event(void *context, uint64_t image, enum cap_image_event e
     graph_image_event(&((struct loader *)context)->graph, image, event);
 }
 
+static void on_trial(void *context, const struct cap_trial_event *event)
+{
+    trial_log_add(&((struct loader *)context)->stream->trial, event);
+}
+
 static void on_shader(void *context, const struct cap_shader *shader)
 {
     shader_catalog_get(((struct loader *)context)->catalog, shader);
@@ -227,6 +232,8 @@ static void reduce(struct loader *loader)
         any_draws |= pass->shaders->len > 0 || pass->has_unknown_shaders;
     }
     name_devices(loader, any_timed);
+    if (stream->trial)
+        g_ptr_array_insert(stream->notes, 0, trial_log_note(stream->trial));
     stream->is_mostly_unframed = stream->frames && !stream->frame_rule.inferred &&
                                  loader->executions > 2 * loader->framed_executions;
     if (stream->is_mostly_unframed)
@@ -261,12 +268,14 @@ struct stream *stream_load(const char *path, uint64_t only_frame, struct shader_
         .submit_end = on_submit_end,
         .time = on_time,
         .frame = on_frame,
+        .trial = on_trial,
     };
     struct cap_reader *reader = cap_reader_open(path, problem);
     if (!reader)
         return NULL;
 
     struct stream *stream = g_new0(struct stream, 1);
+    stream->path = g_strdup(path);
     stream->process = *cap_reader_process(reader);
     stream->complete = true;
     stream->notes = g_ptr_array_new_with_free_func(g_free);
@@ -312,6 +321,8 @@ void stream_free(void *object)
     g_ptr_array_unref(stream->notes);
     g_ptr_array_unref(stream->unknown_extensions);
     timeline_free(stream->timeline);
+    trial_log_free(stream->trial);
+    g_free(stream->path);
     g_free(stream->device);
     g_free(stream);
 }

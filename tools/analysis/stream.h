@@ -3,11 +3,14 @@
 #include "tools/analysis/frames.h"
 #include "tools/analysis/timeline.h"
 #include "tools/findings/finding.h"
+#include "tools/trial/log.h"
 
 struct stream {
+    char *path;
     struct cap_process process;
-    char *device;         /* the GPUs that ran passes; failing that, all that were opened */
-    enum cap_clock clock; /* the least exact among them; none if nothing was timed */
+    struct trial_log *trial; /* NULL unless the app ran under `tilemeter try` */
+    char *device;            /* the GPUs that ran passes; failing that, all that were opened */
+    enum cap_clock clock;    /* the least exact among them; none if nothing was timed */
     bool complete;
     GPtrArray *notes, *unknown_extensions; /* strings */
 

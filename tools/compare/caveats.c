@@ -43,7 +43,8 @@ void add_gaps(const struct capture *capture, const char *whose, GPtrArray *sente
                                                    (char *)capture->unreadable->pdata[i]));
     for (guint i = 0; i < capture->streams->len; i++) {
         const struct stream *stream = capture->streams->pdata[i];
-        for (guint n = 0; !stream->complete && n < stream->notes->len; n++)
+        /* A trial's note comes first, and is a remark. */
+        for (guint n = stream->trial != NULL; !stream->complete && n < stream->notes->len; n++)
             add_sentence(sentences, whose, stream, "is incomplete: %s",
                          (char *)stream->notes->pdata[n]);
         add_unknown_bytes(stream, whose, sentences);
@@ -79,6 +80,9 @@ void add_remarks(const struct capture *capture, const char *whose, GPtrArray *se
         uint64_t workloads = count_workloads(stream);
         g_autofree char *passes =
             text_count(workloads, "compute or ray tracing pass", "compute or ray tracing passes");
+        g_autofree char *trial = stream->trial ? trial_log_note(stream->trial) : NULL;
+        if (trial)
+            add_sentence(sentences, whose, stream, "is %s", trial);
         if (workloads)
             add_sentence(sentences, whose, stream, "has %s, which the totals leave out", passes);
         if (stream->frame_rule.inferred && stream->frame_rule.source == FRAMES_FROM_SUBMITS)

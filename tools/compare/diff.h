@@ -3,6 +3,7 @@
 #pragma once
 #include "tools/analysis/capture.h"
 
+#include <jansson.h>
 #include <stdio.h>
 
 /* After minus before. */
@@ -56,5 +57,7 @@ static inline const struct pass *changed_pass(const struct pass_change *change)
 /* `all` lists every pass, not just the largest changes. */
 void diff_table(const struct diff *diff, bool all, FILE *out);
 
-/* To standard output. */
+json_t *diff_json_document(const struct diff *diff);
+
+/* The same, to standard output. */
 void diff_json(const struct diff *diff);

@@ -75,14 +75,19 @@ static json_t *stream_json(const struct stream_diff *diff)
                      json_findings(diff->new_findings));
 }
 
-void diff_json(const struct diff *diff)
+json_t *diff_json_document(const struct diff *diff)
 {
     const struct stream_diff *first = diff->streams->pdata[0];
     json_t *streams = json_array();
     for (guint i = 0; i < diff->streams->len; i++)
         json_array_append_new(streams, stream_json(diff->streams->pdata[i]));
-    json_print(json_pack("{si so so so so so}", "version", 1, "before_run",
-                         json_text(diff->before->run), "after_run", json_text(diff->after->run),
-                         "delta", delta_json(&first->delta), "notes", json_texts(diff->notes),
-                         "streams", streams));
+    return json_pack("{si so so so so so}", "version", 1, "before_run",
+                     json_text(diff->before->run), "after_run", json_text(diff->after->run),
+                     "delta", delta_json(&first->delta), "notes", json_texts(diff->notes),
+                     "streams", streams);
+}
+
+void diff_json(const struct diff *diff)
+{
+    json_print(diff_json_document(diff));
 }

@@ -12,6 +12,7 @@ struct finding {
     const struct pass *related;  /* the other pass that the evidence names; may be NULL */
     uint64_t saved_bytes;        /* in a typical frame; CAP_UNKNOWN for a rule without bytes */
     uint64_t cost_bytes;         /* of traffic that must stay as things are; else CAP_UNKNOWN */
+    uint8_t needless_loads, dead_stores; /* aspects of the attachment that the fix drops */
     char *message, *fix;
 };
 

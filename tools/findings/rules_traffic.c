@@ -219,6 +219,13 @@ void find_split_pass(struct judge *judge)
     finding->saved_bytes = saved + (store_goes ? claim_store(judge, source, BOTH_ASPECTS) : 0);
 }
 
+static void note_drops(struct finding *finding, uint64_t saved, uint32_t loads, uint32_t stores)
+{
+    finding->saved_bytes = saved;
+    finding->needless_loads = (uint8_t)loads;
+    finding->dead_stores = (uint8_t)stores;
+}
+
 static char *describe_dead(const struct judge *judge, uint32_t dead, const char *verb)
 {
     g_autofree char *attachment = describe_attachment(judge->site);
@@ -252,9 +259,9 @@ void find_msaa_writeback(struct judge *judge)
         return;
     uint64_t saved = claim_dead_store(judge, dead);
     if (saved) {
-        add_finding(judge, describe_dead(judge, dead, "stored with all its samples"),
-                    drop_store_fix(judge, dead))
-            ->saved_bytes = saved;
+        note_drops(add_finding(judge, describe_dead(judge, dead, "stored with all its samples"),
+                               drop_store_fix(judge, dead)),
+                   saved, 0, dead);
         return;
     }
 
@@ -318,9 +325,10 @@ void find_dead_store(struct judge *judge)
     uint64_t saved = claim_dead_store(judge, dead);
     bool resolves = judge->attachment->use == CAP_USE_RESOLVE;
     if (saved)
-        add_finding(judge, describe_dead(judge, dead, resolves ? "resolved" : "stored"),
-                    resolves ? drop_resolve_fix(judge, dead) : drop_store_fix(judge, dead))
-            ->saved_bytes = saved;
+        note_drops(
+            add_finding(judge, describe_dead(judge, dead, resolves ? "resolved" : "stored"),
+                        resolves ? drop_resolve_fix(judge, dead) : drop_store_fix(judge, dead)),
+            saved, 0, dead);
 }
 
 void find_needless_load(struct judge *judge)
@@ -347,7 +355,7 @@ void find_needless_load(struct judge *judge)
         return;
 
     if (!judge->is_vulkan) {
-        gl_add_needless_load(judge, needless, why)->saved_bytes = saved;
+        note_drops(gl_add_needless_load(judge, needless, why), saved, needless, 0);
         return;
     }
     g_autofree char *attachment = describe_attachment(site);
@@ -362,7 +370,7 @@ void find_needless_load(struct judge *judge)
         why == LOAD_OF_UNDEFINED
             ? " If the old contents were meant to survive, that discard is the bug."
             : "";
-    add_finding(judge, g_strdup_printf("The %s is loaded, %s.", attachment, evidence),
-                g_strdup_printf("Set %s.%s", operation, caution))
-        ->saved_bytes = saved;
+    note_drops(add_finding(judge, g_strdup_printf("The %s is loaded, %s.", attachment, evidence),
+                           g_strdup_printf("Set %s.%s", operation, caution)),
+               saved, needless, 0);
 }

@@ -5,6 +5,7 @@
 #include "tools/report/report.h"
 #include "tools/report/text.h"
 #include "tools/report/words.h"
+#include "tools/trial/outcome.h"
 
 static void set_number(json_t *object, const char *name, uint64_t value)
 {
@@ -197,6 +198,7 @@ static json_t *stream_json(const struct capture *capture, const struct stream *s
     set_text(object, "api", cap_api_name(stream->process.api));
     set_text(object, "device", stream->device);
     json_object_set_new(object, "complete", json_boolean(stream->complete));
+    json_object_set_new(object, "trial", trial_log_json(stream->trial));
     json_object_set_new(object, "notes", json_texts(stream->notes));
     json_object_set_new(object, "unknown_extensions", json_texts(stream->unknown_extensions));
     set_number(object, "frames", stream->frames);

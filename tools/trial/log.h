@@ -22,7 +22,7 @@ struct output_log {
 struct trial_log {
     bool poisoned, hashed, invalid;
     GPtrArray *fixes;                  /* struct fix_log, in order of first mention */
-    GHashTable *by_number; /* the same */
+    GHashTable *by_number;             /* the same */
     GArray *outputs[CAP_OUTPUT_KINDS]; /* struct output_log */
     char *unhashed;                    /* why some output is missing; or NULL */
 };

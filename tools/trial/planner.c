@@ -65,8 +65,8 @@ static int compare_executions(const void *left, const void *right)
 
 /* The signatures in one context that are safe for a fix. */
 struct choice {
-    GPtrArray *safe; /* struct sighting */
-    double share;    /* of the pass's executions that they cover */
+    GPtrArray *safe;              /* struct sighting */
+    double share;                 /* of the pass's executions that they cover */
     const struct sighting *rival; /* of the commonest signature that is not safe */
 };
 

@@ -19,13 +19,13 @@ struct pass_sightings {
 };
 
 struct sightings {
-    GHashTable *all; /* a set of struct sighting */
+    GHashTable *all;          /* a set of struct sighting */
     GHashTable *by_signature; /* to the first struct sighting */
     GHashTable *by_pass;      /* to struct pass_sightings */
     GHashTable *unread;       /* uint64_t, from cap_trial_binding() */
 };
 
-/* Reads the capture's files again. The contexts after CAP_CONTEXT_KEY cover only the start of a long
- * stream. */
+/* Reads the capture's files again. The contexts after CAP_CONTEXT_KEY cover only the start of a
+ * long stream. */
 void sightings_init(struct sightings *sightings, struct capture *capture);
 void sightings_finish(struct sightings *sightings);
