@@ -28,6 +28,7 @@ add_subdirectory(gpu)
 target_link_libraries(tool_parts PUBLIC gpu)
 add_subdirectory(page)
 add_subdirectory(shaders)
+add_subdirectory(trial)
 target_link_libraries(tool_parts PRIVATE page
   PUBLIC capture reflection PkgConfig::GLIB PkgConfig::JANSSON ${TILEMETER_CSV_LIBRARY})
 

@@ -11,7 +11,7 @@ struct sample {
     const struct pass *pass;
 };
 
-struct program {
+struct surveyed_program {
     uint64_t hash;
     GPtrArray *shaders;
 };
@@ -83,7 +83,8 @@ static struct sighting *add_sighting(struct sightings *sightings, struct sample 
 static void on_program(void *context, const struct cap_shader *shaders, uint32_t count)
 {
     struct survey *survey = context;
-    struct program program = {cap_program_hash(shaders, count), g_ptr_array_sized_new(count)};
+    struct surveyed_program program = {cap_program_hash(shaders, count),
+                                       g_ptr_array_sized_new(count)};
     for (uint32_t i = 0; i < count; i++)
         g_ptr_array_add(program.shaders, shader_catalog_get(survey->catalog, &shaders[i]));
     g_array_append_val(survey->programs, program);
@@ -91,7 +92,7 @@ static void on_program(void *context, const struct cap_shader *shaders, uint32_t
 
 static void clear_program(void *program)
 {
-    g_ptr_array_unref(((struct program *)program)->shaders);
+    g_ptr_array_unref(((struct surveyed_program *)program)->shaders);
 }
 
 /* The interposers see what is bound; only the tool can see what the shaders declare. */
@@ -104,8 +105,8 @@ static void note_unread(struct survey *survey, struct cap_definition *accesses)
         const struct cap_access *access = &accesses->accesses.items[i];
         if (!access->program || access->kind > CAP_ACCESS_STORAGE)
             continue;
-        const struct program *program =
-            &g_array_index(survey->programs, struct program, access->program - 1);
+        const struct surveyed_program *program =
+            &g_array_index(survey->programs, struct surveyed_program, access->program - 1);
         uint64_t binding = cap_trial_binding(program->hash, access->set, access->binding);
         if (g_hash_table_contains(survey->sightings->unread, &binding) ||
             shaders_may_read(program->shaders, access))
@@ -220,7 +221,7 @@ static void survey_stream(struct sightings *sightings, const struct stream *stre
         .stream = stream,
         .catalog = catalog,
         .samples = g_array_new(FALSE, FALSE, sizeof(struct sample)),
-        .programs = g_array_new(FALSE, FALSE, sizeof(struct program)),
+        .programs = g_array_new(FALSE, FALSE, sizeof(struct surveyed_program)),
         .twin = {.all_passes = g_ptr_array_new_with_free_func(pass_free),
                  .notes = g_ptr_array_new_with_free_func(g_free)},
         .splitter.rule = stream->frame_rule,
