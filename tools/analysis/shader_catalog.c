@@ -52,8 +52,9 @@ void shader_catalog_add_program(struct shader_catalog *catalog, enum cap_api api
         key = cap_hash_mix(key, ((struct shader *)shaders->pdata[i])->key);
     if (shaders->len == 0 || g_hash_table_contains(catalog->programs_by_key, &key))
         return;
-    struct program *program = g_malloc(sizeof(*program) + shaders->len * sizeof(struct shader *));
-    *program = (struct program){.key = key, .api = api, .count = shaders->len};
+    struct shader_program *program =
+        g_malloc(sizeof(*program) + shaders->len * sizeof(struct shader *));
+    *program = (struct shader_program){.key = key, .api = api, .count = shaders->len};
     for (guint i = 0; i < shaders->len; i++) {
         program->shaders[i] = shaders->pdata[i];
         g_ptr_array_add(program->shaders[i]->programs, program);

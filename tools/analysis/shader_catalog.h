@@ -4,7 +4,7 @@
 #include "tools/reflect/reflect.h"
 
 /* Shaders that the app linked, or put in one pipeline. */
-struct program {
+struct shader_program {
     uint64_t key; /* of its shaders and API */
     enum cap_api api;
     guint count;
@@ -14,7 +14,7 @@ struct program {
 struct shader {
     struct cap_shader facts;
     uint64_t key;
-    GPtrArray *programs; /* struct program: those that it is in, in order of creation */
+    GPtrArray *programs; /* struct shader_program: those that it is in, in order of creation */
     /* Its work in all the passes that are reported. */
     uint64_t passes, draws, items;
     bool uncounted; /* `items` is unknown */
