@@ -27,6 +27,7 @@ add_library(tool_parts STATIC
 add_subdirectory(gpu)
 target_link_libraries(tool_parts PUBLIC gpu)
 add_subdirectory(page)
+add_subdirectory(pipeline)
 add_subdirectory(shaders)
 add_subdirectory(trial)
 target_link_libraries(tool_parts PRIVATE page

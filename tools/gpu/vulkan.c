@@ -24,6 +24,13 @@ char *gpu_vulkan_failure(const char *call, VkResult result)
     return g_strdup_printf("%s failed with VkResult %d", call, result);
 }
 
+bool gpu_vulkan_check(const char *call, VkResult result, char **why)
+{
+    if (result != VK_SUCCESS)
+        *why = gpu_vulkan_failure(call, result);
+    return result == VK_SUCCESS;
+}
+
 bool gpu_adapter_has(const struct gpu_adapter *adapter, const char *extension)
 {
     for (guint i = 0; i < adapter->extensions->len; i++)

@@ -39,6 +39,13 @@ const struct gpu_adapter *gpu_vulkan_find(const struct gpu_vulkan *vulkan, const
 /* Such as "vkCreateDevice failed: out of device memory", for g_free(). */
 char *gpu_vulkan_failure(const char *call, VkResult result);
 
+/* Whether `result` is a success; if not, sets `*why` to that text. */
+bool gpu_vulkan_check(const char *call, VkResult result, char **why);
+
+/* Makes and checks a call whose first argument is the device. */
+#define GPU_TRY(device, why, call, ...) \
+    gpu_vulkan_check("vk" #call, (device)->vk->call((device)->handle, __VA_ARGS__), why)
+
 struct gpu_device {
     const struct gpu_vulkan *vk;
     const struct gpu_adapter *adapter;

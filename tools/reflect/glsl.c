@@ -145,6 +145,32 @@ char *glsl_source(const char *code, size_t size, const char **why)
     return NULL;
 }
 
+struct glsl_version glsl_version_of(const char *source)
+{
+    static const char *const profiles[] = {"es", "core", "compatibility"};
+    /* Only comments and white space may come before it. */
+    g_autoptr(GRegex) regex = g_regex_new("\\A(?:\\xef\\xbb\\xbf)?(?>\\s+|//.*|/\\*(?s:.*?)\\*/"
+                                          ")*+#\\s*version\\s+(\\d+)[ \\t]*(\\w*)",
+                                          G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    struct glsl_version version = {0, ""};
+    if (!g_regex_match(regex, source, 0, &match))
+        return version;
+    g_autofree char *number = g_match_info_fetch(match, 1), *word = g_match_info_fetch(match, 2);
+    version.number = (int)g_ascii_strtoll(number, NULL, 10);
+    for (size_t i = 0; i < G_N_ELEMENTS(profiles); i++)
+        if (g_strcmp0(word, profiles[i]) == 0)
+            version.profile = profiles[i];
+    return version;
+}
+
+char *glsl_replace(const char *source, const char *pattern, const char *replacement)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    char *replaced = g_regex_replace(regex, source, -1, 0, replacement, 0, NULL);
+    return replaced ? replaced : g_strdup(source);
+}
+
 GArray *glsl_translate(enum cap_stage stage, const char *source, const char **why, char **error)
 {
     if (stage > CAP_STAGE_COMPUTE) {
@@ -164,7 +190,7 @@ GArray *glsl_translate(enum cap_stage stage, const char *source, const char **wh
     };
     GArray *words = compile(input, why, error);
     /* A source without a version is GLSL ES 1.00 or GLSL 1.10, and does not say which. */
-    if (words || g_regex_match_simple("#\\s*version", source, G_REGEX_RAW, 0))
+    if (words || glsl_version_of(source).number)
         return words;
     input.default_version = 110;
     input.default_profile = GLSLANG_NO_PROFILE;

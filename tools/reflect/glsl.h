@@ -16,6 +16,16 @@
 /* A shader's bytes as a string, for g_free(). */
 char *glsl_source(const char *code, size_t size, const char **why);
 
+struct glsl_version {
+    int number;          /* 0 if the source states none */
+    const char *profile; /* "es", "core", "compatibility" or "" */
+};
+
+struct glsl_version glsl_version_of(const char *source);
+
+/* With each match of a regular expression replaced, for g_free(). */
+char *glsl_replace(const char *source, const char *pattern, const char *replacement);
+
 /* From GL's GLSL of any version. No driver would take the result, but its declarations and
  * precisions are right. */
 GArray *glsl_translate(enum cap_stage stage, const char *source, const char **why, char **error);

@@ -3,7 +3,7 @@
 #pragma once
 #include "tools/reflect/reflect.h"
 
-#include <spirv.h>
+#include <spirv_cross_c.h>
 
 struct reflection *reflect_unguarded(const struct cap_shader *shader, const void *code, size_t size,
                                      const char **why);
@@ -30,3 +30,10 @@ bool spirv_scan(enum cap_stage stage, const uint32_t *words, size_t count, struc
                 const char **why);
 
 enum cap_stage spirv_stage(SpvExecutionModel model);
+
+/* Whether the stage's outputs, or else its inputs, are arrays over vertices. */
+bool spirv_sees_several_vertices(enum cap_stage stage, bool outputs);
+
+/* A specialization constant counts at its default. False if the length is computed from one. */
+bool spirv_array_length(spvc_compiler compiler, spvc_type type, unsigned dimension,
+                        uint32_t *length);

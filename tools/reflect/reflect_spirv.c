@@ -1,8 +1,6 @@
 /* Reflects SPIR-V through SPIRV-Cross. */
 #include "tools/reflect/reflect_parts.h"
 
-#include <spirv_cross_c.h>
-
 struct module {
     spvc_compiler compiler;
     enum cap_stage stage;
@@ -157,16 +155,23 @@ static uint64_t capped(uint64_t bytes)
     return MIN(bytes, UINT32_MAX);
 }
 
-/* A specialization constant counts at its default. */
+bool spirv_array_length(spvc_compiler compiler, spvc_type type, unsigned dimension,
+                        uint32_t *length)
+{
+    *length = spvc_type_get_array_dimension(type, dimension);
+    if (spvc_type_array_dimension_is_literal(type, dimension))
+        return true;
+    spvc_constant constant = spvc_compiler_get_constant_handle(compiler, *length);
+    *length = constant ? spvc_constant_get_scalar_u32(constant, 0, 0) : 0;
+    return constant;
+}
+
 static uint32_t array_length(struct module *module, spvc_type type, unsigned dimension)
 {
-    SpvId length = spvc_type_get_array_dimension(type, dimension);
-    if (spvc_type_array_dimension_is_literal(type, dimension))
-        return length;
-    spvc_constant constant = spvc_compiler_get_constant_handle(module->compiler, length);
-    if (!constant)
+    uint32_t length;
+    if (!spirv_array_length(module->compiler, type, dimension, &length))
         module->problem = "the size of an input or output is computed when it is specialized";
-    return constant ? spvc_constant_get_scalar_u32(constant, 0, 0) : 0;
+    return length;
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): structures nest. */
@@ -205,9 +210,9 @@ static uint64_t type_bytes(struct module *module, spvc_type_id type_id, bool rel
     return capped(bytes);
 }
 
-static bool sees_several_vertices(enum cap_stage stage, spvc_resource_type direction)
+bool spirv_sees_several_vertices(enum cap_stage stage, bool outputs)
 {
-    if (direction == SPVC_RESOURCE_TYPE_STAGE_OUTPUT)
+    if (outputs)
         return stage == CAP_STAGE_TESS_CONTROL || stage == CAP_STAGE_MESH;
     return stage == CAP_STAGE_TESS_CONTROL || stage == CAP_STAGE_TESS_EVALUATION ||
            stage == CAP_STAGE_GEOMETRY;
@@ -239,10 +244,11 @@ static uint64_t interface_bytes(struct module *module, spvc_resources resources,
             decorated(module, id, SpvDecorationPerPrimitiveEXT))
             continue;
         module->precisions = 0;
-        uint64_t size = type_bytes(module, list[i].type_id,
-                                   decorated(module, id, SpvDecorationRelaxedPrecision),
-                                   sees_several_vertices(module->stage, direction) ||
-                                       decorated(module, id, SpvDecorationPerVertexKHR));
+        uint64_t size = type_bytes(
+            module, list[i].type_id, decorated(module, id, SpvDecorationRelaxedPrecision),
+            spirv_sees_several_vertices(module->stage,
+                                        direction == SPVC_RESOURCE_TYPE_STAGE_OUTPUT) ||
+                decorated(module, id, SpvDecorationPerVertexKHR));
         bytes += add_variable(module, list[i].name, size, module->precisions,
                               direction == SPVC_RESOURCE_TYPE_STAGE_OUTPUT);
     }

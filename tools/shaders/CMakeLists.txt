@@ -1,2 +1,2 @@
 target_sources(tool_parts PRIVATE
-  commands.c figures.c list.c)
+  commands.c figures.c list.c vulkan_compiler.c)

@@ -18,4 +18,4 @@ struct compiler {
     char *(*compile)(void *state, struct shader *shader, struct figures *figures);
 };
 
-extern const struct compiler malioc_compiler;
+extern const struct compiler malioc_compiler, vulkan_compiler;

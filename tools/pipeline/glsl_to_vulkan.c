@@ -1,0 +1,147 @@
+/* Modules from captured code. GL's GLSL goes to SPIR-V as it is, back to GLSL of the newest version
+ * through SPIRV-Cross, and from there to Vulkan: so no dialect needs rewriting by hand. */
+#include "tools/pipeline/module.h"
+#include "tools/reflect/glsl.h"
+
+#include <string.h>
+
+enum { HEADER_WORDS = 5 };
+
+typedef GArray *translator(enum cap_stage stage, const char *source, const char **why,
+                           char **error);
+
+static GArray *words_from(translator *translate, enum cap_stage stage, const char *source,
+                          char **why)
+{
+    const char *problem;
+    g_autofree char *error = NULL;
+    GArray *words = translate(stage, source, &problem, &error);
+    if (!words)
+        *why = g_strjoin(": ", problem, error, NULL);
+    return words;
+}
+
+struct spirv_module *module_of_glsl(enum cap_stage stage, const char *source, char **why)
+{
+    GArray *words = words_from(glsl_translate, stage, source, why);
+    return words ? module_open(stage, words, why) : NULL;
+}
+
+struct spirv_module *module_of_vulkan_glsl(enum cap_stage stage, const char *source, char **why)
+{
+    GArray *words = words_from(glsl_compile_for_vulkan, stage, source, why);
+    return words ? module_open(stage, words, why) : NULL;
+}
+
+static char *code_of(const struct shader *shader, size_t *size, char **why)
+{
+    char *code = shader_code(shader, size);
+    if (!code)
+        *why = g_strdup("its file is missing or was changed");
+    return code;
+}
+
+char *module_source_of(const struct shader *shader, char **why)
+{
+    size_t size;
+    const char *problem;
+    g_autofree char *code = code_of(shader, &size, why);
+    g_autofree char *source = code ? glsl_source(code, size, &problem) : NULL;
+    if (!source) {
+        if (code)
+            *why = g_strdup(problem);
+        return NULL;
+    }
+    g_autofree char *named =
+        glsl_replace(source, "(\\blayout\\s*\\([^)]*)\\b(?:shared|packed)\\b", "\\1std140");
+    return glsl_replace(named,
+                        "(?:\\blayout\\s*\\([^)]*\\)\\s*|"
+                        "\\b(?:readonly|writeonly|coherent|volatile|restrict)\\s+)*"
+                        "\\b(uniform|buffer)\\s+\\w+\\s*{",
+                        "layout(std140) \\1; \\0");
+}
+
+/* Precision qualifiers mean something only in ES, so those shaders stay ES. */
+static char *newest_glsl(const GArray *words, bool es, char **why)
+{
+    spvc_context context;
+    spvc_parsed_ir parsed;
+    spvc_compiler compiler;
+    spvc_compiler_options options;
+    const char *source = NULL;
+    if (spvc_context_create(&context) != SPVC_SUCCESS)
+        g_error("out of memory");
+    if (spvc_context_parse_spirv(context, (SpvId *)words->data, words->len, &parsed) ||
+        spvc_context_create_compiler(context, SPVC_BACKEND_GLSL, parsed,
+                                     SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &compiler) ||
+        spvc_compiler_create_compiler_options(compiler, &options) ||
+        spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_GLSL_ES, es) ||
+        spvc_compiler_options_set_uint(options, SPVC_COMPILER_OPTION_GLSL_VERSION,
+                                       es ? 320 : 460) ||
+        spvc_compiler_install_compiler_options(compiler, options) ||
+        spvc_compiler_compile(compiler, &source))
+        *why = g_strconcat(
+            "SPIRV-Cross cannot translate it: ", spvc_context_get_last_error_string(context), NULL);
+    char *copy = g_strdup(source);
+    spvc_context_destroy(context);
+    return copy;
+}
+
+/* The next instruction with this opcode and at least `length` words, from `*at` on; or NULL. */
+static uint32_t *next_instruction(const GArray *words, guint *at, SpvOp opcode, uint32_t length)
+{
+    while (*at < words->len) {
+        uint32_t *instruction = &g_array_index(words, uint32_t, *at);
+        *at += instruction[0] >> SpvWordCountShift;
+        if ((instruction[0] & SpvOpCodeMask) == opcode &&
+            instruction[0] >> SpvWordCountShift >= length)
+            return instruction;
+    }
+    return NULL;
+}
+
+/* GL numbers textures, images and each kind of buffer apart; Vulkan has one series for all. */
+static void renumber_bindings(GArray *words)
+{
+    guint at = HEADER_WORDS;
+    uint32_t count = 0;
+    for (uint32_t *decorate; (decorate = next_instruction(words, &at, SpvOpDecorate, 4));)
+        if (decorate[2] == SpvDecorationBinding)
+            decorate[3] = count++;
+}
+
+static struct spirv_module *translated(const struct shader *shader, char **why)
+{
+    enum cap_stage stage = shader->facts.stage;
+    g_autofree char *source = module_source_of(shader, why);
+    g_autoptr(GArray) loose = source ? words_from(glsl_translate, stage, source, why) : NULL;
+    if (!loose)
+        return NULL;
+    guint at = HEADER_WORDS;
+    const uint32_t *language = next_instruction(loose, &at, SpvOpSource, 2);
+    g_autofree char *newest =
+        newest_glsl(loose, language && language[1] == SpvSourceLanguageESSL, why);
+    if (!newest)
+        return NULL;
+    g_autofree char *problem = NULL;
+    GArray *words = words_from(glsl_compile_for_vulkan, stage, newest, &problem);
+    if (!words) {
+        *why = g_strconcat("it has no Vulkan form, as ", problem, NULL);
+        return NULL;
+    }
+    renumber_bindings(words);
+    return module_open(stage, words, why);
+}
+
+struct spirv_module *module_of_shader(const struct shader *shader, char **why)
+{
+    if (shader->facts.origin == CAP_ORIGIN_GLSL)
+        return translated(shader, why);
+    size_t size;
+    g_autofree char *code = code_of(shader, &size, why);
+    if (!code)
+        return NULL;
+    GArray *words = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    g_array_append_vals(words, code, (guint)(size / sizeof(uint32_t)));
+    return module_open(shader->facts.stage, words, why);
+}
