@@ -53,6 +53,8 @@ enum cap_uncounted {
     CAP_UNCOUNTED_OVERWRITTEN, /* the command buffer ran again before they were read */
     CAP_UNCOUNTED_NOT_ALONE,   /* it could not be isolated */
     CAP_UNCOUNTED_FAILED,
+    CAP_UNCOUNTED_SIMULTANEOUS, /* runs of its command buffer could share one query or event */
+    CAP_UNCOUNTED_IN_PARTS,     /* subpasses, secondary buffers or segments: no query spans them */
     CAP_UNCOUNTED_COUNT
 };
 
