@@ -64,6 +64,16 @@ bool parse_options(const struct usage *usage, int *argc, char ***argv)
     return true;
 }
 
+char **split_off_arguments(int *argc, char **argv)
+{
+    for (int i = 1; i + 1 < *argc; i++)
+        if (strcmp(argv[i], "--") == 0) {
+            *argc = i;
+            return argv + i + 1;
+        }
+    return NULL;
+}
+
 const char *directory_operand(const struct usage *usage, int argc, char **argv)
 {
     if (argc == 2)

@@ -36,6 +36,10 @@ struct usage {
 /* Removes the options from the arguments. Answers --help and exits. False after a complaint. */
 bool parse_options(const struct usage *usage, int *argc, char ***argv);
 
+/* Takes what follows "--" out of the arguments, where options may stand on either side of the
+ * operands. NULL if nothing does. */
+char **split_off_arguments(int *argc, char **argv);
+
 /* The one operand, a capture directory, that is left after the options; NULL after a complaint. */
 const char *directory_operand(const struct usage *usage, int argc, char **argv);
 

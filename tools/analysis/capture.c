@@ -167,14 +167,27 @@ void capture_complain_of_notes(const struct capture *capture)
     }
 }
 
-bool capture_has_run(const char *directory, const char *run)
+static int compare_paths(const void *left, const void *right)
 {
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+GPtrArray *capture_run_files(const char *directory, const char *run)
+{
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GDir) listing = g_dir_open(directory, 0, NULL);
     g_autofree char *prefix = g_strconcat(run, ".", NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));)
         if (is_capture_name(name) && g_str_has_prefix(name, prefix))
-            return true;
-    return false;
+            g_ptr_array_add(paths, g_build_filename(directory, name, NULL));
+    g_ptr_array_sort(paths, compare_paths);
+    return paths;
+}
+
+bool capture_has_run(const char *directory, const char *run)
+{
+    g_autoptr(GPtrArray) paths = capture_run_files(directory, run);
+    return paths->len > 0;
 }
 
 bool capture_is_same_run(const struct capture *a, const struct capture *b)

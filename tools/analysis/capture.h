@@ -31,5 +31,8 @@ bool capture_is_same_run(const struct capture *a, const struct capture *b);
 /* Puts the streams' notes on standard error, for output that does not show them to a person. */
 void capture_complain_of_notes(const struct capture *capture);
 
+/* The paths of a run's capture files, sorted. */
+GPtrArray *capture_run_files(const char *directory, const char *run);
+
 /* Whether any process of this run has created its file. */
 bool capture_has_run(const char *directory, const char *run);

@@ -30,6 +30,19 @@ static bool write_plan(struct capture_request *request, const char *text)
     return true;
 }
 
+bool trial_request(struct capture_request *request, const struct capture_request *base,
+                   const char *plan_text, const char *directory)
+{
+    if (capture_request_text(base, "trial")) {
+        complain("'try' writes its own plan, so it takes no --trial");
+        return false;
+    }
+    for (size_t i = 0; i < cap_settings_count; i++)
+        request->texts[i] = g_strdup(base->texts[i]);
+    capture_request_set(request, "output", directory);
+    return capture_request_settle(request) && write_plan(request, plan_text);
+}
+
 static struct launch_result launch(const struct app *app, char **environment)
 {
     fflush(stdout);
@@ -51,12 +64,9 @@ static char *run_app(void *context, const char *plan_text, const char *directory
     const struct app *app = context;
     const char *name = app->arguments[0];
     g_auto(CaptureRequest) request = {0};
-    for (size_t i = 0; i < cap_settings_count; i++)
-        request.texts[i] = g_strdup(app->request->texts[i]);
-    capture_request_set(&request, "output", directory);
     g_auto(GStrv) environment = g_get_environ();
-    if (!capture_request_settle(&request) || !launch_enable_interposers(&environment) ||
-        !write_plan(&request, plan_text))
+    if (!launch_enable_interposers(&environment) ||
+        !trial_request(&request, app->request, plan_text, directory))
         return NULL;
     capture_request_export(&request, &environment);
 
@@ -70,17 +80,6 @@ static char *run_app(void *context, const char *plan_text, const char *directory
     if (result.started)
         complain("nothing was recorded: %s used no graphics API", name);
     unlink(capture_request_text(&request, "trial"));
-    return NULL;
-}
-
-/* Options stand on either side of CAPTURE, so only "--" can end them. */
-static char **split_off_app(int *argc, char **argv)
-{
-    for (int i = 1; i + 1 < *argc; i++)
-        if (strcmp(argv[i], "--") == 0) {
-            *argc = i;
-            return argv + i + 1;
-        }
     return NULL;
 }
 
@@ -100,15 +99,13 @@ static int try_app(int argc, char **argv, struct capture_request *request,
                     "  tilemeter try before -o after --only r4k7qzm.1 -- ./game\n",
         .options = entries,
     };
-    g_auto(GStrv) arguments = g_strdupv(split_off_app(&argc, argv));
+    g_auto(GStrv) arguments = g_strdupv(split_off_arguments(&argc, argv));
     if (!parse_options(&usage, &argc, &argv))
         return EXIT_BAD_INPUT;
     const char *directory = capture_request_text(request, "output");
     if (!arguments || argc != 2 || !directory)
         return complain("name the capture, where to record, and the app: "
                         "'tilemeter try CAPTURE -o DIR -- APP ARGS...'");
-    if (capture_request_text(request, "trial"))
-        return complain("'tilemeter try' writes its own plan, so it takes no --trial");
 
     struct app app = {arguments, request, options->json};
     return trial_command(argv[1], directory, options,

@@ -13,6 +13,11 @@ struct trial_launcher {
     struct capture_request *request;
 };
 
+/* For a launcher's `run`: settles a zeroed `request` like `base`, and writes the plan's file that
+ * its `trial` names. False after a complaint. */
+bool trial_request(struct capture_request *request, const struct capture_request *base,
+                   const char *plan_text, const char *directory);
+
 struct trial_options {
     char *capture_run; /* NULL for the newest */
     char **only;
