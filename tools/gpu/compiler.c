@@ -24,6 +24,8 @@ static struct gpu_device *open_family(const char *family)
     g_setenv(FAMILY, family, TRUE);
     /* Mesa 22 compiles mesh and ray-tracing shaders only on request; later ones ignore this. */
     g_setenv("RADV_PERFTEST", "ext_ms,rt", FALSE);
+    /* Its triangle culling would add some 200 instructions of its own to each vertex shader. */
+    g_setenv("RADV_DEBUG", "nonggc", FALSE);
     return open_named("RADV", &why);
 }
 
