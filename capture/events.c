@@ -8,9 +8,9 @@ static enum cap_load_reason why_loaded(unsigned events)
     if (events & CAP_EVENT_CLEARED)
         return CAP_LOADS_CLEARED;
     if (!cap_contents_matter(contents))
-        return contents == CAP_CONTENTS_INVALIDATED ? CAP_LOADS_INVALIDATED
-               : contents == CAP_CONTENTS_SWAPPED   ? CAP_LOADS_SWAPPED
-                                                    : CAP_LOADS_UNDEFINED;
+        return contents == CAP_CONTENTS_UNDEFINED ? CAP_LOADS_UNDEFINED
+               : contents == CAP_CONTENTS_SWAPPED ? CAP_LOADS_SWAPPED
+                                                  : CAP_LOADS_INVALIDATED;
     /* An attempt to avoid the load says more than where the contents came from. */
     return events & CAP_EVENT_CLEARED_SCISSORED          ? CAP_LOADS_CLEAR_SCISSORED
            : events & CAP_EVENT_CLEARED_MASKED           ? CAP_LOADS_CLEAR_MASKED

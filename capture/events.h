@@ -13,6 +13,7 @@ enum cap_contents {
     CAP_CONTENTS_SWAPPED,
     CAP_CONTENTS_PRESERVED, /* over a swap, by the surface's swap behaviour */
     CAP_CONTENTS_AGED,      /* over a swap, because the app asks for the buffer's age */
+    CAP_CONTENTS_DROPPED,   /* by a trial, where the app had left something */
 };
 
 enum cap_event {
@@ -75,7 +76,7 @@ struct cap_reasons cap_infer_operations(struct cap_attachment *attachment, enum 
 static inline bool cap_contents_matter(enum cap_contents contents)
 {
     return contents != CAP_CONTENTS_UNDEFINED && contents != CAP_CONTENTS_INVALIDATED &&
-           contents != CAP_CONTENTS_SWAPPED;
+           contents != CAP_CONTENTS_SWAPPED && contents != CAP_CONTENTS_DROPPED;
 }
 
 /* Whether some drivers would have kept the pass open. */

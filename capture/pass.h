@@ -80,6 +80,9 @@ enum cap_pass_trait {
     CAP_TRAIT_SUBPASS_AFTER_RESOLVE = 1 << 4,
     CAP_TRAIT_SUBPASS_DEPTHS_DIFFER = 1 << 5,
     CAP_TRAIT_INPUT_REWRITTEN = 1 << 6, /* while it was open, after its shaders had read it */
+    /* GL: it went on after the app had bound another framebuffer, or set an attachment. */
+    CAP_TRAIT_REBOUND = 1 << 7,
+    CAP_TRAIT_REATTACHED = 1 << 8,
 };
 
 enum cap_attachment_trait {

@@ -4,6 +4,7 @@
 #include "capture/platform.h"
 #include "gles-shim/platform.h"
 #include "gles-shim/shaders.h"
+#include "gles-shim/trial/trial.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,6 +45,8 @@ static void on_began(void *argument, struct cap_recording *recording)
     cap_stream_begin_submit(context->stream);
     enter_pass(context, recording);
     context->at_edge = false;
+    if (context->trial)
+        shim_trial_pass_began(context);
 }
 
 static struct cap_submit submit_of(const struct shim_context *context, enum cap_submit_part part)
@@ -61,6 +64,9 @@ static void on_ended(void *argument, struct cap_recording *recording)
         set_timer(recording, 1, context->edge);
         context->stale |= SHIM_STALE_PASS;
     }
+    if (context->trial && pass->operation == CAP_OP_RESOLVE &&
+        context->passes.plan.cause == CAP_END_BLIT)
+        shim_trial_resolved(context);
     cap_recording_end(recording);
     struct cap_submit submit = submit_of(context, CAP_SUBMIT_CONTINUES);
     uint64_t execution = cap_stream_submit(context->stream, &submit, recording);
@@ -89,6 +95,8 @@ void shim_begin_plan(struct shim_context *context)
     struct cap_pass *pass = cap_recording_open_pass(&passes->plan.recording);
     if (pass)
         shim_plan_identify(passes);
+    if (context->trial && passes->plan.splits)
+        shim_trial_pass_ends(context);
     if (shim_plan_is_nested(passes)) {
         if (pass)
             pass->timing = CAP_TIMING_NESTED;
@@ -124,10 +132,22 @@ void shim_begin_split(struct shim_context *context, enum cap_end cause)
     shim_begin_plan(context);
 }
 
-void shim_begin_swap(struct shim_context *context)
+void shim_leave(struct shim_context *context, const struct shim_framebuffer *framebuffer,
+                enum cap_pass_trait how)
 {
+    if (context->trial)
+        shim_trial_leave(context, framebuffer, how);
+    context->passes.left |= how;
+}
+
+void shim_begin_swap(struct shim_context *context, const struct shim_surface *surface)
+{
+    if (context->trial)
+        shim_trial_pass_ends(context);
     if (context->passes.recording.open)
         mark_edge(context);
+    if (context->trial)
+        shim_trial_swap(context, surface);
 }
 
 static void present(struct shim_context *context, const struct shim_image *image)
@@ -297,6 +317,7 @@ void shim_context_free(struct shim_context *context)
     shim_vertex_arrays_finish(&context->vertex_arrays);
     shim_framebuffers_finish(&context->framebuffers);
     shim_programs_finish(&context->programs);
+    free(context->trial);
     free(context->timers.queries);
     free(context->units.stored.items);
     leave_group(context);
@@ -360,5 +381,6 @@ bool shim_context_start(struct shim_context *context)
     context->units.count = (uint32_t)CAP_MIN(
         shim_driver_integer(gl, GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS), SHIM_TEXTURE_UNITS);
     shim_labels_start(context);
+    shim_trial_start(context);
     return true;
 }

@@ -68,6 +68,7 @@ struct shim_context {
     struct cap_stream *stream; /* NULL until the context is first current */
     uint32_t device, queue;
     struct shim_errors errors;
+    struct shim_trial *trial; /* NULL outside a trial */
 
     /* Set from the moment that an edge has its timestamp until other work follows. */
     bool at_edge;
@@ -101,8 +102,12 @@ void shim_end_plan(struct shim_context *context, bool accepted, bool collect);
 /* Plans and begins a call that only ends the open pass. */
 void shim_begin_split(struct shim_context *context, enum cap_end cause);
 
-/* Around a swap. `surface` is NULL if the swap failed. */
-void shim_begin_swap(struct shim_context *context);
+/* Before a call that binds another framebuffer than this, or changes its attachments. */
+void shim_leave(struct shim_context *context, const struct shim_framebuffer *framebuffer,
+                enum cap_pass_trait how);
+
+/* Around a swap. `surface` is NULL if we do not know it; or, afterwards, if the swap failed. */
+void shim_begin_swap(struct shim_context *context, const struct shim_surface *surface);
 void shim_end_swap(struct shim_context *context, struct shim_surface *surface);
 
 /* Adds to a map of objects, or says that memory ran out. */

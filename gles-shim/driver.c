@@ -1,32 +1,28 @@
 #include "gles-shim/driver.h"
 
 #include "capture/array.h"
-#include "gles-shim/platform.h"
 
 #include <stdio.h>
 #include <string.h>
 
-static shim_function find(const char *name, const char *suffix)
+shim_function shim_driver_find(const char *name, const char *suffix)
 {
     char full[64];
     snprintf(full, sizeof(full), "gl%s%s", name, suffix);
     return shim_driver_function(full);
 }
 
-#define LOAD_AS(name, suffix) (gl->name = (__typeof__(gl->name))find(#name, suffix))
-#define LOAD(name) LOAD_AS(name, "")
-
-static bool at_least(const struct shim_driver *gl, int es_version, int desktop_version)
+bool shim_driver_is(const struct shim_driver *gl, int es_version, int desktop_version)
 {
     return gl->version >= (gl->es ? es_version : desktop_version);
 }
 
 /* libglvnd has a stub for any name, so only the extension list says what a context has. */
-static bool has(const struct shim_driver *gl, const char *extension)
+bool shim_driver_has(const struct shim_driver *gl, const char *extension)
 {
     /* Core profiles have no single string. */
     if (!gl->es && gl->version >= 30) {
-        PFNGLGETSTRINGIPROC get = (PFNGLGETSTRINGIPROC)find("GetStringi", "");
+        PFNGLGETSTRINGIPROC get = (PFNGLGETSTRINGIPROC)shim_driver_find("GetStringi", "");
         for (GLint i = get ? shim_driver_integer(gl, GL_NUM_EXTENSIONS) : 0; i-- > 0;) {
             const char *name = (const char *)get(GL_EXTENSIONS, (GLuint)i);
             if (name && strcmp(name, extension) == 0)
@@ -58,23 +54,23 @@ static bool read_version(struct shim_driver *gl)
 
 static void load_labels(struct shim_driver *gl)
 {
-    bool core = at_least(gl, 32, 43);
-    if (core || has(gl, "GL_KHR_debug")) {
+    bool core = shim_driver_is(gl, 32, 43);
+    if (core || shim_driver_has(gl, "GL_KHR_debug")) {
         const char *suffix = core || !gl->es ? "" : "KHR";
         if (LOAD_AS(PopDebugGroup, suffix))
             LOAD_AS(PushDebugGroup, suffix);
     }
-    if (has(gl, "GL_EXT_debug_marker") && LOAD_AS(PopGroupMarker, "EXT"))
+    if (shim_driver_has(gl, "GL_EXT_debug_marker") && LOAD_AS(PopGroupMarker, "EXT"))
         LOAD_AS(PushGroupMarker, "EXT");
 }
 
 static void load_timers(struct shim_driver *gl)
 {
-    gl->has_disjoint = gl->es && has(gl, "GL_EXT_disjoint_timer_query");
-    if (gl->es ? !gl->has_disjoint : gl->version < 33 && !has(gl, "GL_ARB_timer_query"))
+    gl->has_disjoint = gl->es && shim_driver_has(gl, "GL_EXT_disjoint_timer_query");
+    if (gl->es ? !gl->has_disjoint : gl->version < 33 && !shim_driver_has(gl, "GL_ARB_timer_query"))
         return;
     const char *suffix = gl->es ? "EXT" : "";
-    PFNGLGETQUERYIVPROC get = (PFNGLGETQUERYIVPROC)find("GetQueryiv", suffix);
+    PFNGLGETQUERYIVPROC get = (PFNGLGETQUERYIVPROC)shim_driver_find("GetQueryiv", suffix);
     GLint bits = 0;
     if (get)
         get(GL_TIMESTAMP_EXT, GL_QUERY_COUNTER_BITS_EXT, &bits);
@@ -84,8 +80,9 @@ static void load_timers(struct shim_driver *gl)
         return;
     LOAD_AS(QueryCounter, suffix);
     gl->timestamp_bits = (uint32_t)CAP_MIN(bits, 64);
-    gl->has_query_buffers = !gl->es && (gl->version >= 44 || has(gl, "GL_ARB_query_buffer_object"));
-    if (at_least(gl, 30, 32))
+    gl->has_query_buffers =
+        !gl->es && (gl->version >= 44 || shim_driver_has(gl, "GL_ARB_query_buffer_object"));
+    if (shim_driver_is(gl, 30, 32))
         LOAD(GetInteger64v);
 }
 
@@ -101,12 +98,13 @@ bool shim_driver_load(struct shim_driver *gl)
     gl->compatibility =
         !gl->es && (gl->version < 32 || !(shim_driver_integer(gl, GL_CONTEXT_PROFILE_MASK) &
                                           GL_CONTEXT_CORE_PROFILE_BIT));
-    gl->has_pixel_buffers = at_least(gl, 30, 21) || has(gl, "GL_NV_pixel_buffer_object");
-    gl->has_base_level = at_least(gl, 30, 20);
-    gl->has_max_level = gl->has_base_level || has(gl, "GL_APPLE_texture_max_level");
-    if (at_least(gl, 31, 20))
+    gl->has_pixel_buffers =
+        shim_driver_is(gl, 30, 21) || shim_driver_has(gl, "GL_NV_pixel_buffer_object");
+    gl->has_base_level = shim_driver_is(gl, 30, 20);
+    gl->has_max_level = gl->has_base_level || shim_driver_has(gl, "GL_APPLE_texture_max_level");
+    if (shim_driver_is(gl, 31, 20))
         LOAD(GetTexLevelParameteriv);
-    if (at_least(gl, 31, 43) && LOAD(GetProgramResourceiv) && LOAD(GetInteger64i_v) &&
+    if (shim_driver_is(gl, 31, 43) && LOAD(GetProgramResourceiv) && LOAD(GetInteger64i_v) &&
         LOAD(GetBufferParameteri64v) && LOAD(IsBuffer))
         LOAD(GetProgramInterfaceiv);
     load_labels(gl);

@@ -2,6 +2,7 @@
  * because an error of ours would reach the app. */
 #pragma once
 #include "gles-shim/gl.h"
+#include "gles-shim/platform.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -54,6 +55,15 @@ struct shim_driver {
 
 /* With the context current. False if it is older than GLES 2.0 or OpenGL 2.0. */
 bool shim_driver_load(struct shim_driver *gl);
+
+/* Whether the context has at least this version, or this extension. */
+bool shim_driver_is(const struct shim_driver *gl, int es_version, int desktop_version);
+bool shim_driver_has(const struct shim_driver *gl, const char *extension);
+
+/* `name` is without "gl". The macros set the member of that name in `*gl`. */
+shim_function shim_driver_find(const char *name, const char *suffix);
+#define LOAD_AS(name, suffix) (gl->name = (__typeof__(gl->name))shim_driver_find(#name, suffix))
+#define LOAD(name) LOAD_AS(name, "")
 
 static inline GLint shim_driver_integer(const struct shim_driver *gl, GLenum name)
 {

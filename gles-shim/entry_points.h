@@ -7,6 +7,7 @@
  * the parameters; the arguments; and what the shim does:
  *   BEFORE   note             before the call
  *   CHECKED  when, note       after it, if the driver accepts it; which is asked only `when`
+ *   PREPARED before, when, note   the same, with something before the call
  *   PLANNED  plan, note       as struct shim_plan describes; `note` as for CHECKED
  *   SPLITS   when, cause      ends the pass, for a call that cannot fail
  *   SPLITS_CHECKED when, cause, note   the same for one that can; `note` comes first, and always
@@ -35,8 +36,11 @@
          if (context) { __VA_ARGS__; }                     \
          next arguments;)
 
-#define CHECKED(name, suffixes, parameters, arguments, when, ...) \
+#define CHECKED(name, suffixes, parameters, arguments, ...) PREPARED(name, suffixes, parameters, arguments, , __VA_ARGS__)
+
+#define PREPARED(name, suffixes, parameters, arguments, before, when, ...) \
     HOOK(void, name, suffixes, parameters,                        \
+         if (context) { before; }                                 \
          bool checking = context && (when);                       \
          if (checking) shim_watch_errors(context);                \
          next arguments;                                          \

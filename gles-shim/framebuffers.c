@@ -93,9 +93,11 @@ void shim_delete_framebuffers(struct shim_context *context, GLsizei count, const
 {
     struct shim_framebuffers *framebuffers = &context->framebuffers;
     for (GLsizei i = 0; names && i < count; i++) {
-        struct shim_framebuffer *framebuffer = cap_map_remove(&framebuffers->objects, names[i]);
+        struct shim_framebuffer *framebuffer = cap_map_get(&framebuffers->objects, names[i]);
         if (!framebuffer)
             continue;
+        shim_leave(context, framebuffer, CAP_TRAIT_REATTACHED);
+        cap_map_remove(&framebuffers->objects, names[i]);
         if (framebuffers->draw == framebuffer)
             shim_bind_framebuffer(context, GL_DRAW_FRAMEBUFFER, 0);
         if (framebuffers->read == framebuffer)
@@ -161,12 +163,14 @@ void shim_attach(struct shim_context *context, struct shim_framebuffer *framebuf
     changed(context, framebuffer);
 }
 
-void shim_detach(struct shim_framebuffers *framebuffers, const struct shim_texture *texture)
+void shim_detach(struct shim_context *context, const struct shim_texture *texture)
 {
+    struct shim_framebuffers *framebuffers = &context->framebuffers;
     struct shim_framebuffer *const bound[] = {framebuffers->draw, framebuffers->read};
     for (size_t i = 0; i < CAP_COUNT(bound); i++)
         for (size_t slot = 0; slot < CAP_COUNT(bound[i]->attachments); slot++)
             if (bound[i]->attachments[slot].texture == texture) {
+                shim_leave(context, bound[i], CAP_TRAIT_REATTACHED);
                 shim_texture_release(bound[i]->attachments[slot].texture);
                 bound[i]->attachments[slot] = (struct shim_attachment){0};
             }

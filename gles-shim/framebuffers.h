@@ -51,7 +51,7 @@ void shim_attach(struct shim_context *context, struct shim_framebuffer *framebuf
                  struct shim_address address, struct shim_attachment how);
 
 /* Deleting a texture detaches it from the bound framebuffers only. */
-void shim_detach(struct shim_framebuffers *framebuffers, const struct shim_texture *texture);
+void shim_detach(struct shim_context *context, const struct shim_texture *texture);
 
 void shim_set_draw_buffers(struct shim_context *context, struct shim_framebuffer *framebuffer,
                            GLsizei count, const GLenum *buffers);

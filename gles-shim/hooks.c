@@ -8,6 +8,7 @@
 #include "gles-shim/loader.h"
 #include "gles-shim/shaders.h"
 #include "gles-shim/transfers.h"
+#include "gles-shim/trial/trial.h"
 
 #include <string.h>
 

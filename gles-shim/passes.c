@@ -134,8 +134,11 @@ static uint16_t first_events(const struct shim_target *target, uint32_t slot)
 /* Makes the open pass one on the bound target. */
 static void enter(struct shim_passes *passes)
 {
-    if (passes->on_bound)
+    if (passes->on_bound) {
+        cap_recording_open_pass(&passes->recording)->traits |= passes->left;
+        passes->left = 0;
         return;
+    }
     shim_passes_end(passes, CAP_END_FRAMEBUFFER);
     struct shim_target *target = &passes->target;
     struct cap_pass *pass = cap_recording_begin(&passes->recording, CAP_OP_RENDER, 0);
@@ -144,7 +147,7 @@ static void enter(struct shim_passes *passes)
     shim_target_copy(target, &passes->bound);
     passes->on_bound = true;
     passes->drawn = false;
-    passes->sampled_slots = passes->overwritten_slots = passes->queries.count = 0;
+    passes->left = passes->sampled_slots = passes->overwritten_slots = passes->queries.count = 0;
     passes->label_depth = passes->least_depth = cap_label_stack_depth(&passes->recording.labels);
 
     pass->name = cap_recording_name(&passes->recording, target->name);
@@ -296,6 +299,19 @@ void shim_passes_invalidate(struct shim_passes *passes, const struct shim_view *
                                    after_invalidate(shim_view_contents(view, aspect), whole));
 }
 
+void shim_passes_drop(struct shim_passes *passes, const struct shim_view *view, uint32_t slot)
+{
+    uint16_t closed = 0, *events = passes->recording.open ? &passes->events[slot] : &closed;
+    bool is_written = *events & CAP_EVENTS_WRITING;
+    /* What the app has given up itself stays so: using that is no use of what a trial dropped. */
+    if (is_written ? *events & CAP_EVENT_INVALIDATED
+                   : !cap_contents_matter(shim_view_contents(view, shim_slot_aspect(slot))))
+        return;
+    *events = is_written ? *events | CAP_EVENT_INVALIDATED
+                         : (*events & ~CAP_EVENT_CONTENTS) | CAP_CONTENTS_DROPPED;
+    shim_view_set_contents(view, shim_slot_aspect(slot), CAP_CONTENTS_DROPPED);
+}
+
 void shim_passes_query_ended(struct shim_passes *passes, uint32_t query)
 {
     if (passes->recording.open)
@@ -360,6 +376,8 @@ void shim_passes_end(struct shim_passes *passes, enum cap_end cause)
     struct cap_recording *recording = &passes->recording;
     if (!recording->open)
         return;
+    if (passes->ending)
+        passes->ending(passes->listener.context, cause);
     tally(passes);
     record_events(passes);
     cap_recording_open_pass(recording)->ended_by = (uint8_t)cause;

@@ -30,6 +30,7 @@ struct shim_plan {
     bool splits;                    /* it ends the open pass, if there is one */
     bool submits;                   /* it sends all earlier work to the GPU */
     struct cap_recording recording; /* open if the call is a pass of its own */
+    GLuint source;                  /* the framebuffer that a blit reads */
     uint32_t write_count;
     struct {
         struct shim_view view;
@@ -43,11 +44,13 @@ struct shim_passes {
     uint16_t draw_state, vertex_size;
     struct shim_raster raster;
     struct shim_listener listener;
+    void (*ending)(void *context, enum cap_end cause); /* a trial's, or NULL; for render passes */
     bool unsubmitted;
 
     /* The open render pass. */
     bool on_bound; /* its attachments are those of `bound` */
     bool drawn;    /* it is too late to avoid a load */
+    uint32_t left; /* the traits that it gets if it goes on: see CAP_TRAIT_REBOUND */
     uint32_t sampled_slots;
     uint32_t overwritten_slots; /* a late clear has made their loads useless */
     uint32_t label_depth,
@@ -84,6 +87,9 @@ void shim_passes_clear(struct shim_passes *passes, uint32_t buffers);
 /* `part` is x, y, width and height; or NULL for all. */
 void shim_passes_invalidate(struct shim_passes *passes, const struct shim_view *view,
                             unsigned aspects, const int32_t *part);
+
+/* For a trial's invalidate of all of an attachment, which has this slot in its framebuffer. */
+void shim_passes_drop(struct shim_passes *passes, const struct shim_view *view, uint32_t slot);
 
 void shim_passes_query_ended(struct shim_passes *passes, uint32_t query);
 bool shim_passes_hold_query(const struct shim_passes *passes, uint32_t query);

@@ -351,7 +351,7 @@ void shim_delete_textures(struct shim_context *context, GLenum type, GLsizei cou
         cap_map_remove(map_of(context->group, address.kind), address.name);
         texture->address.name = 0;
         unlock_changed(context);
-        shim_detach(&context->framebuffers, texture);
+        shim_detach(context, texture);
         shim_texture_release(texture);
     }
 }

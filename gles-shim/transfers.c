@@ -339,6 +339,7 @@ void shim_plan_blit(struct shim_context *context, const struct shim_framebuffer 
         written_area = shim_clip(box[0], box[1], box[2], box[3], written_area);
 
     shim_plan_start(passes, CAP_END_BLIT);
+    passes->plan.source = from ? from->name : 0;
     passes->plan.splits = read && read_area.width && written_area.width;
     if (passes->plan.splits) {
         bool clipped =

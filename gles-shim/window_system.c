@@ -157,6 +157,13 @@ struct shim_resource *shim_find_surface(struct shim_handle handle)
                                                                : find(&surfaces, handle);
 }
 
+const struct shim_surface *shim_drawn_surface(struct shim_handle handle)
+{
+    return thread.draw && is_named(thread.draw, handle.display, handle.value)
+               ? &thread.draw->surface
+               : NULL;
+}
+
 void shim_remove_context(struct shim_handle handle)
 {
     if (handle.value)

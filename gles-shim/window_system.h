@@ -28,6 +28,9 @@ struct shim_resource *shim_add_surface(struct shim_handle handle);
 struct shim_resource *shim_find_context(struct shim_handle handle);
 struct shim_resource *shim_find_surface(struct shim_handle handle);
 
+/* NULL unless the thread's context draws to it. */
+const struct shim_surface *shim_drawn_surface(struct shim_handle handle);
+
 void shim_remove_context(struct shim_handle handle);
 void shim_remove_surface(struct shim_handle handle);
 void shim_remove_display(const void *display);

@@ -116,6 +116,13 @@ void cap_trial_unpoisoned(struct cap_trial *trial, uint32_t fix, const char *why
     pthread_mutex_unlock(&trial->lock);
 }
 
+void cap_trial_report_use(struct cap_trial *trial, uint32_t fix, const char *why)
+{
+    pthread_mutex_lock(&trial->lock);
+    cap_trial_withdraw(trial, fix, why);
+    pthread_mutex_unlock(&trial->lock);
+}
+
 static void add_drop(struct cap_trial *trial, const struct cap_target *target, uint32_t number,
                      struct cap_drops *drops)
 {

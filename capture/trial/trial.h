@@ -39,12 +39,12 @@ bool cap_trial_match(struct cap_trial *trial, const struct cap_recording *record
 void cap_trial_apply(struct cap_trial *trial, struct cap_recording *recording,
                      const struct cap_drops *drops);
 
-/* For GL: a call that is no pass, such as an upload, has replaced this part of an image. */
-void cap_trial_replace(struct cap_trial *trial, uint64_t image, struct span span);
-
 /* Each is recorded once for a fix. `why` is a clause such as "the attachment is read-only". */
 void cap_trial_refuse(struct cap_trial *trial, uint32_t fix, const char *why);
 void cap_trial_unpoisoned(struct cap_trial *trial, uint32_t fix, const char *why);
+
+/* Marks the trial invalid, for a use of what the fix dropped that no submit shows. */
+void cap_trial_report_use(struct cap_trial *trial, uint32_t fix, const char *why);
 
 /* A presented frame or a read-back, in host memory. */
 struct cap_trial_pixels {

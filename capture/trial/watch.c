@@ -146,8 +146,9 @@ static bool needs_contents(const struct use *use, int aspect)
         return false;
     if (use->pass->ended_by != CAP_END_STATED) {
         unsigned events = events_of(attachment, aspect);
+        enum cap_contents contents = events & CAP_EVENT_CONTENTS;
         return (events & CAP_EVENTS_USING) && !(events & CAP_EVENT_CLEARED) &&
-               (events & CAP_EVENT_CONTENTS) != CAP_CONTENTS_SWAPPED &&
+               (cap_contents_matter(contents) || contents == CAP_CONTENTS_DROPPED) &&
                attachment->use != CAP_USE_RESOLVE;
     }
     bool stores =
@@ -181,18 +182,23 @@ static void see_store(struct cap_trial *trial, const struct use *use, int aspect
         *(aspect == STENCIL_ASPECT ? &original.stencil_load : &original.load) = CAP_LOAD_MEMORY;
     enum cap_load load = load_of(&original, aspect);
     enum cap_store store = store_of(&original, aspect);
-    if (store == CAP_STORE_NONE && (load == CAP_LOAD_NONE || load == CAP_LOAD_MEMORY))
+    /* In GL, dropping a load also takes away what a pass leaves alone. */
+    bool loses_contents = use->pass->ended_by != CAP_END_STATED && store == CAP_STORE_NONE &&
+                          use->dropped_loads >> aspect & 1;
+    if (store == CAP_STORE_NONE && (load == CAP_LOAD_NONE || load == CAP_LOAD_MEMORY) &&
+        !loses_contents)
         return;
 
     struct span span = attachment_span(&original, 1U << aspect);
     bool whole = covers_level(&original), replaces = replaces_area(&original, aspect, span);
     if (replaces)
         replace_span(use->image, span, whole ? NULL : &original.area);
-    if (store == CAP_STORE_MEMORY || (replaces && whole))
+    if (store == CAP_STORE_MEMORY || (replaces && whole && !loses_contents))
         set_defined(use->image, span, store == CAP_STORE_MEMORY);
     for (uint32_t i = 0; i < use->drops->count; i++) {
         const struct cap_drop *drop = &use->drops->items[i];
-        if (drop->attachment == use->index && drop->stores >> aspect & 1)
+        if (drop->attachment == use->index &&
+            (loses_contents ? drop->loads : drop->stores) >> aspect & 1)
             add_hole(trial, use->image, &(struct cap_hole){drop->fix, span, original.area});
     }
     if (is_blind_to(trial, use->image))
@@ -240,15 +246,6 @@ void cap_trial_see_submit(struct cap_trial *trial, const struct cap_recording *r
     for (uint32_t i = 0; i < recording->passes.count && trial->plan.fixes.count; i++)
         if (!(recording->passes.items[i].flags & CAP_PASS_SEGMENT))
             see_pass(trial, recording, &recording->passes.items[i]);
-    pthread_mutex_unlock(&trial->lock);
-}
-
-void cap_trial_replace(struct cap_trial *trial, uint64_t image, struct span span)
-{
-    pthread_mutex_lock(&trial->lock);
-    struct cap_watched_image *watched = image_of(trial, image);
-    if (watched)
-        replace_span(watched, span, NULL);
     pthread_mutex_unlock(&trial->lock);
 }
 
