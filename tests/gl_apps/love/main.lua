@@ -20,6 +20,7 @@ function love.draw()
 end
 
 function love.quit()
-    local hash = love.data.hash("md5", half:newImageData())
+    -- Not MD5: that of LÖVE 11.4 also hashes bytes that it never initialised.
+    local hash = love.data.hash("sha1", half:newImageData())
     print("frame " .. love.data.encode("string", "hex", hash))
 end
