@@ -125,7 +125,7 @@ static bool parse_counter_method(struct cap_settings *settings, const char *text
 static bool parse_counter_period(struct cap_settings *settings, const char *text)
 {
     uint64_t microseconds;
-    if (!cap_parse_number(&text, &microseconds) || *text || microseconds < 50 ||
+    if (!cap_parse_number(&text, &microseconds) || *text || microseconds < 100 ||
         microseconds > 100000)
         return false;
     settings->counters.period_ns = microseconds * 1000;
@@ -146,7 +146,7 @@ const struct cap_setting cap_settings_table[] = {
     {"counter-method", "METHOD", "for mali: overlapped (default), or isolated: exact, but slow",
      "overlapped or isolated", parse_counter_method},
     {"counter-period", "US", "microseconds between overlapped samples (default: 500)",
-     "a number from 50 to 100000", parse_counter_period},
+     "a number from 100 to 100000", parse_counter_period},
     {"trial", "PLAN", "change the app's rendering by a plan that 'tilemeter try' wrote",
      "a path that is neither empty nor too long", parse_trial},
     {"run", "ID", "the name of this run (default: the date and time)",

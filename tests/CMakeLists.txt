@@ -1,6 +1,7 @@
 pkg_check_modules(TEST_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL cmocka jansson)
 
 add_subdirectory(support)
+add_subdirectory(mali)
 add_subdirectory(null_driver)
 add_subdirectory(gles)
 add_subdirectory(bench)
