@@ -63,6 +63,7 @@ struct pass {
     struct site *sites; /* one for each attachment, and a spare */
     uint32_t site_count;
     bool has_side_effects; /* or may have */
+    uint32_t any_traits;   /* enum cap_pass_trait, of any execution */
     bool is_ambiguous;     /* executions with different attachments share its ID */
     bool position_varies;  /* in some frames its ID may be another pass's, and the reverse */
     bool is_unused;

@@ -169,6 +169,15 @@ static char *why_forced(const struct site *site, bool linked)
     return NULL;
 }
 
+uint8_t gl_spent_samples(const struct site *site, bool linked)
+{
+    const struct site *source = site->source;
+    if (!linked || !site->linked_at_first || is_of_surface(site) || !gl_may_invalidate(source) ||
+        !site_has_only_reader(source, (struct reader){site->pass, READ_RESOLVE}))
+        return 0;
+    return (uint8_t)site->linked_aspects;
+}
+
 bool gl_note_forced_resolve(const struct judge *judge, bool linked)
 {
     const struct site *site = judge->site;
@@ -190,6 +199,7 @@ bool gl_note_forced_resolve(const struct judge *judge, bool linked)
                  "and attach the destination through glFramebufferTexture2DMultisampleEXT."));
     finding->related = linked ? site->source->pass : NULL;
     finding->cost_bytes = stream_per_frame(judge->stream, judge->pass, bytes);
+    finding->dead_stores = gl_spent_samples(site, linked);
     return true;
 }
 

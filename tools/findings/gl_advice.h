@@ -22,3 +22,7 @@ char *gl_split_fix(const struct judge *judge, const struct pass *earlier);
 
 /* Whether joining would only move the earlier store to a pass that has none now. */
 bool gl_joined_pass_would_store(const struct judge *judge);
+
+/* The aspects of a resolve's source that nothing needs once it has run. `linked` says that one pass
+ * of the frame always draws them. */
+uint8_t gl_spent_samples(const struct site *site, bool linked);

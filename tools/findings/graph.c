@@ -231,6 +231,7 @@ void graph_add_execution(struct graph *graph, struct pass *pass,
     hold_instead(&pass->latest_work, execution->work);
     hold_instead(&pass->latest_accesses, execution->accesses);
     pass->all_executions++;
+    pass->any_traits |= target->traits;
     pass->run_start = graph->now;
     if (effects_of(graph, execution->work).writes_memory ||
         (target->traits & CAP_TRAIT_FEEDS_APP)) {

@@ -142,6 +142,7 @@ void find_separate_resolve(struct judge *judge)
             : gl_resolve_fix(judge, caution);
     struct finding *finding = add_finding(judge, message, fix);
     finding->related = source->pass;
+    finding->dead_stores = judge->is_vulkan ? 0 : gl_spent_samples(site, linked);
     finding->saved_bytes = saved + (only_reader ? claim_store(judge, source, BOTH_ASPECTS) : 0);
 }
 

@@ -93,8 +93,10 @@ static int try_app(int argc, char **argv, struct capture_request *request,
         .operands = "CAPTURE -o DIR -- APP [ARGS...]",
         .summary = "Runs the unmodified app with CAPTURE's dead-store, needless-load and "
                    "msaa-writeback fixes applied,\nrecords it in DIR, and prints what changed. "
-                   "Exits with 1 if the app needed what a fix dropped.",
+                   "Exits with 1 if the app needed what a fix dropped,\nor if --verify does not "
+                   "find it identical.",
         .examples = "  tilemeter try before -o after -- ./game --level 3\n"
+                    "  tilemeter try before -o after --verify -- ./game --replay demo\n"
                     "  tilemeter try before -o after --poison --only dead-store -- ./game\n"
                     "  tilemeter try before -o after --only r4k7qzm.1 -- ./game\n",
         .options = entries,

@@ -12,6 +12,12 @@ bool is_trial_rule(const char *rule)
 static const char *gl_plan_fix(struct planned_fix *planned)
 {
     const struct finding *finding = planned->finding;
+    if (pass_kind(finding->pass) == CAP_KIND_TRANSFER) {
+        planned->caveat = "the samples are only invalidated after the resolve, which saves their "
+                          "store where a driver folds the blit into the pass, and not in the model";
+        return NULL;
+    }
+    planned->fix.how = finding->pass->any_traits & (CAP_TRAIT_REBOUND | CAP_TRAIT_REATTACHED);
     return gl_may_invalidate(&finding->pass->sites[finding->attachment])
                ? NULL
                : "an invalidate would drop more of the image than the pass covers";
@@ -26,7 +32,7 @@ void plan_fix(struct planned_fix *planned)
     g_snprintf(planned->fix.name, sizeof(planned->fix.name), "%s in %s", finding->rule,
                finding->pass->id);
     const char *obstacle = NULL;
-    if (pass_kind(finding->pass) != CAP_KIND_RENDER)
+    if (pass_kind(finding->pass) != CAP_KIND_RENDER && is_trial_rule(finding->rule))
         obstacle = "its fix is to leave out part of a transfer, which has no store operation";
     else if (!planned->fix.loads && !planned->fix.stores)
         obstacle = "the samples may be read, so their store must stay";

@@ -64,8 +64,13 @@ static struct outcome outcome_of(const struct planned_fix *planned, const struct
                                          "settings and input as when it was captured")};
     char *reason = log.refused      ? g_strconcat("left out at times: ", log.refused, NULL)
                    : log.unpoisoned ? g_strconcat("not poisoned: ", log.unpoisoned, NULL)
-                                    : NULL;
+                                    : g_strdup(planned->caveat);
     return (struct outcome){APPLIED, log.executions, reason};
+}
+
+static uint64_t saving_of(const struct planned_fix *planned)
+{
+    return planned->caveat ? CAP_UNKNOWN : planned->finding->saved_bytes;
 }
 
 static void add_row(struct table *table, const struct planned_fix *planned, struct outcome outcome)
@@ -74,8 +79,8 @@ static void add_row(struct table *table, const struct planned_fix *planned, stru
     table_cell(table, "%s", finding->rule);
     table_cell(table, "%s", finding->pass->id);
     table_take(table, describe_attachment(&finding->pass->sites[finding->attachment]));
-    table_take(table, finding->saved_bytes == CAP_UNKNOWN ? g_strdup("-")
-                                                          : text_megabytes(finding->saved_bytes));
+    table_take(table, saving_of(planned) == CAP_UNKNOWN ? g_strdup("-")
+                                                        : text_megabytes(saving_of(planned)));
     if (outcome.status != APPLIED) {
         table_cell(table, "%s", outcome.status == WRONG ? "INVALID" : status_names[outcome.status]);
         return;
@@ -123,8 +128,8 @@ json_t *trial_outcome_json(const struct trial_plan *plan, const struct capture *
             fixes,
             json_pack("{ss ss si so ss so si so}", "rule", finding->rule, "pass", finding->pass->id,
                       "attachment", finding->attachment, "bytes_per_frame",
-                      json_figure(finding->saved_bytes, finding->saved_bytes != CAP_UNKNOWN),
-                      "status", status_names[outcome.status], "executions",
+                      json_figure(saving_of(planned), saving_of(planned) != CAP_UNKNOWN), "status",
+                      status_names[outcome.status], "executions",
                       json_figure(outcome.executions, true), "twins", (int)planned->twins, "reason",
                       json_take_text(outcome.reason)));
     }

@@ -196,7 +196,7 @@ static GPtrArray *list_fixes(const struct capture *capture)
         const struct stream *stream = capture->streams->pdata[s];
         for (guint f = 0; f < stream->findings->len; f++) {
             const struct finding *finding = stream->findings->pdata[f];
-            if (!is_trial_rule(finding->rule))
+            if (!is_trial_rule(finding->rule) && !finding->dead_stores)
                 continue;
             struct planned_fix *planned = g_new(struct planned_fix, 1);
             *planned =

@@ -9,6 +9,7 @@ struct planned_fix {
     const struct finding *finding;
     struct cap_trial_fix fix;
     char *obstacle;     /* why it is left out; NULL if it is in the plan */
+    const char *caveat; /* where the fix is less than the finding's, and saves other bytes */
     uint32_t number;    /* in the plan */
     GArray *signatures; /* uint64_t */
     uint32_t twins;     /* other passes that have the same fix, and that it also matches */

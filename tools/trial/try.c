@@ -4,6 +4,7 @@
 #include "tools/compare/diff.h"
 #include "tools/report/json.h"
 #include "tools/trial/outcome.h"
+#include "tools/trial/verify.h"
 
 #include <inttypes.h>
 
@@ -14,6 +15,8 @@ GOptionEntry *trial_option_entries(struct trial_options *options)
          "apply only this rule's or this pass's findings; may be repeated", "RULE|ID"},
         {"poison", 0, 0, G_OPTION_ARG_NONE, &options->poison,
          "fill what is dropped with a loud pattern, so that a wrong finding shows", NULL},
+        {"verify", 0, 0, G_OPTION_ARG_NONE, &options->verify,
+         "also run the app with and without the poisoned fixes, and compare every frame", NULL},
         {"json", 0, 0, G_OPTION_ARG_NONE, &options->json, "print JSON, in bytes and nanoseconds",
          NULL},
         {"capture-run", 0, 0, G_OPTION_ARG_FILENAME, &options->capture_run,
@@ -66,15 +69,18 @@ static void inherit_settings(struct capture_request *request, const struct strea
         set_default(request, "frames", frames);
 }
 
-static void print_json(const struct trial_plan *plan, const struct diff *diff)
+static void print_json(const struct trial_plan *plan, const struct diff *diff,
+                       const struct verification *verification)
 {
     json_t *document = diff_json_document(diff);
     json_object_set_new(document, "valid", json_boolean(!trial_is_invalid(diff->after)));
     json_object_set_new(document, "fixes", trial_outcome_json(plan, diff->after));
+    json_object_set_new(document, "verification", verification_json(verification));
     json_print(document);
 }
 
-static void print_tables(const struct trial_plan *plan, const struct diff *diff)
+static void print_tables(const struct trial_plan *plan, const struct diff *diff,
+                         const struct verification *verification)
 {
     putchar('\n');
     trial_outcome_print(plan, diff->after, stdout);
@@ -83,6 +89,10 @@ static void print_tables(const struct trial_plan *plan, const struct diff *diff)
     if (trial_is_invalid(diff->after))
         puts("\nThe trial is INVALID: the app needed something that a fix dropped, so it may have "
              "rendered wrongly.\nCapture it again while it does what it did this time.");
+    if (verification) {
+        putchar('\n');
+        verification_print(verification, stdout);
+    }
 }
 
 static int try_plan(const struct capture *before, const struct trial_plan *plan,
@@ -93,9 +103,14 @@ static int try_plan(const struct capture *before, const struct trial_plan *plan,
         trial_run(launcher, plan, (struct cap_trial_mode){.poison = options->poison}, directory);
     if (!after)
         return EXIT_BAD_INPUT;
+    struct verification *verification =
+        options->verify ? verify_plan(launcher, plan, directory) : NULL;
     struct diff *diff = diff_new(before, after);
-    (options->json ? print_json : print_tables)(plan, diff);
-    int status = trial_is_invalid(after) ? EXIT_CHECK_FAILED : 0;
+    (options->json ? print_json : print_tables)(plan, diff, verification);
+    bool failed =
+        trial_is_invalid(after) || (verification && verification->verdict != VERDICT_IDENTICAL);
+    int status = options->verify && !verification ? EXIT_BAD_INPUT : failed ? EXIT_CHECK_FAILED : 0;
+    verification_free(verification);
     diff_free(diff);
     capture_free(after);
     return status;

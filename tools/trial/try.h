@@ -21,7 +21,7 @@ bool trial_request(struct capture_request *request, const struct capture_request
 struct trial_options {
     char *capture_run; /* NULL for the newest */
     char **only;
-    gboolean poison, json;
+    gboolean poison, verify, json;
 };
 
 /* The flags that fill `options`, for a command's own list; they end with an empty row. For

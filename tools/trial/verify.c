@@ -1,0 +1,294 @@
+#include "tools/trial/verify.h"
+
+#include "tools/cli.h"
+#include "tools/trial/picture.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+struct verifier {
+    const struct trial_launcher *launcher;
+    const struct trial_plan *plan;
+    const char *directory;
+    GPtrArray *runs; /* to free */
+    struct verification *result;
+};
+
+struct run {
+    struct capture *capture;
+    GPtrArray *streams; /* see struct output_place */
+};
+
+static void run_free(void *object)
+{
+    struct run *run = object;
+    g_ptr_array_unref(run->streams);
+    capture_free(run->capture);
+    g_free(run);
+}
+
+/* The sort is stable, so streams with one name stay in the order in which they started. */
+static int compare_streams(const void *left, const void *right)
+{
+    const struct stream *a = *(void *const *)left, *b = *(void *const *)right;
+    int order = strcmp(a->process.name, b->process.name);
+    return order ? order : (int)a->process.api - (int)b->process.api;
+}
+
+/* `saved` is the output to keep, or NULL. NULL after a complaint. */
+static const struct run *run_app(struct verifier *verifier, bool with_fixes,
+                                 const struct output_place *saved)
+{
+    complain("verifying: run %u, %s%s", verifier->runs->len + 1,
+             with_fixes ? "with the fixes, poisoned" : "without the fixes",
+             saved ? ", for its picture" : "");
+    struct cap_trial_mode mode = {.poison = with_fixes, .hash = true};
+    if (saved)
+        mode = (struct cap_trial_mode){with_fixes, true, true, saved->kind, saved->index};
+    struct capture *capture = trial_run(verifier->launcher, with_fixes ? verifier->plan : NULL,
+                                        mode, verifier->directory);
+    if (!capture)
+        return NULL;
+    struct run *run = g_new(struct run, 1);
+    *run = (struct run){capture, g_ptr_array_new()};
+    for (guint i = 0; i < capture->streams->len; i++) {
+        struct stream *stream = capture->streams->pdata[i];
+        GArray *const *outputs = stream->trial->outputs;
+        if (outputs[CAP_OUTPUT_PRESENT]->len || outputs[CAP_OUTPUT_READBACK]->len)
+            g_ptr_array_add(run->streams, stream);
+    }
+    g_ptr_array_sort(run->streams, compare_streams);
+    g_ptr_array_add(verifier->runs, run);
+    return run;
+}
+
+/* NULL if the run has none there. */
+static const struct output_log *output_at(const struct run *run, struct output_place place)
+{
+    if (place.stream >= run->streams->len)
+        return NULL;
+    const struct stream *stream = run->streams->pdata[place.stream];
+    const GArray *outputs = stream->trial->outputs[place.kind];
+    return place.index < outputs->len ? &g_array_index(outputs, struct output_log, place.index)
+                                      : NULL;
+}
+
+static bool same_shape(const struct output_log *a, const struct output_log *b)
+{
+    return a->width == b->width && a->height == b->height && a->pixel_bytes == b->pixel_bytes;
+}
+
+static bool same_output(const struct output_log *a, const struct output_log *b)
+{
+    return a && b && a->hash == b->hash && same_shape(a, b);
+}
+
+static uint64_t sum(const uint64_t counts[CAP_OUTPUT_KINDS])
+{
+    return counts[CAP_OUTPUT_PRESENT] + counts[CAP_OUTPUT_READBACK];
+}
+
+static uint64_t output_count(const struct run *run)
+{
+    uint64_t count = 0;
+    for (guint i = 0; i < run->streams->len; i++)
+        for (int kind = 0; kind < CAP_OUTPUT_KINDS; kind++)
+            count += ((struct stream *)run->streams->pdata[i])->trial->outputs[kind]->len;
+    return count;
+}
+
+/* Over the outputs that all three runs have: an app that is stopped by hand or by a clock has more
+ * in one run than in another. Returns whether any differ between the last two. */
+static bool compare(struct verification *result, const struct run *also, const struct run *a,
+                    const struct run *b)
+{
+    memset(result->compared, 0, sizeof(result->compared));
+    struct output_place at;
+    for (at.kind = 0; at.kind < CAP_OUTPUT_KINDS; at.kind++)
+        for (at.stream = 0; at.stream < a->streams->len; at.stream++)
+            for (at.index = 0; output_at(also, at) && output_at(a, at) && output_at(b, at);
+                 at.index++) {
+                result->compared[at.kind]++;
+                if (same_output(output_at(a, at), output_at(b, at)))
+                    continue;
+                if (sum(result->differing) == 0)
+                    result->first = at;
+                result->differing[at.kind]++;
+            }
+    if (sum(result->differing) && a->streams->len > 1) {
+        const struct stream *stream = a->streams->pdata[result->first.stream];
+        result->stream_name =
+            g_strdup_printf("%s (%s)", stream->process.name, cap_api_name(stream->process.api));
+    }
+    return sum(result->differing) > 0;
+}
+
+static char *saved_file(const struct run *run, const struct stream *stream)
+{
+    return g_strdup_printf("%s/" CAP_SAVED_OUTPUT_FILE, run->capture->directory,
+                           stream->process.pid, cap_api_name(stream->process.api));
+}
+
+/* The pixels that the run saved, for g_free(); or NULL after a complaint. Removes the files. */
+static uint8_t *take_pixels(const struct run *run, struct output_place place)
+{
+    g_autofree char *path = saved_file(run, run->streams->pdata[place.stream]), *bytes = NULL;
+    size_t size = 0;
+    bool is_whole = g_file_get_contents(path, &bytes, &size, NULL) &&
+                    size == picture_bytes(output_at(run, place));
+    if (!is_whole)
+        complain("%s is missing or cut off", path);
+    for (guint i = 0; i < run->streams->len; i++) {
+        g_autofree char *each = saved_file(run, run->streams->pdata[i]);
+        unlink(each);
+    }
+    return is_whole ? (uint8_t *)g_steal_pointer(&bytes) : NULL;
+}
+
+/* Returns the path, or NULL after a complaint. */
+static char *write_picture(const struct run *run, struct output_place place, const uint8_t *pixels,
+                           const char *which)
+{
+    g_autofree char *path = g_strdup_printf(
+        "%s/%s-%s-%" PRIu64 "-%s.png", run->capture->directory, run->capture->run,
+        place.kind == CAP_OUTPUT_PRESENT ? "frame" : "read-back", place.index, which);
+    return pixels && picture_write_png(path, output_at(run, place), pixels) ? g_steal_pointer(&path)
+                                                                            : NULL;
+}
+
+static void count_pixels(struct verification *result, const struct output_log *output,
+                         const uint8_t *a, const uint8_t *b)
+{
+    result->pixels = (uint64_t)output->width * output->height;
+    result->differing_pixels = 0;
+    for (uint64_t at = 0; at < picture_bytes(output); at += output->pixel_bytes)
+        result->differing_pixels += memcmp(a + at, b + at, output->pixel_bytes) != 0;
+}
+
+static bool conclude(struct verification *result, enum verdict verdict, char *reason)
+{
+    result->verdict = verdict;
+    result->reason = reason;
+    return true;
+}
+
+/* The two runs for the pictures also show whether the difference comes again. This and verify()
+ * return false after a complaint. */
+static bool show_difference(struct verifier *verifier, const struct run *plain)
+{
+    struct verification *result = verifier->result;
+    struct output_place at = result->first;
+    const struct run *without = run_app(verifier, false, &at);
+    g_autofree uint8_t *expected =
+        without && output_at(without, at) ? take_pixels(without, at) : NULL;
+    if (!without)
+        return false;
+    if (output_at(without, at) && !same_output(output_at(without, at), output_at(plain, at)))
+        return conclude(result, VERDICT_NOT_DETERMINISTIC,
+                        g_strdup("it differed in a third run without the fixes"));
+    const struct run *with = run_app(verifier, true, &at);
+    g_autofree uint8_t *found = with && output_at(with, at) ? take_pixels(with, at) : NULL;
+    if (!with)
+        return false;
+    if (same_output(output_at(with, at), output_at(plain, at)))
+        return conclude(result, VERDICT_NOT_DETERMINISTIC,
+                        g_strdup("it differed in one run with the fixes, and not in the next"));
+
+    result->without_fixes = write_picture(without, at, expected, "without-fixes");
+    result->with_fixes = write_picture(with, at, found, "with-fixes");
+    if (expected && found && same_shape(output_at(without, at), output_at(with, at)))
+        count_pixels(result, output_at(with, at), expected, found);
+    return conclude(result, VERDICT_DIFFERENT, NULL);
+}
+
+static char *why_unhashed(const struct run *run)
+{
+    for (guint i = 0; i < run->capture->streams->len; i++) {
+        const struct stream *stream = run->capture->streams->pdata[i];
+        if (stream->trial->unhashed)
+            return g_strconcat("some output could not be hashed: ", stream->trial->unhashed, NULL);
+    }
+    return NULL;
+}
+
+/* Counts the fixes that the run has put to the test. Returns why it has not proved all that it
+ * applied, or NULL. */
+static char *why_unproven(struct verification *result, const struct run *fixed)
+{
+    g_autoptr(GHashTable) poisoned = g_hash_table_new(g_int_hash, g_int_equal);
+    char *why = NULL;
+    for (guint s = 0; s < fixed->capture->streams->len; s++) {
+        const GPtrArray *fixes = ((struct stream *)fixed->capture->streams->pdata[s])->trial->fixes;
+        for (guint i = 0; i < fixes->len; i++) {
+            struct fix_log *fix = fixes->pdata[i];
+            if (fix->executions && !fix->unpoisoned)
+                g_hash_table_add(poisoned, &fix->fix);
+            if (!why && fix->invalid)
+                why = g_strconcat("the run with the fixes was invalid: ", fix->invalid, NULL);
+            if (!why && fix->executions && fix->unpoisoned)
+                why = g_strconcat(fix->name, " was not poisoned: ", fix->unpoisoned, NULL);
+        }
+    }
+    result->poisoned_fixes = g_hash_table_size(poisoned);
+    return why;
+}
+
+static bool verify(struct verifier *verifier)
+{
+    struct verification *result = verifier->result;
+    const struct run *plain = run_app(verifier, false, NULL);
+    if (!plain)
+        return false;
+    if (output_count(plain) == 0) {
+        char *why = why_unhashed(plain);
+        return conclude(result, VERDICT_INCONCLUSIVE,
+                        why ? why : g_strdup("the app presents nothing and reads nothing back"));
+    }
+    const struct run *again = run_app(verifier, false, NULL);
+    if (!again)
+        return false;
+    if (compare(result, plain, plain, again))
+        return conclude(result, VERDICT_NOT_DETERMINISTIC, NULL);
+
+    const struct run *fixed = run_app(verifier, true, NULL);
+    if (!fixed)
+        return false;
+    g_autofree char *why = why_unproven(result, fixed);
+    if (compare(result, again, plain, fixed))
+        return show_difference(verifier, plain);
+    uint64_t usual = output_count(plain), count = output_count(fixed);
+    if (!why && (sum(result->compared) == 0 || (usual == output_count(again) && count != usual)))
+        why = g_strdup_printf("the app gave %" PRIu64 " frames and read-backs with the fixes, and "
+                              "%" PRIu64 " without",
+                              count, usual);
+    if (!why)
+        why = why_unhashed(fixed);
+    if (!why && verifier->plan->applied && result->poisoned_fixes == 0)
+        why = g_strdup("no fix was applied");
+    enum verdict verdict = why ? VERDICT_INCONCLUSIVE : VERDICT_IDENTICAL;
+    return conclude(result, verdict, g_steal_pointer(&why));
+}
+
+struct verification *verify_plan(const struct trial_launcher *launcher,
+                                 const struct trial_plan *plan, const char *directory)
+{
+    g_autofree char *folder = g_build_filename(directory, "verify", NULL);
+    g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func(run_free);
+    struct verification *result = g_new0(struct verification, 1);
+    result->pixels = result->differing_pixels = CAP_UNKNOWN;
+    if (!verify(&(struct verifier){launcher, plan, folder, runs, result}))
+        g_clear_pointer(&result, verification_free);
+    return result;
+}
+
+void verification_free(struct verification *verification)
+{
+    if (!verification)
+        return;
+    g_free(verification->reason);
+    g_free(verification->stream_name);
+    g_free(verification->without_fixes);
+    g_free(verification->with_fixes);
+    g_free(verification);
+}
