@@ -55,6 +55,7 @@ enum graph_use { GRAPH_OFF, GRAPH_TEST, GRAPH_WRITE };
 /* A draw fills `area` in both colour attachments, blended by its alpha. */
 struct graph_command {
     bool is_clear;
+    uint32_t rest; /* if not 0, graph_frame() leaves it out of frames that are a multiple of this */
     struct graph_rect area;     /* inside the pass's */
     struct graph_values values; /* a draw's stencil is its reference */
 
@@ -131,6 +132,11 @@ static inline bool graph_covers(const struct frame_graph *graph, struct graph_re
 static inline bool graph_step_runs(const struct graph_step *step, uint32_t frame)
 {
     return frame % step->period == step->phase;
+}
+
+static inline bool graph_command_runs(const struct graph_command *command, uint32_t frame)
+{
+    return !command->rest || frame % command->rest;
 }
 
 static inline uint32_t graph_image_in(const struct frame_graph *graph, uint32_t image,

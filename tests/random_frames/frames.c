@@ -34,11 +34,15 @@ static void move_to_frame(const struct frame_graph *graph, struct graph_step *st
         struct graph_view *view = &step->attachments[slot].view;
         view->image = graph_image_in(graph, view->image, frame);
     }
+    uint32_t kept = 0;
     for (uint32_t i = 0; i < step->command_count; i++) {
-        struct graph_command *command = &step->commands[i];
-        command->sampled.image = graph_image_in(graph, command->sampled.image, frame);
-        command->values.color[1] += tint;
+        struct graph_command command = step->commands[i];
+        command.sampled.image = graph_image_in(graph, command.sampled.image, frame);
+        command.values.color[1] += tint;
+        if (graph_command_runs(&command, frame))
+            step->commands[kept++] = command;
     }
+    step->command_count = kept;
 }
 
 uint32_t graph_frame(const struct frame_graph *graph, uint32_t frame,

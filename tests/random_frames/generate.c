@@ -134,6 +134,7 @@ static void make_command(struct maker *maker, const struct graph_step *step,
 {
     struct graph_view depth = step->attachments[GRAPH_DEPTH].view;
     command->is_clear = chance(maker, 25);
+    command->rest = chance(maker, maker->irregular_percent) ? 2 + below(maker, 3) : 0;
     command->area = part_of(maker, step->area, command->is_clear ? 30 : 55);
     command->values = any_values(maker);
     if (command->is_clear) {

@@ -67,7 +67,8 @@ static void play_render(struct play *play, struct graph_step *step)
             else if (each->load[aspect] == GRAPH_SCRAP)
                 *culprit_of(play, each->view, aspect) = (struct culprit){&each->load[aspect], NULL};
     for (uint32_t i = 0; i < step->command_count; i++)
-        play_command(play, step, &step->commands[i]);
+        if (graph_command_runs(&step->commands[i], play->frame))
+            play_command(play, step, &step->commands[i]);
     if (step->to.exists) {
         use(play, first->view, GRAPH_MAIN);
         fill(play, step->to, GRAPH_MAIN, step->area);

@@ -2,11 +2,12 @@
 
 #include <string.h>
 
-struct process tool_run(const char *directory, const char *const *options, struct command app)
+static struct process launch(const char *const *command, const char *const *options,
+                             struct command app)
 {
     struct strings arguments = {0};
     strings_add(&arguments, "%s", TILEMETER_TOOL);
-    strings_add_all(&arguments, STRINGS("run", "-o", directory));
+    strings_add_all(&arguments, command);
     strings_add_all(&arguments, options);
     strings_add(&arguments, "--");
     strings_add_all(&arguments, app.arguments);
@@ -14,6 +15,17 @@ struct process tool_run(const char *directory, const char *const *options, struc
     struct process process = process_run(app);
     strings_free(&arguments);
     return process;
+}
+
+struct process tool_run(const char *directory, const char *const *options, struct command app)
+{
+    return launch(STRINGS("run", "-o", directory), options, app);
+}
+
+struct process tool_try(const char *before, const char *directory, const char *const *options,
+                        struct command app)
+{
+    return launch(STRINGS("try", before, "-o", directory), options, app);
 }
 
 json_t *tool_report(const char *directory, const char *const *options)

@@ -10,6 +10,10 @@
 /* `tilemeter run -o DIRECTORY OPTIONS -- APP`, in the app's environment. `options` may be NULL. */
 struct process tool_run(const char *directory, const char *const *options, struct command app);
 
+/* `tilemeter try BEFORE -o DIRECTORY OPTIONS -- APP`, likewise. */
+struct process tool_try(const char *before, const char *directory, const char *const *options,
+                        struct command app);
+
 /* `tilemeter report DIRECTORY --json OPTIONS`, which must succeed. Release with json_decref. */
 json_t *tool_report(const char *directory, const char *const *options);
 
