@@ -25,20 +25,6 @@ static struct process readelf(const char *option, const char *library)
     return process;
 }
 
-static struct strings symbols_of(const char *library, bool imported)
-{
-    struct process table = readelf("--dyn-syms", library);
-    struct strings names = {0};
-    for (char *rest = table.out, *line; (line = strsep(&rest, "\n"));) {
-        char section[16], name[128];
-        if (sscanf(line, " %*[0-9]: %*s %*s %*s %*s %*s %15s %127[^@ ]", section, name) == 2 &&
-            (strcmp(section, "UND") == 0) == imported)
-            strings_add(&names, "%s", name);
-    }
-    process_free(&table);
-    return names;
-}
-
 static bool has_word(const char *text, const char *word)
 {
     for (const char *at = text + 1; (at = strstr(at, word)); at++)
@@ -47,39 +33,47 @@ static bool has_word(const char *text, const char *word)
     return false;
 }
 
+/* Fails unless `allowed` has all of the library's imports, or all of its exports. Counts them. */
+static size_t check_symbols(const char *library, bool imported, const char *allowed)
+{
+    struct process table = readelf("--dyn-syms", library);
+    struct text others = {""};
+    size_t count = 0;
+    for (char *rest = table.out, *line; (line = strsep(&rest, "\n"));) {
+        char section[16], name[128];
+        if (sscanf(line, " %*[0-9]: %*s %*s %*s %*s %*s %15s %127[^@ ]", section, name) != 2 ||
+            (strcmp(section, "UND") == 0) != imported)
+            continue;
+        count++;
+        if (!has_word(allowed, name) && !has_word(of_toolchain, name))
+            others = text_format("%s %s", others.chars, name);
+    }
+    process_free(&table);
+    if (others.chars[0])
+        fail_test("%s %s:%s", library,
+                  imported ? "imports what bionic_api_29.txt lacks" : "exports", others.chars);
+    return count;
+}
+
 static void every_import_is_in_android_10(void **state)
 {
     (void)state;
     char *bionic = file_read(TILEMETER_SOURCE_DIR "/tests/android/bionic_api_29.txt", NULL);
-    for (size_t i = 0; i < COUNT_OF(libraries); i++) {
-        struct strings imports = symbols_of(libraries[i], true);
-        assert_true(imports.count > 20);
-        for (const char **name = imports.items; *name; name++)
-            if (!has_word(bionic, *name) && !has_word(of_toolchain, *name))
-                fail_test("%s imports %s, which bionic_api_29.txt lacks", libraries[i], *name);
-        strings_free(&imports);
-    }
+    for (size_t i = 0; i < COUNT_OF(libraries); i++)
+        assert_true(check_symbols(libraries[i], true, bionic) > 20);
     free(bionic);
-}
-
-static void expect_exports(const char *library, const char *expected, size_t count)
-{
-    struct strings exports = symbols_of(library, false);
-    for (const char **name = exports.items; *name; name++)
-        if (!has_word(expected, *name))
-            fail_test("%s exports %s", library, *name);
-    assert_int_equal(exports.count, count);
-    strings_free(&exports);
 }
 
 static void only_what_the_loaders_look_up_is_exported(void **state)
 {
     (void)state;
-    expect_exports(libraries[0],
-                   " vkEnumerateInstanceLayerProperties vkEnumerateInstanceExtensionProperties"
-                   " vkEnumerateDeviceLayerProperties vkGetInstanceProcAddr vkGetDeviceProcAddr",
-                   5);
-    expect_exports(libraries[1], " AndroidGLESLayer_Initialize AndroidGLESLayer_GetProcAddress", 2);
+    const char
+        *vulkan =
+            " vkEnumerateInstanceLayerProperties vkEnumerateDeviceLayerProperties"
+            " vkEnumerateInstanceExtensionProperties vkGetInstanceProcAddr vkGetDeviceProcAddr",
+        *gles = " AndroidGLESLayer_Initialize AndroidGLESLayer_GetProcAddress";
+    assert_int_equal(check_symbols(libraries[0], false, vulkan), 5);
+    assert_int_equal(check_symbols(libraries[1], false, gles), 2);
 }
 
 static void segments_suit_16_kb_pages(void **state)
