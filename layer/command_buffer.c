@@ -1,5 +1,7 @@
 #include "layer/command_buffer.h"
 
+#include "layer/counters/marks.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,6 +9,7 @@ struct layer_command_pool {
     struct layer_object object;
     struct layer_command_buffer *buffers;
     struct layer_family family;
+    uint32_t family_index;
     bool is_protected;
 };
 
@@ -29,6 +32,7 @@ static void forget_buffer(VkCommandBuffer handle)
     if (buffer->next)
         buffer->next->link = buffer->link;
     layer_query_chunks_finish(&buffer->device->queries, &buffer->queries);
+    layer_counting_free(buffer);
     for (size_t point = 0; point < LAYER_BIND_POINTS; point++)
         free(buffer->bindings[point].pushed.items);
     cap_recording_finish(&buffer->recording);
@@ -56,6 +60,7 @@ VKAPI_ATTR VkResult VKAPI_CALL layer_CreateCommandPool(VkDevice handle,
     if (pool) {
         pool->object.finish = finish_pool;
         pool->family = layer_family_of(device, info->queueFamilyIndex);
+        pool->family_index = info->queueFamilyIndex;
         pool->is_protected = info->flags & VK_COMMAND_POOL_CREATE_PROTECTED_BIT;
         layer_track(device, LAYER_COMMAND_POOL, LAYER_KEY(*pool_handle), pool);
     }
@@ -138,6 +143,9 @@ static void restart(struct layer_command_buffer *buffer, VkCommandBufferUsageFla
     layer_query_chunks_restart(&buffer->queries);
     buffer->timing = choose_timing(buffer, usage);
     buffer->ignored = !cap_stream_is_live(buffer->device->stream);
+    if (buffer->device->counters)
+        layer_counting_restart(buffer, buffer->pool->family_index, buffer->pool->is_protected,
+                               usage);
     if (buffer->is_secondary && (usage & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT))
         layer_begin_pass(buffer, CAP_OP_RENDER, CAP_PASS_INSIDE);
 }

@@ -25,6 +25,7 @@ struct layer_command_buffer {
 
     enum cap_timing timing;
     struct layer_query_chunks queries;
+    struct layer_counting *counting; /* NULL without counters */
 
     bool label_open;      /* ours, around the open pass */
     uint32_t label_depth; /* how many of the app's are open outside ours */

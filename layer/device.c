@@ -1,6 +1,7 @@
 #include "layer/device.h"
 
 #include "layer/command_buffer.h"
+#include "layer/counters/counters.h"
 #include "layer/extensions.h"
 #include "layer/queue.h"
 
@@ -27,8 +28,8 @@ static VkLayerDeviceCreateInfo *find_loader_node(const void *chain, VkLayerFunct
     return (VkLayerDeviceCreateInfo *)node;
 }
 
-static bool offers_extension(const struct layer_instance *instance, VkPhysicalDevice gpu,
-                             const char *name)
+bool layer_offers_extension(const struct layer_instance *instance, VkPhysicalDevice gpu,
+                            const char *name)
 {
     PFN_vkEnumerateDeviceExtensionProperties list =
         LAYER_INSTANCE_PROC(instance, EnumerateDeviceExtensionProperties);
@@ -70,13 +71,15 @@ static const struct calibration *choose_calibration(const struct layer_instance 
             chosen = &calibrations[i];
     /* Backwards: the older name is known to every loader and layer below us. */
     for (size_t i = CAP_COUNT(calibrations); i-- > 0 && !chosen;)
-        if (instance->has_properties2 && offers_extension(instance, gpu, calibrations[i].extension))
+        if (instance->has_properties2 &&
+            layer_offers_extension(instance, gpu, calibrations[i].extension))
             chosen = &calibrations[i];
     return chosen && calibrates_to_our_clock(instance, gpu, chosen) ? chosen : NULL;
 }
 
 static VkResult create_below(struct layer_device *device, const struct layer_instance *instance,
                              VkPhysicalDevice gpu, const VkDeviceCreateInfo *info,
+                             struct layer_counter_request *counters,
                              const VkAllocationCallbacks *allocator, VkDevice *handle)
 {
     VkLayerDeviceCreateInfo *link = find_loader_node(info->pNext, VK_LAYER_LINK_INFO);
@@ -103,7 +106,10 @@ static VkResult create_below(struct layer_device *device, const struct layer_ins
         }
     }
 
+    layer_counters_request(counters, instance, gpu, &ours);
+    device->added_performance_query = counters->extensions != NULL;
     VkResult result = create(gpu, &ours, allocator, handle);
+    layer_counter_request_finish(counters);
     free(names);
     if (result == VK_SUCCESS && calibration)
         device->calibrate = (PFN_vkGetCalibratedTimestampsEXT)device->get_proc(
@@ -122,10 +128,13 @@ static void learn_families(struct layer_device *device, const struct layer_insta
     count = CAP_MIN(count, LAYER_MAX_FAMILIES);
     list(gpu, &count, families);
 
-    /* Only these queues can reset queries and copy their results. */
-    for (uint32_t i = 0; i < count; i++)
-        if (families[i].queueFlags & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT))
-            device->families[i].timestamp_bits = CAP_MIN(families[i].timestampValidBits, 64);
+    for (uint32_t i = 0; i < count; i++) {
+        struct layer_family *family = &device->families[i];
+        family->runs_queries =
+            families[i].queueFlags & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT);
+        family->timestamp_bits =
+            family->runs_queries ? CAP_MIN(families[i].timestampValidBits, 64) : 0;
+    }
     for (uint32_t i = 0; i < info->queueCreateInfoCount; i++) {
         const VkDeviceQueueCreateInfo *queues = &info->pQueueCreateInfos[i];
         if (queues->queueFamilyIndex < count)
@@ -210,6 +219,7 @@ static void destroy(struct layer_device *device, const VkAllocationCallbacks *al
 {
     cap_map_finish(&device->queues, layer_queue_destroy);
     layer_objects_finish(&device->objects);
+    layer_counters_close(device);
     layer_query_pools_finish(&device->queries, device);
     if (device->stream)
         cap_stream_close(device->stream);
@@ -230,14 +240,17 @@ VKAPI_ATTR VkResult VKAPI_CALL layer_CreateDevice(VkPhysicalDevice gpu,
     if (!device)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
 
-    VkResult result = create_below(device, instance, gpu, info, allocator, handle);
+    struct layer_counter_request counters = {0};
+    VkResult result = create_below(device, instance, gpu, info, &counters, allocator, handle);
     if (result != VK_SUCCESS) {
         free(device);
         return result;
     }
     device->handle = *handle;
-    if (set_up(device, instance, gpu, info))
+    if (set_up(device, instance, gpu, info)) {
+        layer_counters_open(device, &counters, instance, gpu, info);
         return VK_SUCCESS;
+    }
     destroy(device, allocator);
     return VK_ERROR_OUT_OF_HOST_MEMORY;
 }

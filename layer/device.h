@@ -23,6 +23,7 @@ enum { LAYER_MAX_FAMILIES = 32 }; /* passes on any further ones are not timed */
 struct layer_family {
     uint32_t timestamp_bits; /* 0 if we cannot time passes on it */
     uint32_t app_queues;
+    bool runs_queries; /* it can reset them, copy their results and wait for events */
 };
 
 struct layer_device {
@@ -32,7 +33,8 @@ struct layer_device {
     PFN_vkSetDeviceLoaderData set_loader_data; /* may be NULL */
     struct cap_stream *stream;
     uint32_t number; /* in the stream */
-    bool has_debug_utils, added_debug_utils, added_calibration, has_tile_shading;
+    bool has_debug_utils, added_debug_utils, added_calibration, added_performance_query;
+    bool has_tile_shading;
     bool label_stack_underflows; /* see underflows_label_stack() */
 
     enum cap_timing timing; /* anything but CAP_TIMING_MEASURED applies to every pass */
@@ -41,6 +43,7 @@ struct layer_device {
     VkPhysicalDeviceMemoryProperties memory;
     struct layer_family families[LAYER_MAX_FAMILIES];
     struct layer_query_pools queries;
+    struct layer_counters *counters; /* NULL unless some are measured for each pass */
 
     struct layer_objects objects;
     struct cap_map queues;
@@ -71,6 +74,9 @@ static inline struct layer_family layer_family_of(const struct layer_device *dev
 {
     return index < LAYER_MAX_FAMILIES ? device->families[index] : (struct layer_family){0};
 }
+
+bool layer_offers_extension(const struct layer_instance *instance, VkPhysicalDevice gpu,
+                            const char *name);
 
 #define LAYER_INSTANCE_PROC(instance, name) \
     ((PFN_vk##name)(instance)->get_proc((instance)->handle, "vk" #name))

@@ -1,6 +1,7 @@
 #include "layer/dispatch.h"
 
 #include "capture/array.h"
+#include "layer/counters/hooks.h"
 #include "layer/extensions.h"
 
 #include <string.h>
@@ -19,6 +20,7 @@ static const struct command commands[] = {
 #define HOOK(name) ROW(name, "", NULL, layer_##name)
 #define CALL(name) ROW(name, "", NULL, NULL)
 #define ALIAS(name, suffix, extension) ROW(name, #suffix, "VK_" #extension, layer_##name)
+#define CALL_ALIAS(name, suffix, extension) ROW(name, #suffix, "VK_" #extension, NULL)
 #include "layer/commands.def"
 };
 
@@ -41,7 +43,9 @@ void layer_dispatch_load(struct layer_dispatch *next, PFN_vkGetDeviceProcAddr ge
 PFN_vkVoidFunction layer_device_hook(const char *name)
 {
     for (size_t i = 0; i < CAP_COUNT(commands); i++)
-        if (strcmp(commands[i].name, name) == 0)
-            return commands[i].hook;
+        if (strcmp(commands[i].name, name) == 0) {
+            PFN_vkVoidFunction counting = layer_counting_hook(commands[i].offset);
+            return counting ? counting : commands[i].hook;
+        }
     return NULL;
 }

@@ -13,7 +13,8 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL layer_get_device_proc(VkDevice handle, 
         return (PFN_vkVoidFunction)layer_get_device_proc;
     /* The app did not enable these, so it must not find them. */
     if ((device->added_debug_utils && strstr(name, "DebugUtils")) ||
-        (device->added_calibration && strstr(name, "CalibratedTimestamps")))
+        (device->added_calibration && strstr(name, "CalibratedTimestamps")) ||
+        (device->added_performance_query && strstr(name, "ProfilingLock")))
         return NULL;
 
     PFN_vkVoidFunction next = device->get_proc(handle, name), hook = layer_device_hook(name);

@@ -17,6 +17,7 @@ enum layer_type {
     LAYER_RENDER_PASS,
     LAYER_FRAMEBUFFER,
     LAYER_COMMAND_POOL,
+    LAYER_STATISTICS_POOL, /* the app's, if counters are wanted */
     LAYER_MODULE,
     LAYER_MODULE_IDENTIFIER,
     LAYER_SHADER_OBJECT,

@@ -1,5 +1,7 @@
-/* What happens where any pass begins and ends: its record, its label and its timestamps. */
+/* What happens where any pass begins and ends: its record, its label, its timestamps and its
+ * counters. */
 #include "layer/command_buffer.h"
+#include "layer/counters/marks.h"
 
 uint32_t layer_program(struct layer_command_buffer *buffer, enum layer_bind_point point)
 {
@@ -67,14 +69,23 @@ void layer_enter_pass(struct layer_command_buffer *buffer)
     cap_recording_identify(&buffer->recording);
     layer_open_label(buffer);
     pass->timing = (uint8_t)buffer->timing;
+    if (buffer->counting)
+        layer_mark_pass(buffer, pass);
     if (!(pass->flags & CAP_PASS_RESUMES))
         write_timestamp(buffer, pass, 0);
+    if (buffer->counting)
+        layer_begin_pass_queries(buffer, pass);
 }
 
 void layer_end_pass(struct layer_command_buffer *buffer)
 {
     struct cap_pass *pass = cap_recording_open_pass(&buffer->recording);
-    if (pass && !(pass->flags & (CAP_PASS_SUSPENDS | CAP_PASS_INSIDE)))
+    if (pass && !(pass->flags & (CAP_PASS_SUSPENDS | CAP_PASS_INSIDE))) {
+        if (buffer->counting)
+            layer_end_pass_queries(buffer);
         write_timestamp(buffer, pass, 1);
+        if (buffer->counting)
+            layer_mark_pass_end(buffer);
+    }
     layer_close_pass(buffer);
 }

@@ -21,6 +21,7 @@ void layer_queue_destroy(void *object)
 {
     struct layer_queue *queue = object;
     layer_readback_finish(&queue->readback);
+    layer_ledger_finish(&queue->ledger);
     cap_recording_finish(&queue->recording);
     cap_label_stack_finish(&queue->labels);
     free(queue->patched.items);

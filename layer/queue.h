@@ -13,6 +13,7 @@ struct layer_queue {
      */
     struct cap_recording recording;
     struct layer_readback readback;
+    struct layer_ledger ledger;
 
     /* Scratch space for a submit. */
     CAP_ARRAY(uint64_t) patched;     /* copies of the app's batches, with our buffers added */

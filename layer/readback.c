@@ -1,6 +1,7 @@
 #include "layer/readback.h"
 
 #include "capture/platform.h"
+#include "layer/counters/survey.h"
 #include "layer/device.h"
 
 #include <stdlib.h>
@@ -15,7 +16,9 @@ enum {
 
 struct layer_copy {
     struct layer_copy *next;
-    VkCommandBuffer commands;
+    VkCommandBuffer commands, prologue;
+    struct layer_survey *survey; /* like the prologue, made when first needed */
+    bool is_surveyed;
     uint32_t offset;
     uint64_t ring_end;
     CAP_ARRAY(bool) measured; /* for each execution */
@@ -69,14 +72,26 @@ static void read_times(struct layer_readback *readback, const struct layer_copy 
     cap_stream_times(stream, copy->first_execution, readback->times.items, copy->measured.count);
 }
 
-/* With the lock held. Calls no Vulkan function, so it is safe on any thread at any time. */
+/* The counters follow the times. */
+static uint64_t time_bytes(const struct layer_copy *copy)
+{
+    return copy->results * (uint64_t)sizeof(struct cap_ticks);
+}
+
+/* With the lock held, on any thread. */
 static void read_arrivals(struct layer_readback *readback)
 {
     for (struct layer_copy *copy = readback->unread;
          copy && atomic_load_explicit(flag_of(readback, copy), memory_order_acquire);
-         copy = readback->unread = copy->next)
-        if (copy->first_execution != CAP_UNKNOWN)
+         copy = readback->unread = copy->next) {
+        if (copy->first_execution != CAP_UNKNOWN && copy->results)
             read_times(readback, copy);
+        if (copy->is_surveyed)
+            layer_survey_read(copy->survey,
+                              (const uint64_t *)(readback->ring.mapped + copy->offset + FLAG_BYTES +
+                                                 time_bytes(copy)),
+                              copy->first_execution);
+    }
 }
 
 static void poll_arrivals(void *context)
@@ -106,6 +121,7 @@ void layer_readback_init(struct layer_readback *readback, struct layer_device *d
 static void free_copies(struct layer_copies *list)
 {
     for (struct layer_copy *copy; (copy = pop(list));) {
+        layer_survey_free(copy->survey);
         free(copy->measured.items);
         free(copy);
     }
@@ -147,7 +163,17 @@ static bool set_up(struct layer_readback *readback)
     readback->fence = fence;
 
     cap_stream_add_poller(device->stream, &readback->poller);
+    while (device->counters &&
+           !atomic_compare_exchange_weak(&device->counters->readbacks, &readback->older, readback))
+        ;
     return layer_result_ring_init(&readback->ring, device);
+}
+
+static void drop(struct layer_readback *readback, struct layer_copy *copy)
+{
+    if (copy->is_surveyed)
+        layer_survey_cancel(copy->survey);
+    push(&readback->spare, copy);
 }
 
 static void recycle_fenced(struct layer_readback *readback)
@@ -159,7 +185,7 @@ static void recycle_fenced(struct layer_readback *readback)
         if (readback->unread == copy) /* the driver dropped our commands */
             readback->unread = copy->next;
         readback->ring.returned = copy->ring_end;
-        push(&readback->spare, copy);
+        drop(readback, copy);
     }
     pthread_mutex_unlock(&readback->lock);
     readback->fenced = NULL;
@@ -189,6 +215,12 @@ void layer_readback_prepare(struct layer_readback *readback, uint64_t now_ns)
 {
     const struct layer_device *device = readback->device;
     const struct layer_dispatch *vk = &device->next;
+    /* These results stay in their queries, which this submit may reset, whichever queue ran them.
+     */
+    if (device->counters && device->counters->sets[LAYER_PERFORMANCE])
+        for (struct layer_readback *any = device->counters->readbacks; any; any = any->older)
+            poll_arrivals(any);
+
     if (readback->fenced && *flag_of(readback, readback->fenced) &&
         vk->GetFenceStatus(device->handle, readback->fence) == VK_SUCCESS) {
         recycle_fenced(readback);
@@ -209,7 +241,7 @@ void layer_readback_prepare(struct layer_readback *readback, uint64_t now_ns)
         calibrate(readback, now_ns);
 }
 
-static struct layer_copy *new_copy(struct layer_readback *readback)
+static bool allocate_commands(const struct layer_readback *readback, VkCommandBuffer *commands)
 {
     struct layer_device *device = readback->device;
     const VkCommandBufferAllocateInfo info = {
@@ -217,30 +249,63 @@ static struct layer_copy *new_copy(struct layer_readback *readback)
         .commandPool = readback->pool,
         .commandBufferCount = 1,
     };
+    VkCommandBuffer allocated;
+    if (device->next.AllocateCommandBuffers(device->handle, &info, &allocated) != VK_SUCCESS)
+        return false;
+    /* The loader does this for the app's buffers, and the layers below us rely on it. */
+    if (device->set_loader_data)
+        device->set_loader_data(device->handle, allocated);
+    else
+        memcpy(allocated, device->handle, sizeof(void *));
+    *commands = allocated;
+    return true;
+}
+
+static struct layer_copy *new_copy(struct layer_readback *readback)
+{
     struct layer_copy *copy = readback->copy_count < MAX_COPIES ? calloc(1, sizeof(*copy)) : NULL;
-    if (!copy ||
-        device->next.AllocateCommandBuffers(device->handle, &info, &copy->commands) != VK_SUCCESS) {
+    if (!copy || !allocate_commands(readback, &copy->commands)) {
         free(copy);
         return NULL;
     }
-    /* The loader does this for the app's buffers, and the layers below us rely on it. */
-    if (device->set_loader_data)
-        device->set_loader_data(device->handle, copy->commands);
-    else
-        memcpy(copy->commands, device->handle, sizeof(void *));
     readback->copy_count++;
     return copy;
 }
 
-static void copy_times(const struct layer_readback *readback, const struct layer_copy *copy,
-                       const struct cap_pass *passes, uint32_t count)
+static bool begin_commands(const struct layer_readback *readback, VkCommandBuffer commands)
+{
+    const VkCommandBufferBeginInfo begin = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+        .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT,
+    };
+    return readback->device->next.BeginCommandBuffer(commands, &begin) == VK_SUCCESS;
+}
+
+static bool record_prologue(struct layer_readback *readback, struct layer_copy *copy,
+                            const struct layer_ledger *ledger)
+{
+    struct layer_device *device = readback->device;
+    if (!copy->survey)
+        copy->survey = layer_object_new(device, sizeof(*copy->survey));
+    if (!copy->survey || (!copy->prologue && !allocate_commands(readback, &copy->prologue)) ||
+        !layer_survey_plan(copy->survey, device, readback->queue, readback->family, ledger) ||
+        !begin_commands(readback, copy->prologue))
+        return false;
+    layer_survey_record_before(copy->survey, ledger, copy->prologue);
+    return device->next.EndCommandBuffer(copy->prologue) == VK_SUCCESS;
+}
+
+static void copy_results(const struct layer_readback *readback, const struct layer_copy *copy,
+                         const struct cap_pass *passes, uint32_t count)
 {
     struct layer_query_run run = {readback->device, copy->commands, readback->ring.buffer,
                                   .offset = copy->offset + FLAG_BYTES};
-    for (const struct cap_pass *pass = passes; pass < passes + count; pass++)
-        for (int edge = 0; edge < 2 && layer_is_measured(pass); edge++)
-            layer_query_run_add(&run, &readback->device->queries, pass->timers[edge] - 1, 1);
+    for (uint32_t i = 0; i < count; i++)
+        for (int edge = 0; edge < 2 && layer_is_measured(&passes[i]); edge++)
+            layer_query_run_add(&run, &readback->device->queries, passes[i].timers[edge] - 1, 1);
     layer_query_run_flush(&run);
+    if (copy->is_surveyed)
+        layer_survey_record_after(copy->survey, &run);
 }
 
 static void show_to_host(const struct layer_readback *readback, VkCommandBuffer commands,
@@ -268,32 +333,32 @@ static bool record_copy(struct layer_readback *readback, struct layer_copy *copy
     if (!CAP_RESERVE(&copy->measured, count))
         return false;
     copy->results = 0;
-    for (const struct cap_pass *pass = passes; pass < passes + count; pass++)
-        if (!(pass->flags & CAP_PASS_SEGMENT))
-            copy->results += copy->measured.items[copy->measured.count++] = layer_is_measured(pass);
-    uint64_t result_bytes = copy->results * (uint64_t)sizeof(struct cap_ticks);
+    for (uint32_t i = 0; i < count; i++)
+        if (!(passes[i].flags & CAP_PASS_SEGMENT))
+            copy->results += copy->measured.items[copy->measured.count++] =
+                layer_is_measured(&passes[i]);
+    uint64_t result_bytes = time_bytes(copy) + (copy->is_surveyed ? copy->survey->result_bytes : 0);
     if (!layer_result_ring_take(&readback->ring, FLAG_BYTES + result_bytes, &copy->offset))
         return false;
     copy->ring_end = readback->ring.taken;
     *flag_of(readback, copy) = 0;
 
     const struct layer_dispatch *vk = &readback->device->next;
-    const VkCommandBufferBeginInfo begin = {
-        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
-        .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT,
-    };
-    if (vk->BeginCommandBuffer(copy->commands, &begin) != VK_SUCCESS)
+    if (!begin_commands(readback, copy->commands))
         return false;
-    copy_times(readback, copy, passes, count);
-    show_to_host(readback, copy->commands, copy->offset + FLAG_BYTES, result_bytes,
-                 VK_PIPELINE_STAGE_TRANSFER_BIT);
+    copy_results(readback, copy, passes, count);
+    if (result_bytes)
+        show_to_host(readback, copy->commands, copy->offset + FLAG_BYTES, result_bytes,
+                     VK_PIPELINE_STAGE_TRANSFER_BIT);
     vk->CmdFillBuffer(copy->commands, readback->ring.buffer, copy->offset, sizeof(uint32_t), 1);
     show_to_host(readback, copy->commands, copy->offset, sizeof(uint32_t), 0);
     return vk->EndCommandBuffer(copy->commands) == VK_SUCCESS;
 }
 
-VkCommandBuffer layer_readback_stage(struct layer_readback *readback, const struct cap_pass *passes,
-                                     uint32_t count, uint32_t executions_before)
+struct layer_bracket layer_readback_stage(struct layer_readback *readback,
+                                          const struct cap_pass *passes, uint32_t count,
+                                          uint32_t executions_before,
+                                          const struct layer_ledger *ledger)
 {
     if (!readback->set_up) {
         readback->set_up = true;
@@ -303,16 +368,20 @@ VkCommandBuffer layer_readback_stage(struct layer_readback *readback, const stru
                               : readback->spare.first ? pop(&readback->spare)
                                                       : new_copy(readback);
     if (!copy)
-        return VK_NULL_HANDLE;
+        return (struct layer_bracket){0};
     uint64_t taken = readback->ring.taken;
-    if (!record_copy(readback, copy, passes, count)) {
+    copy->is_surveyed = ledger != NULL;
+    if ((ledger && !record_prologue(readback, copy, ledger)) ||
+        !record_copy(readback, copy, passes, count)) {
         readback->ring.taken = taken;
         push(&readback->spare, copy);
-        return VK_NULL_HANDLE;
+        return (struct layer_bracket){0};
     }
     copy->first_execution = executions_before;
     push(&readback->staged, copy);
-    return copy->commands;
+    if (ledger)
+        layer_survey_start(copy->survey);
+    return (struct layer_bracket){ledger ? copy->prologue : VK_NULL_HANDLE, copy->commands};
 }
 
 void layer_readback_commit(struct layer_readback *readback, uint64_t first_execution,
@@ -331,11 +400,10 @@ void layer_readback_commit(struct layer_readback *readback, uint64_t first_execu
     pthread_mutex_unlock(&readback->lock);
 }
 
-void layer_readback_cancel(struct layer_readback *readback, VkResult failure)
+void layer_readback_cancel(struct layer_readback *readback, bool may_be_pending)
 {
-    /* Any other failure leaves the buffers as they were. */
-    readback->broken |= failure == VK_ERROR_DEVICE_LOST;
+    readback->broken |= may_be_pending;
     for (struct layer_copy *copy; (copy = pop(&readback->staged));)
-        push(&readback->spare, copy);
+        drop(readback, copy);
     readback->ring.taken = readback->ring_before_staged;
 }

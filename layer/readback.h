@@ -1,14 +1,16 @@
-/* Brings one queue's timestamps to the host without ever waiting for the GPU.
+/* Brings one queue's timestamps and counters to the host without ever waiting for the GPU.
  *
  * vkGetQueryPoolResults will not do: lavapipe idles the device in it, and a resubmitted buffer
  * overwrites its queries. So a command buffer of ours follows the app's in the same batch, copies
  * the results to mapped memory, and then sets a flag there, which the stream's thread polls.
- * An occasional fence tells when those command buffers may be recorded again.
+ * An occasional fence tells when those command buffers may be recorded again. Counters also
+ * need a command buffer before the app's.
  *
  * The caller serialises all calls, as Vulkan has it serialise a queue's. */
 #pragma once
 #include "capture/gpu_clock.h"
 #include "capture/stream.h"
+#include "layer/counters/ledger.h"
 #include "layer/result_ring.h"
 
 #include <pthread.h>
@@ -36,6 +38,7 @@ struct layer_readback {
 
     struct cap_gpu_clock calibration;
     struct cap_poller poller;
+    struct layer_readback *older; /* in the list of the device's counters */
 
     pthread_mutex_t lock; /* guards what the poller touches: */
     struct layer_copies in_flight;
@@ -58,14 +61,21 @@ void layer_readback_finish(struct layer_readback *readback);
 /* Before a submit: recycles what has finished. May submit a fence. */
 void layer_readback_prepare(struct layer_readback *readback, uint64_t now_ns);
 
-/* A command buffer that fetches the times of those `passes` that are measured; VK_NULL_HANDLE on
- * failure. `executions_before` counts the submit's earlier ones. */
-VkCommandBuffer layer_readback_stage(struct layer_readback *readback, const struct cap_pass *passes,
-                                     uint32_t count, uint32_t executions_before);
+/* What goes around some of the app's command buffers. Either may be VK_NULL_HANDLE. */
+struct layer_bracket {
+    VkCommandBuffer before, after;
+};
+
+/* Fetches the times of those `passes` that are measured, and with a `ledger`, the counters of its
+ * group. Empty on failure. `executions_before` counts the submit's earlier ones. */
+struct layer_bracket layer_readback_stage(struct layer_readback *readback,
+                                          const struct cap_pass *passes, uint32_t count,
+                                          uint32_t executions_before,
+                                          const struct layer_ledger *ledger);
 
 /* After the driver took the staged buffers. `first_execution` is from cap_stream_submit(). */
 void layer_readback_commit(struct layer_readback *readback, uint64_t first_execution,
                            uint64_t submitted_ns);
 
 /* After it refused them. */
-void layer_readback_cancel(struct layer_readback *readback, VkResult failure);
+void layer_readback_cancel(struct layer_readback *readback, bool may_be_pending);

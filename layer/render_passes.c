@@ -125,6 +125,8 @@ static void note_use(struct draft *draft, uint32_t index, enum cap_use use, uint
 static void begin_subpass(struct draft *draft, uint32_t number)
 {
     draft->subpass = number;
+    if (number < CAP_COUNT(draft->pass->view_masks))
+        draft->pass->view_masks[number] = draft->view_mask;
     if (number > 0)
         draft->pass->traits |=
             CAP_TRAIT_SUBPASSES | (draft->has_resolved ? CAP_TRAIT_SUBPASS_AFTER_RESOLVE : 0);

@@ -18,6 +18,7 @@ struct layer_render_pass {
     struct layer_object object;
     uint32_t traits;          /* enum cap_pass_trait */
     uint64_t depth_subpasses; /* a bit for each of the first 64 that has depth or stencil */
+    uint32_t view_masks[32];  /* of the first subpasses */
     uint32_t count;
     struct layer_attachment_plan plans[]; /* only of attachments that some subpass uses */
 };

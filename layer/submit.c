@@ -1,5 +1,4 @@
-/* Submits: where recorded passes become executions, and our copies of their times join the batch.
- */
+/* Submits: where recorded passes become executions, and our command buffers join the batch. */
 #include "capture/platform.h"
 #include "layer/command_buffer.h"
 #include "layer/device_masks.h"
@@ -44,8 +43,9 @@ struct submit {
     const struct layout *layout;
     enum cap_timing timing; /* of the batch, where it overrides that of its passes */
     char *next_entry;       /* in the patched copy of the batch; NULL if there is none */
+    char *group_entry;      /* the group's first, in that copy */
     uint32_t group_start, executions_before;
-    bool any_failed;
+    bool wanted, may_join, any_failed, any_sent_ahead;
 };
 
 static struct batch batch_at(const struct layout *layout, const void *batches, uint32_t index)
@@ -126,30 +126,76 @@ static uint32_t settle_timing(struct submit *submit, struct cap_pass *passes, ui
     return measured;
 }
 
+/* Makes room for one of our command buffers, at or before the next entry. */
+static void insert_entry(struct submit *submit, char *entry, VkCommandBuffer commands)
+{
+    const struct layout *layout = submit->layout;
+    memmove(entry + layout->entry_size, entry, (size_t)(submit->next_entry - entry));
+    memcpy(entry, layout->blank_entry, layout->entry_size);
+    memcpy(entry + layout->handle_at, &commands, sizeof(commands));
+    submit->next_entry += layout->entry_size;
+}
+
+/* Where ours cannot join the batch nothing is measured, but its queries must still be reset. */
+static void send_ahead(struct submit *submit, struct layer_bracket bracket)
+{
+    struct layer_readback *readback = &submit->queue->readback;
+    const VkSubmitInfo batch = {
+        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+        .commandBufferCount = 2,
+        .pCommandBuffers = (const VkCommandBuffer[]){bracket.before, bracket.after},
+    };
+    readback->device->next.QueueSubmit(readback->queue, 1, &batch, VK_NULL_HANDLE);
+    submit->any_sent_ahead = true;
+}
+
+static void add_bracket(struct submit *submit, struct layer_bracket bracket)
+{
+    if (!submit->may_join) {
+        send_ahead(submit, bracket);
+        return;
+    }
+    if (bracket.before)
+        insert_entry(submit, submit->group_entry, bracket.before);
+    insert_entry(submit, submit->next_entry, bracket.after);
+}
+
+static bool needs_survey(struct submit *submit, const struct cap_pass *passes, uint32_t count)
+{
+    struct layer_queue *queue = submit->queue;
+    uint32_t executions = 0;
+    for (uint32_t i = 0; i < count; i++)
+        executions += !(passes[i].flags & CAP_PASS_SEGMENT);
+    return layer_ledger_settle(&queue->ledger, queue->device, queue->readback.family, executions,
+                               submit->wanted, submit->may_join);
+}
+
 static void close_group(struct submit *submit)
 {
     struct layer_queue *queue = submit->queue;
     uint32_t count = queue->recording.passes.count - submit->group_start;
-    if (count == 0)
-        return;
-    struct cap_pass *passes = &queue->recording.passes.items[submit->group_start];
-    VkCommandBuffer copy =
-        settle_timing(submit, passes, count)
-            ? layer_readback_stage(&queue->readback, passes, count, submit->executions_before)
-            : VK_NULL_HANDLE;
-    if (copy) {
-        char *entry = submit->next_entry;
-        add_entry(submit, submit->layout->blank_entry);
-        memcpy(entry + submit->layout->handle_at, &copy, sizeof(copy));
-    }
+    struct cap_pass *passes = count ? &queue->recording.passes.items[submit->group_start] : NULL;
+    bool is_surveyed = queue->device->counters && needs_survey(submit, passes, count);
+    struct layer_bracket bracket = {0};
+    if (settle_timing(submit, passes, count) || is_surveyed)
+        bracket = layer_readback_stage(&queue->readback, passes, count, submit->executions_before,
+                                       is_surveyed ? &queue->ledger : NULL);
+    if (bracket.after)
+        add_bracket(submit, bracket);
+    else if (is_surveyed)
+        cap_stream_gap(queue->device->stream, "some passes could not be counted");
+    if (queue->device->counters)
+        layer_ledger_close(&queue->ledger, bracket.before);
 
-    for (struct cap_pass *pass = passes; pass < passes + count; pass++) {
-        if (!copy && layer_is_measured(pass))
+    for (uint32_t i = 0; i < count; i++) {
+        struct cap_pass *pass = &passes[i];
+        if (!bracket.after && layer_is_measured(pass))
             pass->timing = CAP_TIMING_FAILED;
         submit->any_failed |= pass->timing == CAP_TIMING_FAILED;
         submit->executions_before += !(pass->flags & CAP_PASS_SEGMENT);
     }
     submit->group_start += count;
+    submit->group_entry = submit->next_entry;
 }
 
 static void gather_batch(struct submit *submit, struct batch batch)
@@ -159,12 +205,17 @@ static void gather_batch(struct submit *submit, struct batch batch)
         const char *entry = batch.entries + i * submit->layout->entry_size;
         VkCommandBuffer handle;
         memcpy(&handle, entry + submit->layout->handle_at, sizeof(handle));
-        const struct cap_recording *buffer = &layer_command_buffer_of(handle)->recording;
+        const struct layer_command_buffer *commands = layer_command_buffer_of(handle);
+        const struct cap_recording *buffer = &commands->recording;
 
         if (queue->recording.passes.count > submit->group_start &&
-            !cap_recording_suspended_pass(&queue->recording) && repeats_timers(queue, buffer))
+            !cap_recording_suspended_pass(&queue->recording) &&
+            (repeats_timers(queue, buffer) ||
+             layer_ledger_may_repeat(&queue->ledger, commands->counting)))
             close_group(submit);
         cap_recording_append(&queue->recording, buffer);
+        if (commands->counting)
+            queue->recording.failed |= !layer_ledger_add(&queue->ledger, commands->counting);
         for (uint32_t p = 0; p < buffer->passes.count; p++)
             for (int edge = 0; edge < 2; edge++)
                 if (buffer->passes.items[p].timers[edge])
@@ -174,16 +225,15 @@ static void gather_batch(struct submit *submit, struct batch batch)
     close_group(submit);
 }
 
-/* A copy of the batches, followed by room for one entry of ours after each of the app's; or NULL.
- */
+/* A copy of the batches, followed by room for our entries around each of the app's; or NULL. */
 static char *copy_batches(struct layer_queue *queue, const struct layout *layout,
                           const void *batches, uint32_t count)
 {
     size_t size = count * layout->batch_size, chain_size = 0;
     for (uint32_t i = 0; i < count; i++) {
         struct batch batch = batch_at(layout, batches, i);
-        size += 2 * layout->entry_size * batch.count;
-        chain_size += layer_masked_chain_size(batch.chain, 2 * (size_t)batch.count);
+        size += 3 * layout->entry_size * batch.count;
+        chain_size += layer_masked_chain_size(batch.chain, 3 * (size_t)batch.count);
     }
     if (count == 0 || !CAP_RESERVE(&queue->patched, size / sizeof(uint64_t) + 1) ||
         !CAP_RESERVE(&queue->chains, chain_size / sizeof(uint64_t)))
@@ -192,22 +242,25 @@ static char *copy_batches(struct layer_queue *queue, const struct layout *layout
 }
 
 /* Fills the queue's recording, and returns the batches to give to the driver. */
-static const void *gather(struct submit *submit, const void *batches, uint32_t count, bool wanted)
+static const void *gather(struct submit *submit, const void *batches, uint32_t count)
 {
     const struct layout *layout = submit->layout;
-    char *patched = wanted ? copy_batches(submit->queue, layout, batches, count) : NULL;
+    char *patched = submit->wanted || submit->queue->device->counters
+                        ? copy_batches(submit->queue, layout, batches, count)
+                        : NULL;
     submit->next_entry = patched ? patched + count * layout->batch_size : NULL;
     char *next_chain = (char *)submit->queue->chains.items;
     for (uint32_t i = 0; i < count; i++) {
         struct batch batch = batch_at(layout, batches, i);
         bool masked = layer_find_struct(batch.chain, VK_STRUCTURE_TYPE_DEVICE_GROUP_SUBMIT_INFO);
         bool fixed = masked && layer_masked_chain_size(batch.chain, 0) == 0;
-        submit->timing = !wanted    ? CAP_TIMING_OFF
-                         : !patched ? CAP_TIMING_FAILED
-                         : fixed    ? CAP_TIMING_DEVICE_GROUP
-                                    : CAP_TIMING_MEASURED;
+        submit->timing = !submit->wanted ? CAP_TIMING_OFF
+                         : !patched      ? CAP_TIMING_FAILED
+                         : fixed         ? CAP_TIMING_DEVICE_GROUP
+                                         : CAP_TIMING_MEASURED;
 
-        const char *entries = submit->next_entry;
+        submit->may_join = patched && !fixed;
+        const char *entries = submit->group_entry = submit->next_entry;
         gather_batch(submit, batch);
         if (!patched)
             continue;
@@ -220,7 +273,7 @@ static const void *gather(struct submit *submit, const void *batches, uint32_t c
         }
         set_batch(layout, patched, i, ours);
     }
-    return submit->queue->readback.staged.first ? patched : batches;
+    return patched && submit->queue->readback.staged.first ? patched : batches;
 }
 
 static VkResult submit_below(struct layer_device *device, const struct layout *layout,
@@ -234,8 +287,10 @@ static VkResult submit_batches(const struct layout *layout, VkQueue handle, uint
                                const void *batches, VkFence fence)
 {
     struct layer_device *device = layer_device_of(handle);
-    struct layer_queue *queue =
-        cap_stream_is_live(device->stream) ? layer_queue_lock(device, handle) : NULL;
+    /* Command buffers that have counters need ours for as long as the app submits them. */
+    struct layer_queue *queue = cap_stream_is_live(device->stream) || device->counters
+                                    ? layer_queue_lock(device, handle)
+                                    : NULL;
     if (!queue) {
         cap_stream_gap(device->stream,
                        "work was submitted to a queue that the layer does not know");
@@ -246,28 +301,32 @@ static VkResult submit_batches(const struct layout *layout, VkQueue handle, uint
      * buffers. */
     struct cap_submit facts = {
         .device = device->number, .queue = queue->number, .host_ns = cap_monotonic_ns()};
-    struct submit submit = {.queue = queue, .layout = layout};
     bool wanted = cap_stream_wants_submit(device->stream);
-    if (wanted)
+    struct submit submit = {.queue = queue, .layout = layout, .wanted = wanted};
+    if (wanted || device->counters)
         layer_readback_prepare(&queue->readback, facts.host_ns);
     cap_recording_clear(&queue->recording);
-    const void *patched = gather(&submit, batches, count, wanted);
+    const void *patched = gather(&submit, batches, count);
     cap_recording_label_rest(&queue->recording, cap_label_stack_top(&queue->labels, 0));
 
     cap_stream_begin_submit(device->stream);
     VkResult result = submit_below(device, layout, handle, count, patched, fence);
+    uint64_t first_execution = CAP_UNKNOWN;
     if (result == VK_SUCCESS) {
         if (submit.any_failed && wanted)
             cap_stream_gap(device->stream, "some passes could not be timed");
-        layer_readback_commit(&queue->readback,
-                              cap_stream_submit(device->stream, &facts, &queue->recording),
-                              facts.host_ns);
+        first_execution = cap_stream_submit(device->stream, &facts, &queue->recording);
+        layer_readback_commit(&queue->readback, first_execution, facts.host_ns);
         for (uint32_t i = 0; i < count; i++)
             if (layer_ends_frame(batch_at(layout, batches, i).chain))
                 cap_stream_frame(device->stream, CAP_FRAME_BOUNDARY);
-    } else if (patched != batches) {
-        layer_readback_cancel(&queue->readback, result);
+    } else if (queue->readback.staged.first) {
+        /* Any other failure leaves our buffers as they were. */
+        layer_readback_cancel(&queue->readback,
+                              result == VK_ERROR_DEVICE_LOST || submit.any_sent_ahead);
     }
+    if (device->counters)
+        layer_ledger_report(&queue->ledger, device, first_execution);
     cap_stream_end_submit(device->stream);
     layer_queue_unlock(queue);
     return result;

@@ -1,0 +1,199 @@
+#include "layer/counters/marks.h"
+
+#include "layer/command_buffer.h"
+#include "layer/render_passes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void layer_counting_restart(struct layer_command_buffer *buffer, uint32_t family, bool is_protected,
+                            VkCommandBufferUsageFlags usage)
+{
+    if (!buffer->counting)
+        buffer->counting = layer_object_new(buffer->device, sizeof(*buffer->counting));
+    struct layer_counting *counting = buffer->counting;
+    if (!counting) {
+        buffer->ignored = true;
+        return;
+    }
+    counting->family = family;
+    counting->is_protected = is_protected;
+    counting->is_simultaneous = usage & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT;
+    counting->marks.count = counting->app_statistics = 0;
+    counting->has_queries = counting->may_draw = false;
+    memset(counting->active, 0, sizeof(counting->active));
+    for (enum layer_query kind = 0; kind < LAYER_QUERY_KINDS; kind++)
+        layer_query_chunks_restart(&counting->chunks[kind]);
+}
+
+static struct layer_query_pools *pools_of(const struct layer_command_buffer *buffer,
+                                          enum layer_query kind)
+{
+    return layer_counter_pools(buffer->device->counters, buffer->counting->family, kind);
+}
+
+void layer_counting_free(struct layer_command_buffer *buffer)
+{
+    struct layer_counting *counting = buffer->counting;
+    if (!counting)
+        return;
+    for (enum layer_query kind = 0; kind < LAYER_QUERY_KINDS; kind++)
+        if (counting->chunks[kind].chunks.items)
+            layer_query_chunks_finish(pools_of(buffer, kind), &counting->chunks[kind]);
+    layer_gate_return(buffer->device, counting->gate);
+    free(counting->marks.items);
+    free(counting);
+}
+
+static bool add_marks(struct layer_command_buffer *buffer, const struct layer_mark *marks,
+                      uint32_t count)
+{
+    bool added = CAP_EXTEND(&buffer->counting->marks, marks, count);
+    buffer->recording.failed |= !added;
+    return added;
+}
+
+void layer_add_marks(struct layer_command_buffer *buffer, const struct layer_counting *secondary)
+{
+    add_marks(buffer, secondary->marks.items, secondary->marks.count);
+    buffer->counting->has_queries |= secondary->has_queries;
+}
+
+void layer_refuse(struct layer_command_buffer *buffer, enum layer_source source,
+                  enum cap_uncounted why)
+{
+    add_marks(buffer, &(struct layer_mark){LAYER_MARK_REFUSAL, .refusal = {source, why}}, 1);
+}
+
+/* Each run of a query needs a reset, which only a command buffer of ours between two of the app's
+ * can give it. There is no such place within a primary buffer, or within a suspended pass. */
+static bool may_run_without_reset(const struct layer_command_buffer *buffer)
+{
+    return buffer->is_secondary || (buffer->recording.passes.items[0].flags & CAP_PASS_RESUMES);
+}
+
+static enum cap_uncounted find_obstacle(const struct layer_command_buffer *buffer,
+                                        enum layer_source source)
+{
+    const struct layer_counting *counting = buffer->counting;
+    struct layer_family family = layer_family_of(buffer->device, counting->family);
+    if (counting->is_protected)
+        return CAP_UNCOUNTED_PROTECTED;
+    if (!family.runs_queries || (source == LAYER_PERFORMANCE &&
+                                 !buffer->device->counters->performance.families[counting->family]))
+        return CAP_UNCOUNTED_UNSUPPORTED;
+    if (source == LAYER_STATISTICS && counting->app_statistics)
+        return CAP_UNCOUNTED_APP_QUERY;
+    if (counting->is_simultaneous &&
+        (family.app_queues > 1 || (source != LAYER_ISOLATION && may_run_without_reset(buffer))))
+        return CAP_UNCOUNTED_SIMULTANEOUS;
+    return CAP_COUNTED;
+}
+
+/* Whether the source is in use and can count here. */
+static bool admits(struct layer_command_buffer *buffer, enum layer_source source)
+{
+    if (!buffer->device->counters->sets[source] || !buffer->recording.open)
+        return false;
+    enum cap_uncounted why = find_obstacle(buffer, source);
+    if (why != CAP_COUNTED)
+        layer_refuse(buffer, source, why);
+    return why == CAP_COUNTED;
+}
+
+static void end_query(struct layer_command_buffer *buffer, enum layer_source source)
+{
+    struct layer_active_query *query = &buffer->counting->active[source];
+    if (query->is_active)
+        buffer->device->next.CmdEndQuery(buffer->handle,
+                                         layer_pool_of(pools_of(buffer, query->kind), query->first),
+                                         query->first % LAYER_POOL_QUERIES);
+    query->is_active = false;
+}
+
+static void begin_query(struct layer_command_buffer *buffer, enum layer_query kind, uint32_t count)
+{
+    struct layer_counting *counting = buffer->counting;
+    struct layer_query_pools *pools = pools_of(buffer, kind);
+    struct layer_mark mark = {LAYER_MARK_QUERY, .query = {kind, .count = count}};
+    uint32_t *first = &mark.query.first;
+    if (count == 0 ||
+        !layer_take_queries(buffer->device, pools, &counting->chunks[kind], count, first) ||
+        !add_marks(buffer, &mark, 1)) {
+        layer_refuse(buffer, layer_source_of(kind), CAP_UNCOUNTED_FAILED);
+        return;
+    }
+    buffer->device->next.CmdBeginQuery(buffer->handle, layer_pool_of(pools, *first),
+                                       *first % LAYER_POOL_QUERIES, 0);
+    counting->active[layer_source_of(kind)] = (struct layer_active_query){true, kind, *first};
+    counting->has_queries = true;
+}
+
+void layer_begin_statistics(struct layer_command_buffer *buffer, enum layer_query kind)
+{
+    const struct layer_counting *counting = buffer->counting;
+    if (counting->may_draw && admits(buffer, LAYER_STATISTICS))
+        begin_query(buffer, kind, counting->views);
+}
+
+void layer_end_statistics(struct layer_command_buffer *buffer)
+{
+    end_query(buffer, LAYER_STATISTICS);
+}
+
+static void add_stop(struct layer_command_buffer *buffer, enum layer_edge edge)
+{
+    struct layer_counting *counting = buffer->counting;
+    if (!admits(buffer, LAYER_ISOLATION))
+        return;
+    if (!counting->gate)
+        counting->gate = layer_gate_borrow(buffer->device);
+    const struct layer_mark mark = {LAYER_MARK_STOP, .stop = {counting->gate, edge}};
+    if (counting->gate && add_marks(buffer, &mark, 1))
+        layer_stop_record(buffer->device, buffer->handle, mark.stop);
+    else
+        layer_refuse(buffer, LAYER_ISOLATION, CAP_UNCOUNTED_FAILED);
+}
+
+void layer_mark_pass(struct layer_command_buffer *buffer, const struct cap_pass *pass)
+{
+    /* In case the pass before ended with a command that we do not know. */
+    layer_end_pass_queries(buffer);
+    if (pass->flags & CAP_PASS_RESUMES)
+        return;
+    bool has_statistics = pass->operation == CAP_OP_RENDER || pass->operation == CAP_OP_COMPUTE;
+    add_marks(buffer, &(struct layer_mark){LAYER_MARK_PASS, .has_statistics = has_statistics}, 1);
+    add_stop(buffer, LAYER_BEFORE);
+}
+
+/* No performance query may be active where a secondary buffer runs, and whether a later subpass
+ * has one is not known yet. */
+static bool is_in_parts(const struct layer_counting *counting, const struct cap_pass *pass)
+{
+    return pass->operation == CAP_OP_RENDER &&
+           (counting->may_execute || (pass->traits & CAP_TRAIT_SUBPASSES) ||
+            (pass->flags & (CAP_PASS_SUSPENDS | CAP_PASS_RESUMES)));
+}
+
+void layer_begin_pass_queries(struct layer_command_buffer *buffer, const struct cap_pass *pass)
+{
+    if (admits(buffer, LAYER_PERFORMANCE)) {
+        if (is_in_parts(buffer->counting, pass))
+            layer_refuse(buffer, LAYER_PERFORMANCE, CAP_UNCOUNTED_IN_PARTS);
+        else
+            begin_query(buffer, LAYER_PERFORMANCE_QUERY, 1);
+    }
+    if (pass->operation == CAP_OP_COMPUTE && admits(buffer, LAYER_STATISTICS))
+        begin_query(buffer, LAYER_COMPUTE_QUERY, 1);
+}
+
+void layer_end_pass_queries(struct layer_command_buffer *buffer)
+{
+    end_query(buffer, LAYER_STATISTICS);
+    end_query(buffer, LAYER_PERFORMANCE);
+}
+
+void layer_mark_pass_end(struct layer_command_buffer *buffer)
+{
+    add_stop(buffer, LAYER_AFTER);
+}
