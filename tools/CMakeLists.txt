@@ -12,13 +12,14 @@ target_link_libraries(reflection PUBLIC shader_libraries PkgConfig::GLIB)
 # Everything but main(), so that tests can link it.
 add_library(tool_parts STATIC
   cli.c command_check.c command_diff.c command_report.c command_run.c command_shaders.c launch.c
-  capture_request.c pool.c program.c progress.c
+  capture_request.c pool.c program.c progress.c text_file.c
   analysis/capture.c analysis/distribution.c analysis/estimate.c analysis/frames.c
   analysis/gpu_estimate.c analysis/gpu_profiles.c analysis/pass.c analysis/pass_ids.c
   analysis/roles.c analysis/shader_catalog.c analysis/stream.c analysis/stream_summary.c
   analysis/timeline.c analysis/typical.c
   findings/finding.c findings/gl_advice.c findings/graph.c findings/image.c findings/links.c
-  findings/rules_hints.c findings/rules_traffic.c findings/shader_access.c findings/site.c
+  findings/rules_hints.c findings/rules_shaders.c findings/rules_traffic.c
+  findings/shader_access.c findings/site.c
   report/findings_text.c report/gpu_report.c report/json.c report/page_data.c report/pass_table.c
   report/reasons.c report/report_csv.c report/report_html.c report/report_json.c
   report/report_table.c report/table.c report/text.c report/words.c

@@ -8,7 +8,6 @@
 #include <sched.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum { TICK_MS = 200, LAST_WORDS_BYTES = 240 };
@@ -86,10 +85,8 @@ static void collect(struct pool *pool, struct slot *slot)
     int status = worker_stop(&slot->worker);
     if (!slot->fresh) /* An earlier job may have done the harm. */
         begin(pool, slot, slot->job);
-    else if (WIFSIGNALED(status))
-        fail(pool, slot, g_strdup_printf("crashed (%s)", strsignal(WTERMSIG(status))));
     else
-        fail(pool, slot, g_strdup_printf("exited with status %d", WEXITSTATUS(status)));
+        fail(pool, slot, describe_wait_status(status));
 }
 
 static void wait_for_replies(struct pool *pool, struct slot *slots, size_t count)

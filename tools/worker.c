@@ -2,8 +2,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glib.h>
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -105,4 +107,10 @@ int worker_stop(struct worker *worker)
         continue;
     worker->pid = 0;
     return status;
+}
+
+char *describe_wait_status(int status)
+{
+    return WIFSIGNALED(status) ? g_strdup_printf("crashed (%s)", strsignal(WTERMSIG(status)))
+                               : g_strdup_printf("exited with status %d", WEXITSTATUS(status));
 }

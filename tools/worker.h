@@ -19,6 +19,9 @@ bool worker_start(struct worker *worker, bool (*serve)(int channel, void *contex
 /* Ends it at once. Returns its wait status, which tells of SIGKILL if it had not ended before. */
 int worker_stop(struct worker *worker);
 
+/* "crashed (Aborted)" or "exited with status 1". For g_free(). */
+char *describe_wait_status(int status);
+
 /* For either end. False if the other is gone. */
 bool worker_send(int channel, const void *data, size_t size);
 bool worker_receive(int channel, void *data, size_t size);

@@ -1,6 +1,7 @@
 #include "tools/analysis/capture.h"
 
 #include "tools/cli.h"
+#include "tools/shaders/store.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -58,15 +59,32 @@ static GArray *list_files(struct capture *capture, GDir *directory)
     return files;
 }
 
-/* Leaves `capture->run` NULL if `wanted` is not there. */
-static void choose_run(struct capture *capture, const GArray *files, const char *wanted)
+static void list_runs(const GArray *files, GPtrArray *runs)
 {
-    GPtrArray *runs = capture->other_runs;
     for (guint i = 0; i < files->len; i++) {
         const char *run = g_array_index(files, struct file, i).process.run;
         if (!g_ptr_array_find_with_equal_func(runs, run, g_str_equal, NULL))
             g_ptr_array_insert(runs, 0, g_strdup(run));
     }
+}
+
+GPtrArray *capture_runs(const char *directory)
+{
+    GPtrArray *runs = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) unreadable = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GDir) listing = g_dir_open(directory, 0, NULL);
+    struct capture capture = {.directory = directory, .unreadable = unreadable};
+    g_autoptr(GArray) files = listing ? list_files(&capture, listing) : NULL;
+    if (files)
+        list_runs(files, runs);
+    return runs;
+}
+
+/* Leaves `capture->run` NULL if `wanted` is not there. */
+static void choose_run(struct capture *capture, const GArray *files, const char *wanted)
+{
+    GPtrArray *runs = capture->other_runs;
+    list_runs(files, runs);
     guint index = 0;
     if (runs->len &&
         (!wanted || g_ptr_array_find_with_equal_func(runs, wanted, g_str_equal, &index)))
@@ -116,6 +134,8 @@ static struct capture *load(const char *directory, const char *run, uint64_t onl
 
     g_autoptr(GArray) files = list_files(capture, listing);
     choose_run(capture, files, run);
+    if (capture->run && !ignores_code)
+        capture->catalog.statistics = store_load(directory, capture->run, NULL);
     if (capture->run)
         load_streams(capture, files, loading_frames);
     capture->catalog.ignores_code = false;
@@ -152,6 +172,7 @@ void capture_free(struct capture *capture)
     g_ptr_array_unref(capture->streams);
     g_ptr_array_unref(capture->unreadable);
     g_ptr_array_unref(capture->other_runs);
+    statistics_free(capture->catalog.statistics);
     shader_catalog_finish(&capture->catalog);
     g_free(capture->run);
     g_free(capture);

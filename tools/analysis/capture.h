@@ -34,5 +34,8 @@ void capture_complain_of_notes(const struct capture *capture);
 /* The paths of a run's capture files, sorted. */
 GPtrArray *capture_run_files(const char *directory, const char *run);
 
+/* The IDs of its runs, newest first. */
+GPtrArray *capture_runs(const char *directory);
+
 /* Whether any process of this run has created its file. */
 bool capture_has_run(const char *directory, const char *run);

@@ -23,6 +23,8 @@ static const struct rule {
     {"vertex-waits", find_vertex_waits, false},
     {"no-mipmaps", find_no_mipmaps, false},
     {"costly-filtering", find_costly_filtering, false},
+    {"register-spills", find_register_spills, false},
+    {"highp-arithmetic", find_highp_arithmetic, false},
     {"vertex-count", find_vertex_count, false},
     {"vertex-size", find_vertex_size, false},
 };

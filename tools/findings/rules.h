@@ -15,6 +15,10 @@ struct judge {
 /* Adds a finding without bytes about the judge's pass and attachment. Takes both texts. */
 struct finding *add_finding(const struct judge *judge, char *message, char *fix);
 
+/* The same about a shader, whose name starts the message. Takes `what`. */
+void add_shader_finding(const struct judge *judge, const struct shader_work *in_pass, char *what,
+                        const char *fix);
+
 const struct cap_attachment *attachment_of(const struct site *site);
 
 /* The destination of a transfer that has the same aspects as one of its sources, or the reverse. */
@@ -49,3 +53,6 @@ void find_no_mipmaps(struct judge *judge);
 void find_costly_filtering(struct judge *judge);
 void find_vertex_count(struct judge *judge);
 void find_vertex_size(struct judge *judge);
+
+void find_register_spills(struct judge *judge);
+void find_highp_arithmetic(struct judge *judge);

@@ -13,8 +13,8 @@ enum {
     MANY_VERTICES = 10000, /* for one shader in one pass */
 };
 
-static void add_shader_finding(const struct judge *judge, const struct shader_work *in_pass,
-                               char *what, const char *fix)
+void add_shader_finding(const struct judge *judge, const struct shader_work *in_pass, char *what,
+                        const char *fix)
 {
     g_autofree char *hash = text_hash(in_pass->shader->facts.hash);
     char *message = g_strdup_printf("Shader %.8s.%s %s.", hash,

@@ -138,7 +138,18 @@
  * @property {Bucket[]} timeline
  */
 
-/** @typedef {{hash: string, stage: string, file: string | null, source?: string}} Shader */
+/**
+ * @typedef {object} Shader
+ * @property {string} hash
+ * @property {string} stage
+ * @property {string | null} file
+ * @property {string} [source]
+ * @property {string} [compiled_for] it has the rest once `shaders stats` has run
+ * @property {{[name: string]: Figure} | null} [statistics]
+ * @property {string | null} [bound]
+ * @property {string | null} [error]
+ * @property {number} [trilinear_share]
+ */
 
 /**
  * @typedef {object} CaptureReport

@@ -164,6 +164,16 @@ struct glsl_version glsl_version_of(const char *source)
     return version;
 }
 
+struct glsl_version glsl_version_in(const char *source, bool api_is_es)
+{
+    struct glsl_version version = glsl_version_of(source);
+    if (version.number == 0)
+        version.number = api_is_es ? 100 : 110;
+    if (version.number == 100)
+        version.profile = "es";
+    return version;
+}
+
 char *glsl_replace(const char *source, const char *pattern, const char *replacement)
 {
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);

@@ -6,6 +6,7 @@
 #include "capture/shader.h"
 
 #include <glib.h>
+#include <stdbool.h>
 
 /* Matches an `inout` that is not a parameter. */
 #define GLSL_FETCHED_OUTPUT "\\binout\\b(?=[^;(){}]*;)"
@@ -22,6 +23,9 @@ struct glsl_version {
 };
 
 struct glsl_version glsl_version_of(const char *source);
+
+/* As a driver takes it: no version is the oldest of the API, and ES 1.00 has the profile "es". */
+struct glsl_version glsl_version_in(const char *source, bool api_is_es);
 
 /* With each match of a regular expression replaced, for g_free(). */
 char *glsl_replace(const char *source, const char *pattern, const char *replacement);

@@ -37,3 +37,6 @@ bool spirv_sees_several_vertices(enum cap_stage stage, bool outputs);
 /* A specialization constant counts at its default. False if the length is computed from one. */
 bool spirv_array_length(spvc_compiler compiler, spvc_type type, unsigned dimension,
                         uint32_t *length);
+
+/* The assembly, or else NULL and a reason; either is for g_free(). */
+char *spirv_disassemble(const uint32_t *words, size_t count, char **why);

@@ -172,3 +172,21 @@ bool spirv_scan(enum cap_stage stage, const uint32_t *words, size_t count, struc
     scan->variables = g_steal_pointer(&variables);
     return true;
 }
+
+/* Here because libspirv.h defines a variable, so that only one file can include it. */
+char *spirv_disassemble(const uint32_t *words, size_t count, char **why)
+{
+    spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
+    spv_text text = NULL;
+    spv_diagnostic diagnostic = NULL;
+    spvBinaryToText(context, words, count,
+                    SPV_BINARY_TO_TEXT_OPTION_INDENT | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES,
+                    &text, &diagnostic);
+    char *assembly = text ? g_strndup(text->str, text->length) : NULL;
+    if (!assembly)
+        *why = g_strdup(diagnostic ? diagnostic->error : "it is not SPIR-V");
+    spvDiagnosticDestroy(diagnostic);
+    spvTextDestroy(text);
+    spvContextDestroy(context);
+    return assembly;
+}

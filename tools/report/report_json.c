@@ -5,6 +5,7 @@
 #include "tools/report/report.h"
 #include "tools/report/text.h"
 #include "tools/report/words.h"
+#include "tools/shaders/store.h"
 #include "tools/trial/outcome.h"
 
 static void set_number(json_t *object, const char *name, uint64_t value)
@@ -215,13 +216,24 @@ static json_t *stream_json(const struct capture *capture, const struct stream *s
     return object;
 }
 
+static json_t *shader_json(const struct capture *capture, const struct shader *shader)
+{
+    json_t *object = json_shader(capture, shader);
+    const struct shader_statistics *compiled = statistics_of(shader);
+    if (compiled) {
+        set_text(object, "compiled_for", capture->catalog.statistics->target);
+        statistics_add_to_json(object, compiled);
+    }
+    return object;
+}
+
 json_t *report_document(const struct capture *capture, const struct report_options *options)
 {
     json_t *streams = json_array(), *shaders = json_array();
     for (guint i = 0; i < capture->streams->len; i++)
         json_array_append_new(streams, stream_json(capture, capture->streams->pdata[i], options));
     for (guint i = 0; i < capture->catalog.shaders->len; i++)
-        json_array_append_new(shaders, json_shader(capture, capture->catalog.shaders->pdata[i]));
+        json_array_append_new(shaders, shader_json(capture, capture->catalog.shaders->pdata[i]));
     return json_pack("{si so so so so so}", "version", 1, "run", json_text(capture->run),
                      "other_runs", json_texts(capture->other_runs), "unreadable",
                      json_texts(capture->unreadable), "streams", streams, "shaders", shaders);

@@ -24,15 +24,20 @@ static void credit_time(const struct pass *pass)
     }
 }
 
-static int compare_work(const void *left, const void *right)
+static int compare_work(const void *left, const void *right, void *rank)
 {
     const struct shader *a = *(void *const *)left, *b = *(void *const *)right;
-    const uint64_t first[] = {a->share_ns, a->draws, a->items, a->passes};
-    const uint64_t second[] = {b->share_ns, b->draws, b->items, b->passes};
-    for (size_t i = 0; i < G_N_ELEMENTS(first); i++)
-        if (first[i] != second[i])
-            return first[i] > second[i] ? -1 : 1;
-    return 0;
+    const uint64_t first[RANK_COUNT] = {a->share_ns, a->draws, a->items, a->passes};
+    const uint64_t second[RANK_COUNT] = {b->share_ns, b->draws, b->items, b->passes};
+    size_t kind = *(enum rank *)rank;
+    for (size_t next = 0; first[kind] == second[kind] && next < RANK_COUNT; next++)
+        kind = next;
+    return (first[kind] < second[kind]) - (first[kind] > second[kind]);
+}
+
+void shaders_rank(struct capture *capture, enum rank rank)
+{
+    g_ptr_array_sort_with_data(capture->catalog.shaders, compare_work, &rank);
 }
 
 struct capture *shaders_load(const char *directory, const char *run)
@@ -46,7 +51,7 @@ struct capture *shaders_load(const char *directory, const char *run)
         for (guint p = 0; p < stream->passes->len; p++)
             credit_time(stream->passes->pdata[p]);
     }
-    g_ptr_array_sort(capture->catalog.shaders, compare_work);
+    shaders_rank(capture, RANK_BY_TIME);
     return capture;
 }
 

@@ -5,6 +5,10 @@
 
 /* Each gets the arguments from its own name on, and returns the exit status. */
 int shaders_list(int argc, char **argv);
+int shaders_show(int argc, char **argv);
+int shaders_export(int argc, char **argv);
+int shaders_stats(int argc, char **argv);
+int shaders_compare(int argc, char **argv);
 
 /* A row of GOptionEntry. `variable` is a `char *` for g_free(). */
 #define RUN_OPTION(variable)                                                                  \
@@ -15,6 +19,11 @@ int shaders_list(int argc, char **argv);
 /* The capture, with the shaders that did most work first, but with neither findings nor estimates.
  * NULL after a complaint, or if `directory` is NULL. */
 struct capture *shaders_load(const char *directory, const char *run);
+
+enum rank { RANK_BY_TIME, RANK_BY_DRAWS, RANK_BY_VERTICES, RANK_BY_PASSES, RANK_COUNT };
+
+/* Sorts the catalog. The other kinds of work break ties, in the order above. */
+void shaders_rank(struct capture *capture, enum rank rank);
 
 /* The shader that `name` stands for: the start of a hash, and perhaps ".STAGE". NULL after a
  * complaint. */

@@ -1,5 +1,5 @@
-/* A back end of `shaders stats`. Its functions run only in child processes (see pool.h), so they
- * may crash, hang, print, and leave things open. All texts that they give are for g_free(). */
+/* A back end of `shaders stats`. It opens and compiles only in child processes (see pool.h), so it
+ * may crash, hang, print, and leave things open. All texts that it gives are for g_free(). */
 #pragma once
 #include "tools/analysis/shader_catalog.h"
 #include "tools/shaders/figures.h"
@@ -7,6 +7,11 @@
 struct compiler {
     const char *name;       /* for --compiler, and of its file in the capture */
     const char *how_to_get; /* a sentence or two, for a machine that has no compiler */
+
+    /* These two may be NULL, and run in the caller. */
+    bool (*is_installed)(void);
+    char *(*target_of)(
+        const char *device); /* for a captured device; NULL if it is none of its own */
 
     /* Once in each process. `target` is the user's --target, or NULL for the best at hand. Returns
      * the state for compile(), and says in `*text` what it compiles for and with, such as
@@ -17,5 +22,8 @@ struct compiler {
      * returns NULL, or returns why there are none. */
     char *(*compile)(void *state, struct shader *shader, struct figures *figures);
 };
+
+/* In order of preference, and then NULL. */
+extern const struct compiler *const compilers[];
 
 extern const struct compiler malioc_compiler, vulkan_compiler;

@@ -1,0 +1,170 @@
+/* Writes GL programs as .shader_test files, for Mesa's shader-db and piglit. */
+#include "capture/hash.h"
+#include "tools/progress.h"
+#include "tools/reflect/glsl.h"
+#include "tools/report/text.h"
+#include "tools/shaders/commands.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+
+struct export
+{
+    const char *folder;
+    guint written, present, vulkan, left_out;
+};
+
+static const char *const sections[CAP_STAGE_COUNT] = {
+    [CAP_STAGE_VERTEX] = "vertex",
+    [CAP_STAGE_TESS_CONTROL] = "tessellation control",
+    [CAP_STAGE_TESS_EVALUATION] = "tessellation evaluation",
+    [CAP_STAGE_GEOMETRY] = "geometry",
+    [CAP_STAGE_FRAGMENT] = "fragment",
+    [CAP_STAGE_COMPUTE] = "compute",
+};
+
+/* shader-db takes lines that start like these for its own, even inside a shader. */
+static void append_source(GString *test, const char *source)
+{
+    for (const char *line = source; *line;) {
+        size_t length = strcspn(line, "\n");
+        if (line[0] == '[' || strncmp(line, "GL_", 3) == 0 ||
+            strncmp(line, "BindAttribLoc", strlen("BindAttribLoc")) == 0)
+            g_string_append_c(test, ' ');
+        g_string_append_c(g_string_append_len(test, line, (gssize)length), '\n');
+        line += length + (line[length] == '\n');
+    }
+}
+
+/* Before GLSL 1.40, the fixed functions stand in for a missing stage. */
+static bool is_separable(uint32_t stages, int version, bool is_es)
+{
+    bool has_vertex = stages & 1 << CAP_STAGE_VERTEX,
+         has_fragment = stages & 1 << CAP_STAGE_FRAGMENT;
+    if (stages & 1 << CAP_STAGE_COMPUTE)
+        return false;
+    return is_es ? !has_vertex || !has_fragment : !has_vertex && version >= 140;
+}
+
+/* NULL, with a reason, if the format cannot hold the program. */
+static GString *shader_test(const struct shader_program *program, const char **why)
+{
+    g_autoptr(GString) test = g_string_new(NULL);
+    struct glsl_version newest = {0, ""};
+    uint32_t stages = 0;
+    for (guint i = 0; i < program->count; i++) {
+        const struct shader *shader = program->shaders[i];
+        size_t size;
+        g_autofree char *source = shader_code(shader, &size);
+        *why = !source                                   ? shader_why_no_code(shader)
+               : shader->facts.origin != CAP_ORIGIN_GLSL ? "it has SPIR-V"
+               : !sections[shader->facts.stage]          ? "shader-db lacks one of its stages"
+                                                         : NULL;
+        if (*why)
+            return NULL;
+        struct glsl_version version = glsl_version_in(source, program->api == CAP_API_GLES);
+        if (version.number >= newest.number)
+            newest = version;
+        stages |= 1U << shader->facts.stage;
+        g_string_append_printf(test, "\n[%s shader]\n", sections[shader->facts.stage]);
+        append_source(test, source);
+    }
+    bool is_es = g_str_equal(newest.profile, "es");
+    g_autofree char *require =
+        g_strdup_printf("[require]\nGLSL %s>= %d.%02d\n%s", is_es ? "ES " : "", newest.number / 100,
+                        newest.number % 100,
+                        !is_separable(stages, newest.number, is_es) ? ""
+                        : is_es                                     ? "SSO ENABLED\n"
+                                : "GL_ARB_separate_shader_objects\nSSO ENABLED\n");
+    return g_string_prepend(g_steal_pointer(&test), require);
+}
+
+/* A file is named after its contents, so a program that is exported again adds nothing. */
+static bool write_test(struct export *export, const GString *test)
+{
+    g_autofree char *path = g_strdup_printf("%s/%016" PRIx64 ".shader_test", export->folder,
+                                            (uint64_t)XXH3_64bits(test->str, test->len));
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        export->present++;
+        return true;
+    }
+    g_autoptr(GError) error = NULL;
+    if (g_mkdir_with_parents(export->folder, 0700) != 0 ||
+        !g_file_set_contents_full(
+            path, test->str, (gssize)test->len,
+            G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0600, &error)) {
+        complain("cannot write to %s: %s", export->folder,
+                 error ? error->message : strerror(errno));
+        return false;
+    }
+    export->written++;
+    return true;
+}
+
+static bool export_capture(struct export *export, const struct capture *capture)
+{
+    const GPtrArray *programs = capture->catalog.programs;
+    struct progress progress = progress_start("Exporting programs", programs->len);
+    bool can_write = true;
+    for (guint i = 0; can_write && i < programs->len; i++) {
+        const struct shader_program *program = programs->pdata[i];
+        progress_update(&progress, i);
+        if (program->api == CAP_API_VULKAN) {
+            export->vulkan++;
+            continue;
+        }
+        const char *why;
+        g_autoptr(GString) test = shader_test(program, &why);
+        if (test) {
+            can_write = write_test(export, test);
+        } else {
+            progress_clear(&progress);
+            complain("left out the program with shader %016" PRIx64 ": %s",
+                     program->shaders[program->count - 1]->facts.hash, why);
+            export->left_out++;
+        }
+    }
+    progress_clear(&progress);
+    return can_write;
+}
+
+int shaders_export(int argc, char **argv)
+{
+    g_autofree char *run = NULL, *folder = NULL;
+    const GOptionEntry entries[] = {
+        {"shader-db", 0, 0, G_OPTION_ARG_FILENAME, &folder, "write to this folder", "OUT"},
+        RUN_OPTION(run),
+        {0},
+    };
+    const struct usage usage = {
+        .command = "shaders export",
+        .operands = "DIR... --shader-db OUT",
+        .summary = "Writes each linked GL program as a .shader_test file, for Mesa's shader-db.\n"
+                   "Exporting into the same folder again adds only the programs that it lacks.",
+        .examples = "  tilemeter shaders export tilemeter-capture --shader-db corpus\n"
+                    "  tilemeter shaders export menu level1 level2 --shader-db corpus\n",
+        .options = entries,
+    };
+    if (!parse_options(&usage, &argc, &argv))
+        return EXIT_BAD_INPUT;
+    if (argc < 2 || !folder || !*folder)
+        return complain("give capture directories and --shader-db OUT; see 'tilemeter shaders "
+                        "export --help'");
+
+    struct export export = {.folder = folder};
+    for (int i = 1; i < argc; i++) {
+        struct capture *capture = shaders_load(argv[i], run);
+        bool exported = capture && export_capture(&export, capture);
+        g_clear_pointer(&capture, capture_free);
+        if (!exported)
+            return EXIT_BAD_INPUT;
+    }
+    if (export.written + export.present == 0)
+        return complain("there is no GL program to export%s",
+                        export.vulkan ? "; shader-db does not read Vulkan's pipelines" : "");
+    g_autofree char *written = text_count(export.written, "program", "programs");
+    text_print_line(stdout, "Wrote %s to %s; %u already there, %u left out.", written, folder,
+                    export.present, export.left_out);
+    return 0;
+}
