@@ -1,4 +1,4 @@
-add_library(random_frames STATIC frames.c generate.c property.c undefined.c)
+add_library(random_frames STATIC frames.c generate.c print.c property.c undefined.c)
 target_link_libraries(random_frames PUBLIC test_support PRIVATE capture)
 
 add_executable(random_frames_gles gles.c)

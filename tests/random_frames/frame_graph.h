@@ -103,6 +103,7 @@ struct frame_graph {
 };
 
 void graph_generate(struct frame_graph *graph, uint32_t seed);
+void graph_print(const struct frame_graph *graph);
 
 /* The steps of one of GRAPH_FRAMES frames, with its twins and colours; returns how many. Frame 0
  * only fills every image. Each other frame ends with a read-back. */

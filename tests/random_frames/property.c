@@ -99,15 +99,16 @@ static void test_seeds(void **state)
 int property_main(int argc, char **argv, const struct executor *executor)
 {
     if (argc != 3) {
-        fprintf(stderr, "usage: %s FIRST LAST\n       %s draw SEED\n", argv[0], argv[0]);
+        fprintf(stderr, "usage: %s FIRST LAST\n       %s draw|print SEED\n", argv[0], argv[0]);
         return EXIT_FAILURE;
     }
     struct trials trials = {argv[0], executor, (uint32_t)strtoul(argv[1], NULL, 10),
                             (uint32_t)strtoul(argv[2], NULL, 10)};
-    if (strcmp(argv[1], "draw") == 0) {
+    bool prints = strcmp(argv[1], "print") == 0;
+    if (prints || strcmp(argv[1], "draw") == 0) {
         static struct frame_graph graph;
         graph_generate(&graph, trials.last);
-        executor->draw(&graph);
+        (prints ? graph_print : executor->draw)(&graph);
         return EXIT_SUCCESS;
     }
     const struct CMUnitTest tests[] = {cmocka_unit_test_prestate(test_seeds, &trials)};

@@ -2,7 +2,8 @@
  * executor makes a program of this, which is both the app and its test:
  *
  *     PROGRAM FIRST LAST    test these seeds, and print how many fixes were applied
- *     PROGRAM draw SEED     be the app */
+ *     PROGRAM draw SEED     be the app
+ *     PROGRAM print SEED    list the graph */
 #pragma once
 #include "tests/random_frames/frame_graph.h"
 #include "tests/support/process.h"
