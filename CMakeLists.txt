@@ -17,6 +17,12 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(GNUInstallDirs)
+# Distributions pass absolute folders, but the parts find each other by relative paths.
+foreach(folder BINDIR LIBDIR DATADIR MANDIR DOCDIR)
+  if(IS_ABSOLUTE ${CMAKE_INSTALL_${folder}})
+    cmake_path(RELATIVE_PATH CMAKE_INSTALL_${folder} BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX})
+  endif()
+endforeach()
 find_package(Threads REQUIRED)
 
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 TILEMETER_VERSION="${PROJECT_VERSION}")
@@ -71,6 +77,7 @@ endif()
 find_package(PkgConfig REQUIRED)
 add_subdirectory(manifests)
 add_subdirectory(tools)
+include(cmake/package.cmake)
 
 if(TILEMETER_TESTS)
   enable_testing()

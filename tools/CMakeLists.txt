@@ -27,6 +27,7 @@ add_library(tool_parts STATIC
   compare/diff_table.c compare/likeness.c compare/pass_match.c compare/stream_diff.c)
 add_subdirectory(gpu)
 target_link_libraries(tool_parts PUBLIC gpu)
+add_subdirectory(manual)
 add_subdirectory(page)
 add_subdirectory(pipeline)
 add_subdirectory(shaders)
@@ -43,7 +44,8 @@ target_compile_definitions(tool_parts PRIVATE LAYER_NAME="${LAYER_NAME}"
                            SHIM_FROM_TOOL="${shim_from_tool}")
 
 add_executable(tilemeter main.c)
-target_link_libraries(tilemeter PRIVATE tool_parts)
+target_link_libraries(tilemeter PRIVATE manual tool_parts)
 set_target_properties(tilemeter PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR})
 install(TARGETS tilemeter)
+include(manual/generated_files.cmake)

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+struct table_reader cli_table_reader;
+
 int complain(const char *format, ...)
 {
     va_list arguments;
@@ -26,6 +28,10 @@ static void print_commands(const struct command_set *set, FILE *out)
 
 int dispatch_command(const struct command_set *set, int argc, char **argv)
 {
+    if (cli_table_reader.commands) {
+        cli_table_reader.commands(set);
+        return EXIT_BAD_INPUT;
+    }
     if (argc < 2) {
         print_commands(set, stderr);
         return EXIT_BAD_INPUT;
@@ -42,6 +48,10 @@ int dispatch_command(const struct command_set *set, int argc, char **argv)
 
 bool parse_options(const struct usage *usage, int *argc, char ***argv)
 {
+    if (cli_table_reader.options) {
+        cli_table_reader.options(usage);
+        return false;
+    }
     g_autofree char *name = g_strconcat("tilemeter ", usage->command, NULL);
     g_autofree char *examples = g_strconcat("Examples:\n", usage->examples, NULL);
     g_set_prgname(name);

@@ -40,6 +40,13 @@ bool parse_options(const struct usage *usage, int *argc, char ***argv);
  * operands. NULL if nothing does. */
 char **split_off_arguments(int *argc, char **argv);
 
+/* While set, dispatch_command() and parse_options() hand their tables to it, and then fail in
+ * silence. So a command must call one of them before it does anything else. */
+extern struct table_reader {
+    void (*commands)(const struct command_set *set);
+    void (*options)(const struct usage *usage);
+} cli_table_reader;
+
 /* The one operand, a capture directory, that is left after the options; NULL after a complaint. */
 const char *directory_operand(const struct usage *usage, int argc, char **argv);
 

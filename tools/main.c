@@ -1,4 +1,5 @@
 #include "tools/cli.h"
+#include "tools/manual/manual.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -29,10 +30,13 @@ static int run_command(int argc, char **argv)
                     "  tilemeter report tilemeter-capture --html report.html\n"
                     "  tilemeter diff before after\n"
                     "  tilemeter check tilemeter-capture --max-mb-per-frame 80\n"
-                    "  tilemeter run --help\n",
+                    "  tilemeter run --help\n"
+                    "  tilemeter --version\n",
         .commands = commands,
         .count = G_N_ELEMENTS(commands),
     };
+    if (argc >= 2 && strcmp(argv[1], "--generate") == 0)
+        return manual_generate(&set, argc - 1, argv + 1);
     return dispatch_command(&set, argc, argv);
 }
 
