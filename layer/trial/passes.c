@@ -1,0 +1,119 @@
+/* What render pass objects and dynamic rendering have in common: which fixes a pass gets, and when
+ * its poison goes in. */
+#include "layer/trial/state.h"
+
+static void remove_drop(struct cap_drops *drops, uint32_t index)
+{
+    for (drops->count--; index < drops->count; index++)
+        drops->items[index] = drops->items[index + 1];
+}
+
+static void keep_real_drops(struct cap_drops *drops, const struct cap_attachment *attachments,
+                            uint32_t attachment_count)
+{
+    for (uint32_t i = drops->count; i-- > 0;) {
+        struct cap_drop *drop = &drops->items[i];
+        for (int aspect = 0; aspect < ASPECTS && drop->attachment < attachment_count; aspect++) {
+            if (load_of(&attachments[drop->attachment], aspect) != CAP_LOAD_MEMORY)
+                drop->loads &= ~(1U << aspect);
+            if (store_of(&attachments[drop->attachment], aspect) != CAP_STORE_MEMORY)
+                drop->stores &= ~(1U << aspect);
+        }
+        if (drop->attachment >= attachment_count || !(drop->loads | drop->stores))
+            remove_drop(drops, i);
+    }
+}
+
+struct layer_trial_buffer *trial_begin_pass(struct layer_command_buffer *buffer)
+{
+    const struct cap_pass *pass = cap_recording_open_pass(&buffer->recording);
+    struct layer_trial_buffer *state = trial_buffer_of(buffer);
+    if (state)
+        state->fills.count = 0;
+    if (!state || !pass || pass->operation != CAP_OP_RENDER || buffer->recording.failed)
+        return NULL;
+    /* All segments of a pass must have the same operations. */
+    if (!(pass->flags & CAP_PASS_RESUMES) || pass->serial != state->suspended_serial)
+        cap_trial_match(state->trial->core, &buffer->recording, &state->drops);
+    state->suspended_serial = pass->serial;
+    if (state->drops.count)
+        keep_real_drops(&state->drops, trial_attachments(buffer), pass->attachments.count);
+    return state->drops.count ? state : NULL;
+}
+
+void trial_refuse(struct layer_trial_buffer *state, uint32_t index, const char *why)
+{
+    cap_trial_refuse(state->trial->core, state->drops.items[index].fix, why);
+    remove_drop(&state->drops, index);
+}
+
+void trial_commit_pass(struct layer_command_buffer *buffer)
+{
+    const struct cap_drops *drops = &buffer->trial->drops;
+    for (const struct cap_drop *drop = drops->items; drop < drops->items + drops->count; drop++) {
+        struct cap_attachment *attachment = &trial_attachments(buffer)[drop->attachment];
+        cap_drop_operations(attachment, drop->loads, drop->stores);
+    }
+    cap_trial_apply(buffer->trial->trial->core, &buffer->recording, drops);
+}
+
+static bool poisons(struct layer_command_buffer *buffer, const struct trial_fill *fill,
+                    unsigned unless_flag)
+{
+    return fill->aspects && cap_trial_mode(buffer->trial->trial->core)->poison &&
+           !(cap_recording_open_pass(&buffer->recording)->flags & unless_flag);
+}
+
+void trial_poison_load(struct layer_command_buffer *buffer, struct trial_fill fill)
+{
+    if (poisons(buffer, &fill, CAP_PASS_RESUMES))
+        trial_fill(buffer->trial->trial, buffer->handle, &fill);
+}
+
+void trial_poison_store(struct layer_command_buffer *buffer, struct trial_fill fill)
+{
+    if (poisons(buffer, &fill, CAP_PASS_SUSPENDS) && !CAP_EXTEND(&buffer->trial->fills, &fill, 1))
+        cap_trial_unpoisoned(buffer->trial->trial->core, fill.fix, "memory ran out");
+}
+
+/* The poison cannot go in before the end, where the pass resolves what it does not store. */
+static void poison_stores(VkCommandBuffer handle)
+{
+    struct layer_trial_buffer *state = layer_command_buffer_of(handle)->trial;
+    for (uint32_t i = 0; state && i < state->fills.count; i++)
+        trial_fill(state->trial, handle, &state->fills.items[i]);
+    if (state)
+        state->fills.count = 0;
+}
+
+#define END_HOOK(command, parameters, ...)                     \
+    static VKAPI_ATTR void VKAPI_CALL end_##command parameters \
+    {                                                          \
+        trial_of(handle)->below.command(__VA_ARGS__);          \
+        poison_stores(handle);                                 \
+    }
+
+END_HOOK(CmdEndRenderPass, (VkCommandBuffer handle), handle)
+END_HOOK(CmdEndRenderPass2, (VkCommandBuffer handle, const VkSubpassEndInfo *info), handle, info)
+END_HOOK(CmdEndRendering, (VkCommandBuffer handle), handle)
+#ifdef VK_KHR_maintenance10
+END_HOOK(CmdEndRendering2KHR, (VkCommandBuffer handle, const VkRenderingEndInfoKHR *info), handle,
+         info)
+#endif
+#ifdef VK_EXT_fragment_density_map_offset
+END_HOOK(CmdEndRendering2EXT, (VkCommandBuffer handle, const VkRenderingEndInfoEXT *info), handle,
+         info)
+#endif
+
+void trial_hook_pass_ends(struct layer_dispatch *next)
+{
+    TRIAL_HOOK(next, CmdEndRenderPass, end_CmdEndRenderPass);
+    TRIAL_HOOK(next, CmdEndRenderPass2, end_CmdEndRenderPass2);
+    TRIAL_HOOK(next, CmdEndRendering, end_CmdEndRendering);
+#ifdef VK_KHR_maintenance10
+    TRIAL_HOOK(next, CmdEndRendering2KHR, end_CmdEndRendering2KHR);
+#endif
+#ifdef VK_EXT_fragment_density_map_offset
+    TRIAL_HOOK(next, CmdEndRendering2EXT, end_CmdEndRendering2EXT);
+#endif
+}
