@@ -13,6 +13,14 @@ void cap_map_init(struct cap_map *map)
     pthread_mutex_init(&map->lock, NULL);
 }
 
+void cap_map_visit(struct cap_map *map, void (*visit)(void *value, void *context), void *context)
+{
+    const struct cap_map_table *table = map->table;
+    for (uint32_t i = 0; i <= table->mask; i++)
+        if (table->slots[i].key != CAP_MAP_FREE)
+            visit(table->slots[i].value, context);
+}
+
 void cap_map_finish(struct cap_map *map, void (*release)(void *))
 {
     struct cap_map_table *table = map->table;

@@ -45,6 +45,9 @@ void cap_map_init(struct cap_map *map);
 /* Calls `release`, if given, on every value. */
 void cap_map_finish(struct cap_map *map, void (*release)(void *));
 
+/* Calls `visit` on every value. The map must not change meanwhile. */
+void cap_map_visit(struct cap_map *map, void (*visit)(void *value, void *context), void *context);
+
 /* Two live objects may share a handle. A known key keeps its first value, and then takes as many
  * removals as it had additions. The map owns `value` only after CAP_MAP_ADDED. */
 enum cap_map_result cap_map_add(struct cap_map *map, uint64_t key, void *value);

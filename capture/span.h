@@ -49,6 +49,20 @@ static inline enum cap_store store_of(const struct cap_attachment *attachment, i
                                            : attachment->store;
 }
 
+/* Turns these aspects' operations into "don't care". */
+static inline void drop_operations(struct cap_attachment *attachment, uint32_t loads,
+                                   uint32_t stores)
+{
+    if (loads >> MAIN_ASPECT & 1)
+        attachment->load = CAP_LOAD_DONT_CARE;
+    if (loads >> STENCIL_ASPECT & 1)
+        attachment->stencil_load = CAP_LOAD_DONT_CARE;
+    if (stores >> MAIN_ASPECT & 1)
+        attachment->store = CAP_STORE_DONT_CARE;
+    if (stores >> STENCIL_ASPECT & 1)
+        attachment->stencil_store = CAP_STORE_DONT_CARE;
+}
+
 /* The layers from the first to the last that the attachment covers. */
 static inline struct span attachment_span(const struct cap_attachment *attachment, uint32_t aspects)
 {

@@ -2,6 +2,8 @@
 
 #include "layer/counters/marks.h"
 
+#include "layer/trial/trial.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,6 +37,8 @@ static void forget_buffer(VkCommandBuffer handle)
     layer_counting_free(buffer);
     for (size_t point = 0; point < LAYER_BIND_POINTS; point++)
         free(buffer->bindings[point].pushed.items);
+    if (buffer->trial)
+        layer_trial_forget_buffer(buffer->trial);
     cap_recording_finish(&buffer->recording);
     free(buffer);
 }

@@ -31,6 +31,7 @@ struct layer_command_buffer {
     uint32_t label_depth; /* how many of the app's are open outside ours */
     char label[CAP_LABEL_SIZE];
 
+    struct layer_trial_buffer *trial; /* NULL until a trial needs it */
     struct layer_command_pool *pool;
     struct layer_command_buffer *next, **link; /* in the pool's list */
 };

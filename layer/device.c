@@ -4,6 +4,7 @@
 #include "layer/counters/counters.h"
 #include "layer/extensions.h"
 #include "layer/queue.h"
+#include "layer/trial/trial.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -212,6 +213,7 @@ static bool set_up(struct layer_device *device, const struct layer_instance *ins
     if (!device->stream)
         return false;
     announce(device, instance, gpu, info);
+    layer_trial_start(device, instance, gpu, info);
     return cap_map_add(&layer_devices, layer_dispatch_key(device->handle), device) == CAP_MAP_ADDED;
 }
 
@@ -219,6 +221,7 @@ static void destroy(struct layer_device *device, const VkAllocationCallbacks *al
 {
     cap_map_finish(&device->queues, layer_queue_destroy);
     layer_objects_finish(&device->objects);
+    layer_trial_finish(device);
     layer_counters_close(device);
     layer_query_pools_finish(&device->queries, device);
     if (device->stream)

@@ -32,7 +32,8 @@ struct layer_device {
     PFN_vkGetDeviceProcAddr get_proc;
     PFN_vkSetDeviceLoaderData set_loader_data; /* may be NULL */
     struct cap_stream *stream;
-    uint32_t number; /* in the stream */
+    struct layer_trial *trial; /* NULL outside a trial */
+    uint32_t number;           /* in the stream */
     bool has_debug_utils, added_debug_utils, added_calibration, added_performance_query;
     bool has_tile_shading;
     bool label_stack_underflows; /* see underflows_label_stack() */

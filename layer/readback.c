@@ -46,14 +46,14 @@ static struct layer_copy *pop(struct layer_copies *list)
 static _Atomic uint32_t *flag_of(const struct layer_readback *readback,
                                  const struct layer_copy *copy)
 {
-    return (_Atomic uint32_t *)(readback->ring.mapped + copy->offset);
+    return (_Atomic uint32_t *)(readback->ring.host.mapped + copy->offset);
 }
 
 static void read_times(struct layer_readback *readback, const struct layer_copy *copy)
 {
     struct cap_stream *stream = readback->device->stream;
     const struct cap_ticks *ticks =
-        (const struct cap_ticks *)(readback->ring.mapped + copy->offset + FLAG_BYTES);
+        (const struct cap_ticks *)(readback->ring.host.mapped + copy->offset + FLAG_BYTES);
     if (!CAP_RESERVE(&readback->times, copy->measured.count)) {
         cap_stream_out_of_memory(stream);
         return;
@@ -88,8 +88,8 @@ static void read_arrivals(struct layer_readback *readback)
             read_times(readback, copy);
         if (copy->is_surveyed)
             layer_survey_read(copy->survey,
-                              (const uint64_t *)(readback->ring.mapped + copy->offset + FLAG_BYTES +
-                                                 time_bytes(copy)),
+                              (const uint64_t *)(readback->ring.host.mapped + copy->offset +
+                                                 FLAG_BYTES + time_bytes(copy)),
                               copy->first_execution);
     }
 }
@@ -138,7 +138,7 @@ void layer_readback_finish(struct layer_readback *readback)
         device->next.DestroyCommandPool(device->handle, readback->pool, NULL);
     if (readback->fence)
         device->next.DestroyFence(device->handle, readback->fence, NULL);
-    layer_result_ring_finish(&readback->ring, device);
+    layer_host_buffer_finish(&readback->ring.host, device);
     free(readback->times.items);
     pthread_mutex_destroy(&readback->lock);
 }
@@ -166,7 +166,7 @@ static bool set_up(struct layer_readback *readback)
     while (device->counters &&
            !atomic_compare_exchange_weak(&device->counters->readbacks, &readback->older, readback))
         ;
-    return layer_result_ring_init(&readback->ring, device);
+    return layer_host_buffer_init(&readback->ring.host, device, LAYER_RING_BYTES);
 }
 
 static void drop(struct layer_readback *readback, struct layer_copy *copy)
@@ -243,22 +243,8 @@ void layer_readback_prepare(struct layer_readback *readback, uint64_t now_ns)
 
 static bool allocate_commands(const struct layer_readback *readback, VkCommandBuffer *commands)
 {
-    struct layer_device *device = readback->device;
-    const VkCommandBufferAllocateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-        .commandPool = readback->pool,
-        .commandBufferCount = 1,
-    };
-    VkCommandBuffer allocated;
-    if (device->next.AllocateCommandBuffers(device->handle, &info, &allocated) != VK_SUCCESS)
-        return false;
-    /* The loader does this for the app's buffers, and the layers below us rely on it. */
-    if (device->set_loader_data)
-        device->set_loader_data(device->handle, allocated);
-    else
-        memcpy(allocated, device->handle, sizeof(void *));
-    *commands = allocated;
-    return true;
+    *commands = layer_own_command_buffer(readback->device, readback->pool);
+    return *commands != VK_NULL_HANDLE;
 }
 
 static struct layer_copy *new_copy(struct layer_readback *readback)
@@ -298,7 +284,7 @@ static bool record_prologue(struct layer_readback *readback, struct layer_copy *
 static void copy_results(const struct layer_readback *readback, const struct layer_copy *copy,
                          const struct cap_pass *passes, uint32_t count)
 {
-    struct layer_query_run run = {readback->device, copy->commands, readback->ring.buffer,
+    struct layer_query_run run = {readback->device, copy->commands, readback->ring.host.buffer,
                                   .offset = copy->offset + FLAG_BYTES};
     for (uint32_t i = 0; i < count; i++)
         for (int edge = 0; edge < 2 && layer_is_measured(&passes[i]); edge++)
@@ -317,7 +303,7 @@ static void show_to_host(const struct layer_readback *readback, VkCommandBuffer 
         .dstAccessMask = VK_ACCESS_HOST_READ_BIT,
         .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
         .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-        .buffer = readback->ring.buffer,
+        .buffer = readback->ring.host.buffer,
         .offset = offset,
         .size = size,
     };
@@ -350,7 +336,8 @@ static bool record_copy(struct layer_readback *readback, struct layer_copy *copy
     if (result_bytes)
         show_to_host(readback, copy->commands, copy->offset + FLAG_BYTES, result_bytes,
                      VK_PIPELINE_STAGE_TRANSFER_BIT);
-    vk->CmdFillBuffer(copy->commands, readback->ring.buffer, copy->offset, sizeof(uint32_t), 1);
+    vk->CmdFillBuffer(copy->commands, readback->ring.host.buffer, copy->offset, sizeof(uint32_t),
+                      1);
     show_to_host(readback, copy->commands, copy->offset, sizeof(uint32_t), 0);
     return vk->EndCommandBuffer(copy->commands) == VK_SUCCESS;
 }

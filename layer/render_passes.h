@@ -1,8 +1,7 @@
 /* Render pass and framebuffer objects, reduced to what the bandwidth model needs. */
 #pragma once
+#include "layer/dispatch.h"
 #include "layer/objects.h"
-
-#include <vulkan/vulkan_core.h>
 
 /* What a pass does with one attachment, whichever view it is given. */
 struct layer_attachment_plan {
@@ -29,6 +28,18 @@ struct layer_framebuffer {
     uint32_t count; /* 0 if imageless */
     VkImageView views[];
 };
+
+/* The view that a pass has at `index` of its framebuffer, or VK_NULL_HANDLE. */
+static inline VkImageView layer_framebuffer_view(const struct layer_framebuffer *framebuffer,
+                                                 const VkRenderPassBeginInfo *info, uint32_t index)
+{
+    if (framebuffer->count)
+        return index < framebuffer->count ? framebuffer->views[index] : VK_NULL_HANDLE;
+    const VkRenderPassAttachmentBeginInfo *imageless =
+        layer_find_struct(info->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO);
+    return imageless && index < imageless->attachmentCount ? imageless->pAttachments[index]
+                                                           : VK_NULL_HANDLE;
+}
 
 /* These give an enum cap_load and an enum cap_store. */
 uint8_t layer_load_op(VkAttachmentLoadOp op);

@@ -44,16 +44,10 @@ static void begin_render_pass(struct layer_command_buffer *buffer,
         pass->height = framebuffer->height;
     }
 
-    const VkRenderPassAttachmentBeginInfo *imageless =
-        framebuffer->count
-            ? NULL
-            : layer_find_struct(info->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO);
-    const VkImageView *views = imageless ? imageless->pAttachments : framebuffer->views;
-    uint32_t view_count = imageless ? imageless->attachmentCount : framebuffer->count;
     VkRect2D area = render_area(info->pNext, info->renderArea);
     for (const struct layer_attachment_plan *plan = object->plans;
          plan < object->plans + object->count; plan++)
-        attach(buffer, plan->index < view_count ? views[plan->index] : VK_NULL_HANDLE, plan, area,
+        attach(buffer, layer_framebuffer_view(framebuffer, info, plan->index), plan, area,
                framebuffer->layers);
     layer_enter_pass(buffer);
 }

@@ -276,7 +276,7 @@ void cap_trial_see_image(struct cap_trial *trial, const struct cap_image *image)
     pthread_mutex_unlock(&trial->lock);
 }
 
-static void expose(struct cap_trial *trial, const struct cap_watched_image *image)
+static void expose(void *image, void *trial)
 {
     if (is_blind_to(trial, image))
         read_span(trial, image, WHOLE_IMAGE, NULL, "could read, unseen,");
@@ -290,10 +290,7 @@ void cap_trial_see_image_event(struct cap_trial *trial, uint64_t image, enum cap
     struct cap_watched_image *watched = image_of(trial, image);
     if (image == 0 && event > CAP_IMAGE_PRESENTED && event != CAP_IMAGE_UPDATED) {
         trial->hidden_from_shaders = true;
-        const struct cap_map_table *table = trial->images.table;
-        for (uint32_t i = 0; i <= table->mask; i++)
-            if (table->slots[i].key != CAP_MAP_FREE)
-                expose(trial, table->slots[i].value);
+        cap_map_visit(&trial->images, expose, trial);
     } else if (watched && event == CAP_IMAGE_DESTROYED) {
         cap_map_remove(&trial->images, image);
         free(watched->holes.items);
@@ -302,7 +299,7 @@ void cap_trial_see_image_event(struct cap_trial *trial, uint64_t image, enum cap
         read_span(trial, watched, WHOLE_IMAGE, NULL, "presented");
     } else if (watched && event != CAP_IMAGE_UPDATED) {
         watched->is_hidden = true;
-        expose(trial, watched);
+        expose(watched, trial);
     }
     pthread_mutex_unlock(&trial->lock);
 }

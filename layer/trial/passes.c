@@ -52,7 +52,7 @@ void trial_commit_pass(struct layer_command_buffer *buffer)
     const struct cap_drops *drops = &buffer->trial->drops;
     for (const struct cap_drop *drop = drops->items; drop < drops->items + drops->count; drop++) {
         struct cap_attachment *attachment = &trial_attachments(buffer)[drop->attachment];
-        cap_drop_operations(attachment, drop->loads, drop->stores);
+        drop_operations(attachment, drop->loads, drop->stores);
     }
     cap_trial_apply(buffer->trial->trial->core, &buffer->recording, drops);
 }

@@ -19,14 +19,15 @@ struct fill_pass {
     VkRenderPass handle;
 };
 
+struct fill_framebuffer {
+    VkFramebuffer handle;
+    VkRenderPass pass;
+    uint32_t width, height, layers;
+};
+
 /* Those of one view, which last as long as it does. */
 struct fill_framebuffers {
-    CAP_ARRAY(struct fill_framebuffer {
-        VkFramebuffer handle;
-        VkRenderPass pass;
-        uint32_t width, height, layers;
-    })
-    all;
+    CAP_ARRAY(struct fill_framebuffer) all;
 };
 
 static bool is_color(const struct trial_fill *fill)
@@ -80,7 +81,8 @@ static void add_bands(const struct layer_trial *trial, VkCommandBuffer commands,
 
 static void full_barrier(const struct layer_trial *trial, VkCommandBuffer commands)
 {
-    const VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, ANY_ACCESS, ANY_ACCESS};
+    const VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, ANY_ACCESS,
+                                     ANY_ACCESS};
     trial->below.CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
                                     VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 1, &barrier, 0, NULL, 0,
                                     NULL);
@@ -158,22 +160,24 @@ static VkImageLayout final_layout(const struct trial_fill *fill, int aspect)
 }
 
 /* Versions 1 and 2 differ in type, but not in these names. */
-#define FILL_ATTACHMENT(fill)                                                                   \
-    .format = (fill)->format, .samples = (VkSampleCountFlagBits)(fill)->attachment.samples,     \
-    .loadOp = fill_load(fill, MAIN_ASPECT), .storeOp = VK_ATTACHMENT_STORE_OP_STORE,            \
-    .stencilLoadOp = fill_load(fill, STENCIL_ASPECT),                                           \
+#define FILL_ATTACHMENT(fill)                                                                      \
+    .format = (fill)->format, .samples = (VkSampleCountFlagBits)(fill)->attachment.samples,        \
+    .loadOp = fill_load(fill, MAIN_ASPECT), .storeOp = VK_ATTACHMENT_STORE_OP_STORE,               \
+    .stencilLoadOp = fill_load(fill, STENCIL_ASPECT),                                              \
     .stencilStoreOp = VK_ATTACHMENT_STORE_OP_STORE, .initialLayout = (fill)->layouts[MAIN_ASPECT], \
     .finalLayout = final_layout(fill, MAIN_ASPECT)
-#define FILL_SUBPASS(fill, reference)                                           \
+#define FILL_SUBPASS(fill, reference)                                         \
     .colorAttachmentCount = is_color(fill), .pColorAttachments = (reference), \
     .pDepthStencilAttachment = is_color(fill) ? NULL : (reference)
-#define FILL_DEPENDENCY(from, to)                                                                 \
-    .srcSubpass = (from), .dstSubpass = (to),                                                     \
-    .srcStageMask = (from) ? VK_PIPELINE_STAGE_ALL_COMMANDS_BIT : VK_PIPELINE_STAGE_ALL_GRAPHICS_BIT, \
-    .dstStageMask = (to) ? VK_PIPELINE_STAGE_ALL_COMMANDS_BIT : VK_PIPELINE_STAGE_ALL_GRAPHICS_BIT, \
+#define FILL_DEPENDENCY(from, to)                                                         \
+    .srcSubpass = (from), .dstSubpass = (to),                                             \
+    .srcStageMask =                                                                       \
+        (from) ? VK_PIPELINE_STAGE_ALL_COMMANDS_BIT : VK_PIPELINE_STAGE_ALL_GRAPHICS_BIT, \
+    .dstStageMask =                                                                       \
+        (to) ? VK_PIPELINE_STAGE_ALL_COMMANDS_BIT : VK_PIPELINE_STAGE_ALL_GRAPHICS_BIT,   \
     .srcAccessMask = ANY_ACCESS, .dstAccessMask = ANY_ACCESS
-#define FILL_PASS(attachment, subpass, dependencies)                                 \
-    .attachmentCount = 1, .pAttachments = (attachment), .subpassCount = 1,           \
+#define FILL_PASS(attachment, subpass, dependencies)                       \
+    .attachmentCount = 1, .pAttachments = (attachment), .subpassCount = 1, \
     .pSubpasses = (subpass), .dependencyCount = 2, .pDependencies = (dependencies)
 
 static VkResult create_pass(const struct layer_trial *trial, const struct trial_fill *fill,
@@ -239,8 +243,8 @@ static VkRenderPass pass_for(struct layer_trial *trial, const struct trial_fill 
     struct fill_pass *pass =
         entry_of(&trial->fill_passes, XXH3_64bits(&shape, sizeof(shape)) | 1, sizeof(*pass));
     if (pass && !pass->handle &&
-        (fill->way == FILL_BY_RENDER_PASS ? create_pass : create_pass2)(trial, fill,
-                                                                        &pass->handle) != VK_SUCCESS)
+        (fill->way == FILL_BY_RENDER_PASS ? create_pass
+                                          : create_pass2)(trial, fill, &pass->handle) != VK_SUCCESS)
         pass->handle = VK_NULL_HANDLE;
     return pass ? pass->handle : VK_NULL_HANDLE;
 }
@@ -324,9 +328,10 @@ static VKAPI_ATTR void VKAPI_CALL destroy_view(VkDevice handle, VkImageView view
 {
     struct layer_trial *trial = trial_of(handle);
     /* Two views may share a handle, which the layer forgets only with the last. */
-    struct fill_framebuffers *made = LAYER_FIND(trial->device, LAYER_VIEW, view)
-                                         ? NULL
-                                         : cap_map_remove(&trial->fill_framebuffers, LAYER_KEY(view));
+    struct fill_framebuffers *made =
+        LAYER_FIND(trial->device, LAYER_VIEW, view)
+            ? NULL
+            : cap_map_remove(&trial->fill_framebuffers, LAYER_KEY(view));
     if (made)
         destroy_framebuffers(made, trial);
     trial->below.DestroyImageView(handle, view, allocator);
@@ -340,7 +345,8 @@ void trial_hook_poison(struct layer_dispatch *next)
 static void destroy_pass(void *object, void *context)
 {
     const struct layer_trial *trial = context;
-    trial->below.DestroyRenderPass(trial->device->handle, ((struct fill_pass *)object)->handle, NULL);
+    trial->below.DestroyRenderPass(trial->device->handle, ((struct fill_pass *)object)->handle,
+                                   NULL);
     free(object);
 }
 

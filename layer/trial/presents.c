@@ -65,12 +65,14 @@ static VKAPI_ATTR void VKAPI_CALL destroy_swapchain(VkDevice device, VkSwapchain
 }
 
 /* An imageless framebuffer states the usage of its views, which must stay what the app thinks. */
-static VKAPI_ATTR VkResult VKAPI_CALL create_view(VkDevice device, const VkImageViewCreateInfo *info,
+static VKAPI_ATTR VkResult VKAPI_CALL create_view(VkDevice device,
+                                                  const VkImageViewCreateInfo *info,
                                                   const VkAllocationCallbacks *allocator,
                                                   VkImageView *view)
 {
     struct layer_trial *trial = trial_of(device);
-    const struct swapchain *swapchain = cap_map_get(&trial->swapchain_images, LAYER_KEY(info->image));
+    const struct swapchain *swapchain =
+        cap_map_get(&trial->swapchain_images, LAYER_KEY(info->image));
     VkImageViewUsageCreateInfo usage = {VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO, info->pNext,
                                         swapchain ? swapchain->app_usage : 0};
     VkImageViewCreateInfo ours = *info;
@@ -143,7 +145,8 @@ static bool record_copies(struct frame *frame, uint32_t family, const VkPresentI
     if (vk->CreateFence(device->handle, &fence_info, NULL, &fence) == VK_SUCCESS)
         frame->fence = fence;
     frame->commands = frame->pool ? layer_own_command_buffer(device, frame->pool) : VK_NULL_HANDLE;
-    if (!frame->commands || !frame->fence || !CAP_RESERVE(&frame->snapshots, info->swapchainCount) ||
+    if (!frame->commands || !frame->fence ||
+        !CAP_RESERVE(&frame->snapshots, info->swapchainCount) ||
         vk->BeginCommandBuffer(frame->commands, &begin) != VK_SUCCESS)
         return false;
     for (uint32_t i = 0; i < info->swapchainCount; i++)
@@ -175,7 +178,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL present(VkQueue handle, const VkPresentInf
     uint32_t family = queue ? queue->readback.family : LAYER_MAX_FAMILIES;
     struct frame frame = {.trial = trial};
     VkPresentInfoKHR ours = *info;
-    bool copied = family < LAYER_MAX_FAMILIES && trial->copying_families >> family & 1 &&
+    bool copied = layer_family_of(trial->device, family).runs_queries &&
                   record_copies(&frame, family, info) && submit_copies(&frame, handle, info);
     if (copied) {
         /* All that a present waits for has been submitted, so this wait ends. */
@@ -183,7 +186,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL present(VkQueue handle, const VkPresentInf
         copied = trial->wait_for_fences(device, 1, &frame.fence, VK_TRUE, UINT64_MAX) == VK_SUCCESS;
     }
     if (!copied)
-        cap_trial_unhashed(trial->core, "a frame could not be copied on the queue that presents it");
+        cap_trial_unhashed(trial->core,
+                           "a frame could not be copied on the queue that presents it");
     for (uint32_t i = 0; copied && i < frame.snapshots.count; i++)
         trial_snapshot_hash(frame.snapshots.items[i]);
 

@@ -95,9 +95,9 @@ static void free_batch(struct layer_trial *trial, struct trial_batch *batch)
 static bool collect_oldest(struct layer_trial *trial, uint64_t patience_ns)
 {
     struct trial_batch *batch = trial->batches;
-    VkResult result =
-        batch ? trial->wait_for_fences(trial->device->handle, 1, &batch->fence, VK_TRUE, patience_ns)
-              : VK_TIMEOUT;
+    VkResult result = batch ? trial->wait_for_fences(trial->device->handle, 1, &batch->fence,
+                                                     VK_TRUE, patience_ns)
+                            : VK_TIMEOUT;
     if (result == VK_TIMEOUT)
         return false;
     for (uint32_t i = 0; i < batch->snapshots.count; i++) {
@@ -145,8 +145,8 @@ static struct trial_batch *start_batch(struct layer_trial *trial, trial_snapshot
 
     struct trial_batch *batch = calloc(1, sizeof(*batch));
     if (!batch || !in_time)
-        cap_trial_unhashed(trial->core, batch ? "a read-back ran again before it had ended"
-                                              : "memory ran out");
+        cap_trial_unhashed(trial->core,
+                           batch ? "a read-back ran again before it had ended" : "memory ran out");
     if (batch) {
         batch->snapshots = snapshots;
     } else {

@@ -82,10 +82,10 @@ struct description {
     VkImageLayout initial[ASPECTS], final[ASPECTS];
 };
 
-#define DESCRIBE(a)                                                                       \
-    (struct description)                                                                  \
-    {                                                                                     \
-        {&(a)->loadOp, &(a)->stencilLoadOp}, {&(a)->storeOp, &(a)->stencilStoreOp},       \
+#define DESCRIBE(a)                                                                         \
+    (struct description)                                                                    \
+    {                                                                                       \
+        {&(a)->loadOp, &(a)->stencilLoadOp}, {&(a)->storeOp, &(a)->stencilStoreOp},         \
             {(a)->initialLayout, (a)->initialLayout}, {(a)->finalLayout, (a)->finalLayout}, \
     }
 
@@ -96,7 +96,8 @@ static struct description description_of(const struct trial_render_pass *pass, u
         return DESCRIBE((VkAttachmentDescription *)&info->pAttachments[index]);
     }
     const VkRenderPassCreateInfo2 *info = pass->copy.info;
-    struct description description = DESCRIBE((VkAttachmentDescription2 *)&info->pAttachments[index]);
+    struct description description =
+        DESCRIBE((VkAttachmentDescription2 *)&info->pAttachments[index]);
     const VkAttachmentDescriptionStencilLayout *stencil = layer_find_struct(
         info->pAttachments[index].pNext, VK_STRUCTURE_TYPE_ATTACHMENT_DESCRIPTION_STENCIL_LAYOUT);
     if (stencil) {

@@ -52,7 +52,8 @@ static void apply(struct layer_command_buffer *buffer, struct rendering *copy,
 {
     const struct cap_attachment *attachment = &trial_attachments(buffer)[drop->attachment];
     bool resolves = attachment->use == CAP_USE_RESOLVE;
-    struct trial_fill fill = {.way = FILL_BY_RENDERING, .fix = drop->fix, .attachment = *attachment};
+    struct trial_fill fill = {
+        .way = FILL_BY_RENDERING, .fix = drop->fix, .attachment = *attachment};
     for (int aspect = 0; aspect < ASPECTS; aspect++) {
         VkRenderingAttachmentInfo *slot = slot_of(copy, attachment, aspect);
         if (!((drop->loads | drop->stores) >> aspect & 1))

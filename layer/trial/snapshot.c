@@ -44,7 +44,8 @@ struct trial_snapshot *trial_snapshot_take(struct layer_trial *trial, VkCommandB
         *snapshot = (struct trial_snapshot){.trial = trial, .references = 1, .pixels = pixels};
     if (!snapshot ||
         !layer_host_buffer_init(&snapshot->host, trial->device, row_size * pixels.height)) {
-        cap_trial_unhashed(trial->core, row_size ? "memory ran out" : "an image's format is unknown");
+        cap_trial_unhashed(trial->core,
+                           row_size ? "memory ran out" : "an image's format is unknown");
         if (snapshot)
             trial_snapshot_release(snapshot);
         return NULL;

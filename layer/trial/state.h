@@ -17,7 +17,6 @@ struct layer_trial {
     VkPhysicalDevice gpu;
     PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR get_surface_capabilities;
     bool may_resolve_one_aspect, has_imageless_framebuffers;
-    uint32_t copying_families; /* a bit for each */
 
     pthread_mutex_t objects_lock; /* for changes to what the next three hold */
     struct cap_map render_passes; /* the app's, to struct trial_render_pass */

@@ -27,22 +27,6 @@ static bool has_imageless_framebuffers(const VkDeviceCreateInfo *info)
     return (alone && alone->imagelessFramebuffer) || (core && core->imagelessFramebuffer);
 }
 
-static uint32_t copying_families(const struct layer_instance *instance, VkPhysicalDevice gpu)
-{
-    PFN_vkGetPhysicalDeviceQueueFamilyProperties list =
-        LAYER_INSTANCE_PROC(instance, GetPhysicalDeviceQueueFamilyProperties);
-    VkQueueFamilyProperties families[LAYER_MAX_FAMILIES];
-    uint32_t count = 0, bits = 0;
-    list(gpu, &count, NULL);
-    count = CAP_MIN(count, LAYER_MAX_FAMILIES);
-    list(gpu, &count, families);
-    for (uint32_t i = 0; i < count; i++)
-        if (families[i].queueFlags &
-            (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT))
-            bits |= 1U << i;
-    return bits;
-}
-
 static void install_hooks(struct layer_trial *trial, struct layer_dispatch *next)
 {
     const struct cap_trial_mode *mode = cap_trial_mode(trial->core);
@@ -75,7 +59,6 @@ void layer_trial_start(struct layer_device *device, const struct layer_instance 
             LAYER_INSTANCE_PROC(instance, GetPhysicalDeviceSurfaceCapabilitiesKHR),
         .may_resolve_one_aspect = may_resolve_one_aspect(instance, gpu, &device->next),
         .has_imageless_framebuffers = has_imageless_framebuffers(info),
-        .copying_families = copying_families(instance, gpu),
         .batches_end = &trial->batches,
     };
     pthread_mutex_init(&trial->objects_lock, NULL);
@@ -110,7 +93,8 @@ struct layer_trial_buffer *trial_buffer_of(struct layer_command_buffer *buffer)
 {
     if (buffer->ignored)
         return NULL;
-    if (!buffer->trial && (buffer->trial = layer_object_new(buffer->device, sizeof(*buffer->trial))))
+    if (!buffer->trial &&
+        (buffer->trial = layer_object_new(buffer->device, sizeof(*buffer->trial))))
         buffer->trial->trial = buffer->device->trial;
     return buffer->trial;
 }

@@ -1,5 +1,5 @@
-/* Trials on Vulkan. A trial puts its own functions into `device->next`, below the hooks that record,
- * so those neither know of it nor pay for it. */
+/* Trials on Vulkan. A trial puts its own functions into `device->next`, below the hooks that
+ * record, so those neither know of it nor pay for it. */
 #pragma once
 #include "layer/device.h"
 

@@ -19,12 +19,14 @@ const char *graph_hidden(const struct graph *graph, const struct image *image)
                : NULL;
 }
 
+static void settle(void *image, void *graph)
+{
+    image_settle(image, graph_hidden(graph, image));
+}
+
 void graph_finish(struct graph *graph)
 {
-    const struct cap_map_table *table = graph->images.table;
-    for (uint32_t i = 0; i <= table->mask; i++)
-        if (table->slots[i].key != CAP_MAP_FREE)
-            image_settle(table->slots[i].value, graph_hidden(graph, table->slots[i].value));
+    cap_map_visit(&graph->images, settle, graph);
     cap_map_finish(&graph->images, NULL);
 }
 

@@ -8,14 +8,7 @@ static uint64_t bytes_without(const struct cap_attachment *attachment, uint32_t 
                               uint32_t stores)
 {
     struct cap_attachment fixed = *attachment;
-    if (loads >> MAIN_ASPECT & 1)
-        fixed.load = CAP_LOAD_DONT_CARE;
-    if (loads >> STENCIL_ASPECT & 1)
-        fixed.stencil_load = CAP_LOAD_DONT_CARE;
-    if (stores >> MAIN_ASPECT & 1)
-        fixed.store = CAP_STORE_DONT_CARE;
-    if (stores >> STENCIL_ASPECT & 1)
-        fixed.stencil_store = CAP_STORE_DONT_CARE;
+    drop_operations(&fixed, loads, stores);
     struct cap_traffic before = cap_attachment_traffic(attachment),
                        after = cap_attachment_traffic(&fixed);
     return before.unknown ? 0 : cap_traffic_total(&before) - cap_traffic_total(&after);
