@@ -18,8 +18,8 @@ target_link_libraries(vulkan_stack PUBLIC test_support)
 add_library(scene_harness STATIC
             harness/commands.c harness/descriptors.c harness/expect.c
             harness/gpu.c harness/main.c harness/pass.c harness/pipeline.c harness/render_pass.c
-            harness/resources.c harness/steps.c)
-target_link_libraries(scene_harness PUBLIC vulkan_stack vulkan_headers ${VULKAN_LOADER}
+            harness/resources.c harness/statistics.c harness/steps.c)
+target_link_libraries(scene_harness PUBLIC counted vulkan_stack vulkan_headers ${VULKAN_LOADER}
                                            PkgConfig::TEST_XXHASH Threads::Threads)
 add_dependencies(scene_harness scene_shaders)
 if(have_current_headers)
@@ -38,7 +38,7 @@ function(add_scenes subject)
 endfunction()
 
 foreach(subject attachments command_buffers draws frames names processes published_figures
-                shader_sources submits transfers)
+                shader_sources statistics submits transfers)
   add_scenes(${subject} system current)
 endforeach()
 target_link_libraries(scenes_frames PRIVATE PkgConfig::XCB)
@@ -54,6 +54,7 @@ add_scenes(unseen_reads current)
 if(have_current_headers)
   add_scenes(recent_descriptors current)
   add_scenes(recent_extensions current)
+  add_scenes(recent_statistics current)
 else()
   message(STATUS "These Vulkan headers are too old for the scenes in recent_*.c")
 endif()

@@ -249,6 +249,7 @@ const struct scene scenes[] = {
              .extensions = STRINGS("VK_KHR_dynamic_rendering", "VK_KHR_synchronization2")}},
     {SCENE(twice_in_a_batch)},
     {SCENE(wait_before_signal)},
-    {SCENE(app_query), .gpu.extensions = STRINGS("VK_EXT_calibrated_timestamps")},
+    {SCENE(app_query),
+     .gpu = {.extensions = STRINGS("VK_EXT_calibrated_timestamps"), .counts_statistics = true}},
     {0},
 };

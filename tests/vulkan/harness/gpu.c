@@ -149,7 +149,7 @@ static void create_device(struct gpu *gpu)
                                          .samplerAnisotropy = VK_TRUE,
                                          .fragmentStoresAndAtomics = VK_TRUE,
                                          .textureCompressionBC = VK_TRUE,
-                                         .pipelineStatisticsQuery = VK_TRUE};
+                                         .pipelineStatisticsQuery = gpu->info.counts_statistics};
 
     void *chain = gpu->info.version ? NULL : &features_1_1;
     uint32_t extension_count = 0;

@@ -12,7 +12,7 @@ macro(compile_shaders environment)
 endmacro()
 
 compile_shaders(vulkan1.0 flat.frag forward.geom gradient.frag patch.tesc patch.tese triangle.vert)
-compile_shaders(vulkan1.0 attributes.vert depth.frag discard.frag early.frag feedback.vert
+compile_shaders(vulkan1.0 attributes.vert cover.vert depth.frag discard.frag early.frag feedback.vert
                 filter.comp lookup.vert sample.frag sample_two.frag storage.frag)
 compile_shaders(vulkan1.2 count.comp count.frag count.rgen nothing.rmiss one.task triangle.mesh)
 
