@@ -313,6 +313,8 @@ static void draw_graph(const struct frame_graph *given)
 static void select_llvmpipe(const char *home, struct strings *environment)
 {
     select_gl_driver(environment, (struct launch_info){.driver = LLVMPIPE, .scratch = home});
+    /* With its threads, llvmpipe 22.3 draws some graphs differently from run to run. */
+    strings_add(environment, "LP_NUM_THREADS=0");
 }
 
 int main(int argc, char **argv)

@@ -24,9 +24,7 @@ static const char *ending_in_words(const struct pass *pass)
 
 bool gl_may_invalidate(const struct site *site)
 {
-    const struct cap_attachment *attachment = attachment_of(site);
-    return (covers_level(attachment) && !(attachment->traits & CAP_SCATTERED)) ||
-           !(site->image_was_read || site->hidden);
+    return !site->was_partial || !(site->image_was_read || site->hidden);
 }
 
 /* The call with the attachment's enums, which differ for a surface. */

@@ -172,20 +172,33 @@ static void follow_load(struct graph *graph, struct site *site, struct image *im
                (struct reader){graph->pass, kind});
 }
 
+/* The fix in GL is one call for every execution, also for those that have nothing to drop. */
+static void follow_contents_left_alone(struct image *image, struct write write)
+{
+    write.site->aspects[write.aspect].left_alone = true;
+    write.stored = false;
+    write.is_absent = true;
+    image_write(image, &write);
+}
+
 static void follow_store(struct graph *graph, struct site *site, struct image *image,
                          const struct cap_attachment *attachment)
 {
     const struct cap_rect *area = &attachment->area;
     bool whole = covers_level(attachment);
+    site->was_partial |= !whole || (attachment->traits & CAP_SCATTERED);
     for (int aspect = 0; aspect < ASPECTS; aspect++) {
         enum cap_load load = load_of(attachment, aspect);
         enum cap_store store = store_of(attachment, aspect);
         struct span span = attachment_span(attachment, 1U << aspect);
         struct write write = {site,           graph->now, graph->frame,    span.level, span.layer,
-                              span.layer_end, *area,      (uint8_t)aspect, true};
+                              span.layer_end, *area,      (uint8_t)aspect, true,       false};
         /* Its fate tells whether the load was worth it. The write before it stays. */
         if (carried_aspects(attachment) >> aspect & 1)
             image_write(image, &write);
+        if (store == CAP_STORE_NONE &&
+            cap_contents_matter(events_of(attachment, aspect) & CAP_EVENT_CONTENTS))
+            follow_contents_left_alone(image, write);
         if (store == CAP_STORE_NONE && (load == CAP_LOAD_NONE || load == CAP_LOAD_MEMORY))
             continue;
         if ((events_of(attachment, aspect) & CAP_EVENT_CONTENTS) == CAP_CONTENTS_INVALIDATED) {

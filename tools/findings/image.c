@@ -92,7 +92,9 @@ void image_read(struct image *image, struct span span, struct reader reader)
     image->was_read = true;
     for (uint32_t i = 0; i < image->writes.count; i++) {
         const struct write *write = &image->writes.items[i];
-        if (overlaps(write, span)) {
+        if (overlaps(write, span) && write->is_absent) {
+            write->site->aspects[write->aspect].read_after_that = true;
+        } else if (overlaps(write, span)) {
             write->site->aspects[write->aspect].read = true;
             site_add_reader(write->site, reader);
         }
@@ -126,8 +128,9 @@ void image_write(struct image *image, const struct write *write)
     for (uint32_t i = 0; i < image->writes.count; i++) {
         const struct write *old = &image->writes.items[i];
         if (old->site == write->site && old->aspect == write->aspect &&
-            old->level == write->level && old->layer >= write->layer &&
-            old->layer_end <= write->layer_end && encloses(&write->area, &old->area)) {
+            old->is_absent == write->is_absent && old->level == write->level &&
+            old->layer >= write->layer && old->layer_end <= write->layer_end &&
+            encloses(&write->area, &old->area)) {
             drop_write(image, i);
             break;
         }
@@ -164,7 +167,7 @@ bool image_is_defined(const struct image *image, uint32_t level, int aspect)
 const struct write *image_last_write(const struct image *image, struct span span)
 {
     for (uint32_t i = image->writes.count; i-- > 0;)
-        if (overlaps(&image->writes.items[i], span))
+        if (overlaps(&image->writes.items[i], span) && !image->writes.items[i].is_absent)
             return &image->writes.items[i];
     return NULL;
 }

@@ -10,7 +10,8 @@ struct write {
     uint32_t level, layer, layer_end;
     struct cap_rect area;
     uint8_t aspect;
-    bool stored; /* false if the pass left undefined contents */
+    bool stored;    /* false if the pass left undefined contents */
+    bool is_absent; /* nothing was written: it stands only for what an invalidate would destroy */
 };
 
 struct image {

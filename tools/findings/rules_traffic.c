@@ -40,7 +40,9 @@ static uint32_t dead_aspects(const struct site *site)
 {
     uint32_t dead = 0;
     for (int aspect = 0; aspect < ASPECTS; aspect++)
-        dead |= (site_aspect_fate(site, attachment_of(site), aspect) == FATE_DEAD) << aspect;
+        dead |= (site_aspect_fate(site, attachment_of(site), aspect) == FATE_DEAD &&
+                 !site_passes_on(site, aspect))
+                << aspect;
     return dead;
 }
 
@@ -335,7 +337,7 @@ void find_needless_load(struct judge *judge)
         /* Whatever reads unseen may also write unseen. And an image that was only seen new may
          * hold something the next time. */
         if (load_of(judge->attachment, aspect) != CAP_LOAD_MEMORY ||
-            site->aspects[aspect].load_needed ||
+            site->aspects[aspect].load_needed || site_passes_on(site, aspect) ||
             (site->aspects[aspect].loads_undefined && (site->hidden || !site->has_come_back)))
             continue;
         if (reason == LOAD_ONLY_CARRIED &&

@@ -21,6 +21,12 @@ enum fate site_fate(const struct site *site, const struct cap_attachment *attach
     return first > second ? first : second;
 }
 
+bool site_passes_on(const struct site *site, int aspect)
+{
+    return site->aspects[aspect].read_after_that ||
+           (site->aspects[aspect].left_alone && site->hidden);
+}
+
 const char *site_why_unknown(const struct site *site)
 {
     return site->hidden ? site->hidden : "the capture ends before it is read or replaced";

@@ -45,6 +45,7 @@ struct site {
         bool dead; /* in any execution */
         bool load_needed, loads_undefined; /* likewise */
         enum needless_load needless_load;
+        bool left_alone, read_after_that; /* GL: some execution kept another pass's contents */
     } aspects[ASPECTS];
     struct reader readers[MAX_READERS];
     uint32_t reader_count;
@@ -59,6 +60,7 @@ struct site {
     uint32_t linked_aspects;    /* whose loads would go; the others come from further back */
     bool resolve_target_in_use; /* by passes between the source and this resolve */
 
+    bool was_partial;      /* some execution covered only a part of the level */
     bool invalidated_late; /* GL: once the pass had stored it */
     bool twin_differs;     /* one on the same image needs a load or store that this one does not */
     bool first_on_image;
@@ -74,6 +76,9 @@ struct site {
 enum fate site_aspect_fate(const struct site *site, const struct cap_attachment *attachment,
                            int aspect);
 enum fate site_fate(const struct site *site, const struct cap_attachment *attachment);
+
+/* Whether an invalidate in the pass would, in some execution, destroy what it does not write. */
+bool site_passes_on(const struct site *site, int aspect);
 
 /* For FATE_UNKNOWN. */
 const char *site_why_unknown(const struct site *site);
