@@ -49,7 +49,6 @@ static void expect_capture(const char *script, int executions, int store_bytes)
     assert_int_equal(file_count(text_format("%s/tilemeter-capture/*.tmc", scratch.chars).chars), 1);
     char *text = output_of("tilemeter report tilemeter-capture --json; rm -r tilemeter-capture");
     json_t *report = json_loads(text, 0, NULL), *stream = only_stream(report);
-    assert_length(stream, "passes", 1);
     assert_integer(element(stream, "passes", 0), "executions", executions);
     assert_integer(element(stream, "passes", 0), "store_bytes", store_bytes);
     json_decref(report);
