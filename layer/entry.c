@@ -44,15 +44,3 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL layer_get_instance_proc(VkInstance hand
     PFN_vkVoidFunction next = instance->get_proc(handle, name), hook = layer_device_hook(name);
     return next && hook ? hook : next;
 }
-
-LAYER_EXPORT VKAPI_ATTR VkResult VKAPI_CALL
-vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface *pVersionStruct)
-{
-    if (pVersionStruct->loaderLayerInterfaceVersion < 2)
-        return VK_ERROR_INITIALIZATION_FAILED;
-    pVersionStruct->loaderLayerInterfaceVersion = 2;
-    pVersionStruct->pfnGetInstanceProcAddr = layer_get_instance_proc;
-    pVersionStruct->pfnGetDeviceProcAddr = layer_get_device_proc;
-    pVersionStruct->pfnGetPhysicalDeviceProcAddr = NULL;
-    return VK_SUCCESS;
-}

@@ -63,6 +63,11 @@ bool launch_enable_interposers(char ***environment)
             g_environ_getenv(*environment, "VK_LAYER_PATH") ? "VK_LAYER_PATH" : "VK_ADD_LAYER_PATH",
             manifests);
     prepend(environment, "VK_INSTANCE_LAYERS", LAYER_NAME);
+    /* The loader may prefer the manifest of another installation, whose layer hands over to this.
+     */
+    g_autofree char *libraries = g_path_get_dirname(shim);
+    g_autofree char *layer = g_build_filename(libraries, "libVkLayer_tilemeter.so", NULL);
+    *environment = g_environ_setenv(*environment, "TILEMETER_LAYER", layer, TRUE);
     return true;
 }
 

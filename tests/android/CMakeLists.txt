@@ -19,7 +19,7 @@ endfunction()
 add_library(android_platform OBJECT ${PROJECT_SOURCE_DIR}/capture/platform.c)
 target_compile_definitions(android_platform PUBLIC CAP_ANDROID LAYER_NAME="${LAYER_NAME}")
 target_link_libraries(android_platform PUBLIC phone_log ${CMAKE_DL_LIBS})
-add_android_twin(VkLayer_tilemeter none ${PROJECT_SOURCE_DIR}/layer/android.c)
+add_android_twin(VkLayer_tilemeter negotiate ${PROJECT_SOURCE_DIR}/layer/android.c)
 add_android_twin(tilemeter_gles "dlsym|glx|hooks|loader|symbols"
                  ${PROJECT_SOURCE_DIR}/gles-shim/android.c ${PROJECT_SOURCE_DIR}/gles-shim/hooks.c)
 

@@ -77,22 +77,13 @@ static void expect_everything_installed(void)
           "do test -s $file; done");
 }
 
-/* glibc names each library that it starts. */
-static void expect_layer_from(const char *before, const char *folder)
+/* glibc names each library that it opens. */
+static void expect_layer_opened(const char *before, bool opened)
 {
-    char *loaded =
-        output_of(text_format("LD_DEBUG=files %s" VKCUBE " 2>&1 |"
-                              "sed -n 's/.*calling init: \\(.*VkLayer_tilemeter\\)/\\1/p'"
-                              " | sort -u; rm -rf tilemeter-capture",
-                              before)
-                      .chars);
-    if (folder) {
-        assert_contains(loaded, folder);
-        assert_string_equal(strchr(loaded, '\n'), "\n");
-    } else {
-        assert_string_equal(loaded, "");
-    }
-    free(loaded);
+    char *log = output_of(
+        text_format("LD_DEBUG=files %s" VKCUBE " 2>&1; rm -rf tilemeter-capture", before).chars);
+    assert_int_equal(strstr(log, "libVkLayer_tilemeter.so") != NULL, opened);
+    free(log);
 }
 
 static void a_moved_prefix_works_in_every_way(void **state)
@@ -105,16 +96,19 @@ static void a_moved_prefix_works_in_every_way(void **state)
                    "\"$GLES_APP\"",
                    FRAMES, WIDTH * HEIGHT * 4);
 
-    expect_layer_from("", NULL);
-    expect_layer_from("TILEMETER=0 ", NULL);
-    expect_layer_from("TILEMETER=1 TILEMETER_DISABLE=1 ", NULL);
-    expect_layer_from("TILEMETER=1 ", "/home dir/");
+    expect_layer_opened("", false);
+    expect_layer_opened("TILEMETER=0 ", false);
+    expect_layer_opened("TILEMETER=1 TILEMETER_DISABLE=1 ", false);
+    expect_layer_opened("TILEMETER=1 ", true);
 
     expect_vkcube("TILEMETER=1 " BY_NAME);
     expect_vkcube("TILEMETER=1 tilemeter run -- ");
-    /* Another installation's command uses its own layer, and that alone. */
-    expect_layer_from("\"$BUILD/bin/tilemeter\" run -- ", TILEMETER_BUILD_DIR);
-    expect_layer_from("TILEMETER=1 \"$BUILD/bin/tilemeter\" run -- ", TILEMETER_BUILD_DIR);
+
+    /* As if it were of another version, the installed layer now writes files that nothing reads. */
+    shell("sed -i 's/[.]tmc/.old/' 'home dir/" LIBDIR "/libVkLayer_tilemeter.so';"
+          "TILEMETER=1 " VKCUBE "; rm tilemeter-capture/*.old");
+    expect_vkcube("\"$BUILD/bin/tilemeter\" run -- ");
+    expect_vkcube("TILEMETER=1 \"$BUILD/bin/tilemeter\" run -- ");
 }
 
 #define PACKAGE(kind) "\"$CPACK\" --config \"$BUILD/CPackConfig.cmake\" -B \"$PWD\" -G " kind ";"
