@@ -25,6 +25,7 @@ add_library(tool_parts STATIC
   report/report_table.c report/table.c report/text.c report/words.c
   compare/caveats.c compare/check.c compare/check_output.c compare/diff.c compare/diff_json.c
   compare/diff_table.c compare/likeness.c compare/pass_match.c compare/stream_diff.c)
+add_subdirectory(bench)
 add_subdirectory(gpu)
 target_link_libraries(tool_parts PUBLIC gpu)
 add_subdirectory(manual)

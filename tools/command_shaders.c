@@ -5,6 +5,7 @@ static const struct command subcommands[] = {
     {"show", "print a shader's source, or its SPIR-V as GLSL", shaders_show},
     {"stats", "compile shaders, for their cycles, registers and spills", shaders_stats},
     {"compare", "tell which shaders a change helped or hurt", shaders_compare},
+    {"bench", "time each fragment shader alone, on this machine's GPU", shaders_bench},
     {"export", "write GL programs for Mesa's shader-db", shaders_export},
 };
 

@@ -30,11 +30,8 @@ static VkDescriptorType descriptor_of(const struct spirv_module *module,
     case SPVC_BASETYPE_ACCELERATION_STRUCTURE:
         return VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR;
     default:
-        return variable->storage == SpvStorageClassStorageBuffer ||
-                       module_decorates(module, spvc_type_get_base_type_id(variable->type),
-                                        SpvDecorationBufferBlock)
-                   ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER
-                   : VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+        return module_is_storage_buffer(module, variable) ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER
+                                                          : VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
     }
 }
 

@@ -40,6 +40,14 @@ bool module_writes_depth(const struct spirv_module *module)
                                             SpvStorageClassOutput);
 }
 
+bool module_is_storage_buffer(const struct spirv_module *module,
+                              const struct module_variable *block)
+{
+    return block->storage == SpvStorageClassStorageBuffer ||
+           module_decorates(module, spvc_type_get_base_type_id(block->type),
+                            SpvDecorationBufferBlock);
+}
+
 static struct module_variable variable_of(const struct spirv_module *module,
                                           const struct spirv_variable *scanned)
 {

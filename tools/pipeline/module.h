@@ -47,6 +47,8 @@ struct spirv_module *module_of_vulkan_glsl(enum cap_stage stage, const char *sou
 bool module_has_mode(const struct spirv_module *module, SpvExecutionMode mode);
 bool module_has_capability(const struct spirv_module *module, SpvCapability capability);
 bool module_writes_depth(const struct spirv_module *module);
+bool module_is_storage_buffer(const struct spirv_module *module,
+                              const struct module_variable *block);
 bool module_decorates(const struct spirv_module *module, SpvId id, SpvDecoration decoration);
 unsigned module_decoration(const struct spirv_module *module, SpvId id, SpvDecoration decoration);
 

@@ -5,6 +5,7 @@
 
 /* Each gets the arguments from its own name on, and returns the exit status. */
 int shaders_list(int argc, char **argv);
+int shaders_bench(int argc, char **argv);
 int shaders_show(int argc, char **argv);
 int shaders_export(int argc, char **argv);
 int shaders_stats(int argc, char **argv);
