@@ -12,5 +12,6 @@ foreach(name check diff html)
   add_test(NAME cli.${name} COMMAND ${name}_cli_test)
 endforeach()
 target_sources(html_cli_test PRIVATE browser.c)
+target_link_libraries(html_cli_test PRIVATE shader_games)
 
 target_compile_definitions(run_cli_test PRIVATE CMAKE_COMMAND="${CMAKE_COMMAND}")

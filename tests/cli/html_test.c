@@ -2,6 +2,7 @@
 #include "tests/cli/browser.h"
 #include "tests/cli/cli.h"
 #include "tests/cli/script.h"
+#include "tests/shaders/game.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -248,12 +249,33 @@ static void bad_usage_exits_with_2(void **state)
     scratch_remove(capture.chars);
 }
 
+static void compiler_statistics_stand_beside_the_shaders(void **state)
+{
+    (void)state;
+    struct text capture = game_capture(
+        (struct game){MATERIALS({.fragment = FRAGMENT("spills=48"), .pass = "scene", .draws = 2},
+                                {.fragment = FRAGMENT("reject"), .pass = "scene"}),
+                      .api = CAP_API_GLES});
+    use_malioc_stand_in();
+    json_decref(TILEMETER_JSON(0, "shaders", "stats", capture.chars));
+    open_report(capture, "light");
+    assert_shows("#shaders thead", "CyclesRegistersSpilled bytes16-bit %Bound by");
+    assert_shows("#shaders tr.row", "1.4132480arith fma");
+    assert_shows("#shaders tr.row + tr.row", "????");
+    assert_shows("#findings", "register-spills");
+    browser_click("#shaders tr.row + tr.row button");
+    assert_shows("#shaders tr.details", "it does not compile");
+    browser_click("#shaders tr.row button");
+    assert_shows("#shaders tr.details", "Mali-G78, malioc 7.2.0: cycles 1.41 · registers 32");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_verdict_comes_first_and_needs_no_network),
         cmocka_unit_test(the_theme_follows_the_system_and_the_button),
         cmocka_unit_test(passes_sort_filter_and_open),
+        cmocka_unit_test(compiler_statistics_stand_beside_the_shaders),
         cmocka_unit_test(a_spike_shows_what_its_frame_ran),
         cmocka_unit_test(one_spike_stands_out_of_100000_frames),
         cmocka_unit_test(the_graph_of_500_passes_follows_the_keyboard),

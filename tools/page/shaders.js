@@ -25,7 +25,8 @@ function statisticColumns(work, shaderOf) {
   /** @type {Column<ShaderWork>[]} */
   const columns = Object.entries(statisticTitles)
     .filter(([name]) => work.some(each => statistic(each, name) !== null))
-    .map(([name, title]) => ({title, figure: each => statistic(each, name), format: statisticText}));
+    .map(([name, title]) =>
+      ({title, figure: each => statistic(each, name), format: statisticText}));
   if (work.some(each => shaderOf(each)?.bound))
     columns.push({title: 'Bound by', text: each => inWords(shaderOf(each)?.bound ?? '')});
   return columns;

@@ -47,6 +47,21 @@ static bool is_separable(uint32_t stages, int version, bool is_es)
     return is_es ? !has_vertex || !has_fragment : !has_vertex && version >= 140;
 }
 
+/* shader-db wants the language first. piglit also wants to be told the version of ES. */
+static char *requirements(uint32_t stages, struct glsl_version version)
+{
+    bool is_es = g_str_equal(version.profile, "es");
+    int major = version.number / 100, minor = version.number % 100;
+    GString *text = g_string_new("[require]\n");
+    g_string_append_printf(text, "GLSL %s>= %d.%02d\n", is_es ? "ES " : "", major, minor);
+    if (is_es)
+        g_string_append_printf(text, "GL ES >= %d.%d\n", MAX(major, 2), minor / 10);
+    if (is_separable(stages, version.number, is_es))
+        g_string_append_printf(text, "%sSSO ENABLED\n",
+                               is_es ? "" : "GL_ARB_separate_shader_objects\n");
+    return g_string_free(text, FALSE);
+}
+
 /* NULL, with a reason, if the format cannot hold the program. */
 static GString *shader_test(const struct shader_program *program, const char **why)
 {
@@ -70,13 +85,7 @@ static GString *shader_test(const struct shader_program *program, const char **w
         g_string_append_printf(test, "\n[%s shader]\n", sections[shader->facts.stage]);
         append_source(test, source);
     }
-    bool is_es = g_str_equal(newest.profile, "es");
-    g_autofree char *require =
-        g_strdup_printf("[require]\nGLSL %s>= %d.%02d\n%s", is_es ? "ES " : "", newest.number / 100,
-                        newest.number % 100,
-                        !is_separable(stages, newest.number, is_es) ? ""
-                        : is_es                                     ? "SSO ENABLED\n"
-                                : "GL_ARB_separate_shader_objects\nSSO ENABLED\n");
+    g_autofree char *require = requirements(stages, newest);
     return g_string_prepend(g_steal_pointer(&test), require);
 }
 
