@@ -1,6 +1,6 @@
 add_library(null_driver MODULE commands.c device.c entry.c environment.c instance.c objects.c
-                               queue.c shaders.c work.c)
-target_link_libraries(null_driver PRIVATE vulkan_headers Threads::Threads)
+                               queries.c queue.c shaders.c waits.c work.c)
+target_link_libraries(null_driver PRIVATE vulkan_headers Threads::Threads ${CMAKE_DL_LIBS})
 # Ignoring its arguments is what this driver is for.
 target_compile_options(null_driver PRIVATE -Wno-unused-parameter)
 

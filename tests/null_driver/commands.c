@@ -13,7 +13,7 @@ __attribute__((destructor)) static void free_spare_buffer(void)
     free(atomic_exchange(&spare_buffer, NULL));
 }
 
-static void add_op(VkCommandBuffer handle, struct null_op op)
+void null_add_op(VkCommandBuffer handle, struct null_op op)
 {
     struct null_commands *commands = null_commands_of(handle);
     if (commands->op_count == commands->op_capacity) {
@@ -34,7 +34,7 @@ void null_note(VkCommandBuffer handle, const char *format, ...)
     if (vasprintf(&line, format, arguments) < 0)
         abort();
     va_end(arguments);
-    add_op(handle, (struct null_op){.kind = NULL_OP_TRACE, .object = line});
+    null_add_op(handle, (struct null_op){.kind = NULL_OP_TRACE, .object = line});
 }
 
 static void reset(struct null_commands *commands)
@@ -135,13 +135,22 @@ static VKAPI_ATTR VkResult VKAPI_CALL BeginCommandBuffer(VkCommandBuffer handle,
     if (commands->loader.loaderData != commands->pool->device->loader.loaderData)
         null_complain("a command buffer lacks its device's loader data");
     reset(commands);
+    commands->began_with_lock = commands->pool->device->has_profiling_lock;
+    commands->in_statistics = commands->in_performance = false;
     commands->inside_pass = commands->level == VK_COMMAND_BUFFER_LEVEL_SECONDARY &&
                             (info->flags & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT);
     return VK_SUCCESS;
 }
 
+static void expect_no_query(VkCommandBuffer handle, const char *name)
+{
+    if (null_commands_of(handle)->in_statistics || null_commands_of(handle)->in_performance)
+        null_complain("%s while a query is active", name);
+}
+
 static VKAPI_ATTR VkResult VKAPI_CALL EndCommandBuffer(VkCommandBuffer handle)
 {
+    expect_no_query(handle, "vkEndCommandBuffer");
     null_commands_of(handle)->executable = true;
     return VK_SUCCESS;
 }
@@ -149,11 +158,12 @@ static VKAPI_ATTR VkResult VKAPI_CALL EndCommandBuffer(VkCommandBuffer handle)
 static VKAPI_ATTR void VKAPI_CALL CmdExecuteCommands(VkCommandBuffer handle, uint32_t count,
                                                      const VkCommandBuffer *secondaries)
 {
+    expect_no_query(handle, "vkCmdExecuteCommands");
     for (uint32_t i = 0; i < count; i++)
-        add_op(handle, (struct null_op){.kind = NULL_OP_EXECUTE, .object = secondaries[i]});
+        null_add_op(handle, (struct null_op){.kind = NULL_OP_EXECUTE, .object = secondaries[i]});
 }
 
-static void add_query_op(VkCommandBuffer handle, const char *name, struct null_op op)
+void null_add_query_op(VkCommandBuffer handle, const char *name, struct null_op op)
 {
     const struct null_commands *commands = null_commands_of(handle);
     const struct null_query_pool *queries = op.object;
@@ -164,29 +174,30 @@ static void add_query_op(VkCommandBuffer handle, const char *name, struct null_o
         null_complain("%s in a protected command buffer", name);
     else if (commands->pool->family == (is_timestamp ? NULL_FAMILY_UNTIMED : NULL_FAMILY_TRANSFER))
         null_complain("%s on a queue family that lacks it", name);
-    else if (commands->inside_pass && !is_timestamp)
+    else if (commands->inside_pass &&
+             (op.kind == NULL_OP_RESET_QUERIES || op.kind == NULL_OP_COPY_QUERIES))
         null_complain("%s inside a render pass", name);
     else if (!queries || op.first + op.count > queries->count)
         null_complain("%s outside its query pool", name);
     else
-        add_op(handle, op);
+        null_add_op(handle, op);
 }
 
 static VKAPI_ATTR void VKAPI_CALL CmdResetQueryPool(VkCommandBuffer handle, VkQueryPool pool,
                                                     uint32_t first, uint32_t count)
 {
-    add_query_op(handle, "vkCmdResetQueryPool",
-                 (struct null_op){.kind = NULL_OP_RESET_QUERIES,
-                                  .object = OBJECT_OF(pool),
-                                  .first = first,
-                                  .count = count});
+    null_add_query_op(handle, "vkCmdResetQueryPool",
+                      (struct null_op){.kind = NULL_OP_RESET_QUERIES,
+                                       .object = OBJECT_OF(pool),
+                                       .first = first,
+                                       .count = count});
 }
 
 static VKAPI_ATTR void VKAPI_CALL CmdWriteTimestamp(VkCommandBuffer handle,
                                                     VkPipelineStageFlagBits stage, VkQueryPool pool,
                                                     uint32_t query)
 {
-    add_query_op(
+    null_add_query_op(
         handle, "vkCmdWriteTimestamp",
         (struct null_op){
             .kind = NULL_OP_TIMESTAMP, .object = OBJECT_OF(pool), .first = query, .count = 1});
@@ -210,13 +221,15 @@ static VKAPI_ATTR void VKAPI_CALL CmdCopyQueryPoolResults(VkCommandBuffer handle
 {
     if (flags != (VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT))
         null_complain("only 64-bit copies that wait are implemented");
-    add_query_op(handle, "vkCmdCopyQueryPoolResults",
-                 (struct null_op){.kind = NULL_OP_COPY_QUERIES,
-                                  .object = OBJECT_OF(pool),
-                                  .first = first,
-                                  .count = count,
-                                  .destination = bytes_of(buffer, offset, count * stride),
-                                  .size = stride});
+    if (((struct null_query_pool *)OBJECT_OF(pool))->type == VK_QUERY_TYPE_PERFORMANCE_QUERY_KHR)
+        null_complain("the GPU cannot copy performance queries");
+    null_add_query_op(handle, "vkCmdCopyQueryPoolResults",
+                      (struct null_op){.kind = NULL_OP_COPY_QUERIES,
+                                       .object = OBJECT_OF(pool),
+                                       .first = first,
+                                       .count = count,
+                                       .destination = bytes_of(buffer, offset, count * stride),
+                                       .size = stride});
 }
 
 static VKAPI_ATTR void VKAPI_CALL CmdFillBuffer(VkCommandBuffer handle, VkBuffer buffer,
@@ -226,10 +239,10 @@ static VKAPI_ATTR void VKAPI_CALL CmdFillBuffer(VkCommandBuffer handle, VkBuffer
     if (size == VK_WHOLE_SIZE)
         size = ((struct null_buffer *)OBJECT_OF(buffer))->size - offset;
     NULL_NOTE(handle, "vkCmdFillBuffer");
-    add_op(handle, (struct null_op){.kind = NULL_OP_FILL,
-                                    .destination = bytes_of(buffer, offset, size),
-                                    .size = size,
-                                    .value = word});
+    null_add_op(handle, (struct null_op){.kind = NULL_OP_FILL,
+                                         .destination = bytes_of(buffer, offset, size),
+                                         .size = size,
+                                         .value = word});
 }
 
 /* Labels cost a real driver nothing unless a tool listens, so they are kept only for a trace. */

@@ -37,6 +37,25 @@ static void add_queues(struct null_device *device, const VkDeviceQueueCreateInfo
     }
 }
 
+static void enable_features(struct null_device *device, const VkDeviceCreateInfo *info)
+{
+    const VkPhysicalDeviceFeatures2 *chained =
+        null_find(info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
+    if (chained && info->pEnabledFeatures)
+        null_complain("features are given twice");
+    const VkPhysicalDeviceFeatures *features =
+        chained ? &chained->features : info->pEnabledFeatures;
+    device->has_statistics = features && features->pipelineStatisticsQuery;
+    if (features && features->multiDrawIndirect)
+        null_trace("feature multiDrawIndirect");
+
+    const VkStructureType type = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PERFORMANCE_QUERY_FEATURES_KHR;
+    const VkPhysicalDevicePerformanceQueryFeaturesKHR *performance = null_find(info->pNext, type);
+    if (performance && null_find(performance->pNext, type))
+        null_complain("features are given twice");
+    device->has_performance_queries = performance && performance->performanceCounterQueryPools;
+}
+
 static VKAPI_ATTR VkResult VKAPI_CALL CreateDevice(VkPhysicalDevice gpu,
                                                    const VkDeviceCreateInfo *info,
                                                    const VkAllocationCallbacks *allocator,
@@ -55,6 +74,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL CreateDevice(VkPhysicalDevice gpu,
     struct null_device *device = null_allocate(sizeof *device);
     set_loader_magic_value(device);
     device->extensions = extensions;
+    enable_features(device, info);
     device->debug_utils = ((struct null_gpu *)gpu)->debug_utils;
     for (uint32_t i = 0; i < info->queueCreateInfoCount; i++)
         add_queues(device, &info->pQueueCreateInfos[i]);
@@ -62,10 +82,15 @@ static VKAPI_ATTR VkResult VKAPI_CALL CreateDevice(VkPhysicalDevice gpu,
     return VK_SUCCESS;
 }
 
-static VKAPI_ATTR void VKAPI_CALL DestroyDevice(VkDevice device,
+static VKAPI_ATTR void VKAPI_CALL DestroyDevice(VkDevice handle,
                                                 const VkAllocationCallbacks *allocator)
 {
+    struct null_device *device = (struct null_device *)handle;
     null_trace("vkDestroyDevice");
+    if (device->has_profiling_lock)
+        null_complain("the profiling lock was never released");
+    for (uint32_t i = 0; i < device->queue_count; i++)
+        null_stop_thread(&device->queues[i]);
     free(device);
 }
 
@@ -157,20 +182,6 @@ static VKAPI_ATTR VkResult VKAPI_CALL BindBufferMemory(VkDevice device, VkBuffer
     return VK_SUCCESS;
 }
 
-static VKAPI_ATTR VkResult VKAPI_CALL CreateQueryPool(VkDevice device,
-                                                      const VkQueryPoolCreateInfo *info,
-                                                      const VkAllocationCallbacks *allocator,
-                                                      VkQueryPool *out)
-{
-    if (null_fails("vkCreateQueryPool"))
-        return VK_ERROR_OUT_OF_DEVICE_MEMORY;
-    struct null_query_pool *pool =
-        null_allocate(sizeof *pool + info->queryCount * sizeof *pool->queries);
-    pool->count = info->queryCount;
-    *out = (VkQueryPool)pool;
-    return VK_SUCCESS;
-}
-
 static VKAPI_ATTR VkResult VKAPI_CALL
 GetCalibratedTimestamps(VkDevice device, uint32_t count, const VkCalibratedTimestampInfoEXT *infos,
                         uint64_t *out, uint64_t *deviation)
@@ -234,7 +245,6 @@ const struct null_function null_device_functions[] = {
     NULL_CORE(GetBufferMemoryRequirements),
     NULL_CORE(GetImageMemoryRequirements),
     NULL_CORE(BindBufferMemory),
-    NULL_CORE(CreateQueryPool),
     NULL_ALIAS(FreeMemory, null_free_object, NULL),
     NULL_ALIAS(DestroyBuffer, null_free_object, NULL),
     NULL_ALIAS(DestroyFence, null_free_object, NULL),

@@ -1,5 +1,6 @@
 /* tests/null_driver/driver.h: what the null driver's files share. */
 #pragma once
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -16,7 +17,8 @@
 /* Settings and diagnostics: environment.c */
 
 struct null_settings {
-    bool tracing, steady, share_handles;
+    bool tracing, steady, share_handles, threads;
+    bool (*work)(uint64_t ticks); /* null_driver_work, or NULL */
     float period;
     uint64_t valid_mask;
     uint32_t valid_bits;
@@ -61,7 +63,8 @@ VKAPI_ATTR VkResult VKAPI_CALL null_succeed(void);
 
 extern const struct null_function null_instance_functions[], null_physical_functions[],
     null_device_functions[], null_object_functions[], null_shader_functions[],
-    null_command_functions[], null_work_functions[], null_queue_functions[];
+    null_command_functions[], null_work_functions[], null_queue_functions[], null_query_functions[],
+    null_physical_query_functions[], null_wait_functions[];
 
 /* Instances and devices */
 
@@ -81,11 +84,19 @@ struct null_queue {
     atomic_bool in_use;
     bool hung;
     uint64_t ticks, random;
+    uint64_t work;                                  /* ticks, without jitter or idling */
+    const struct null_commands *primary;            /* that is running, */
+    const struct null_query_pool *performance_pool; /* and the one that it has used */
+
+    bool has_thread;
+    pthread_t thread;
+    struct null_job *jobs;
 };
 
 struct null_device {
     VK_LOADER_DATA loader;
-    bool debug_utils;
+    bool debug_utils, has_statistics, has_performance_queries, has_profiling_lock;
+    atomic_bool is_lost;
     uint64_t extensions; /* of null_extension_bit */
     uint32_t queue_count;
     struct null_queue queues[NULL_FAMILY_COUNT * NULL_QUEUES_PER_FAMILY];
@@ -120,11 +131,17 @@ struct null_buffer {
     char *bytes;
 };
 
+enum null_query_state { NULL_QUERY_UNDEFINED, NULL_QUERY_RESET, NULL_QUERY_WRITTEN };
+
 struct null_query_pool {
-    uint32_t count;
+    VkQueryType type;
+    VkQueryPipelineStatisticFlags statistics;
+    uint32_t family, counters[8]; /* of performance queries */
+    uint32_t count, value_count;
     struct null_query {
-        enum { NULL_QUERY_UNDEFINED, NULL_QUERY_RESET, NULL_QUERY_WRITTEN } state;
+        enum null_query_state state;
         uint64_t value;
+        const struct null_commands *reset_by; /* a primary buffer */
     } queries[];
 };
 
@@ -140,12 +157,16 @@ struct null_op {
         NULL_OP_RESET_QUERIES,
         NULL_OP_TIMESTAMP,
         NULL_OP_COPY_QUERIES,
+        NULL_OP_BEGIN_QUERY,
+        NULL_OP_END_QUERY,
+        NULL_OP_SET_EVENT,
+        NULL_OP_WAIT_EVENT,
         NULL_OP_FILL,
         NULL_OP_EXECUTE,
     } kind;
     uint32_t first, count, value; /* value: the fill word */
     uint64_t ticks;               /* the cost of everything recorded before */
-    void *object;                 /* a query pool, a secondary buffer or an owned trace line */
+    void *object;                 /* a pool, event, secondary buffer or owned trace line */
     char *destination;
     VkDeviceSize size; /* of a fill, or a copy's stride */
 };
@@ -155,7 +176,8 @@ struct null_commands {
     uint64_t ticks;
     struct null_op *ops;
     size_t op_count, op_capacity;
-    bool inside_pass, executable, pending;
+    bool inside_pass, executable, began_with_lock, in_statistics, in_performance;
+    atomic_int pending;
     VkCommandBufferLevel level;
     struct null_command_pool *pool;
     struct null_commands *next;
@@ -172,6 +194,21 @@ static inline struct null_commands *null_commands_of(VkCommandBuffer handle)
 {
     return (struct null_commands *)handle;
 }
+
+void null_add_op(VkCommandBuffer handle, struct null_op op);
+void null_add_query_op(VkCommandBuffer handle, const char *name, struct null_op op);
+
+/* Execution */
+
+void null_execute(struct null_queue *queue, const struct null_commands *primary);
+void null_run_query_edge(struct null_queue *queue, const struct null_op *op);
+void null_run_event(const struct null_queue *queue, const struct null_op *op);
+void null_lose_device(struct null_device *device);
+
+/* With NULL_DRIVER_THREADS. */
+void null_defer(struct null_queue *queue, const VkSubmitInfo *batch, VkFence fence);
+void null_await_jobs(struct null_queue *queue);
+void null_stop_thread(struct null_queue *queue);
 
 /* Keeps a trace line for when the buffer executes. Free when there is no trace. */
 #define NULL_NOTE(handle, ...) (null_settings.tracing ? null_note(handle, __VA_ARGS__) : (void)0)

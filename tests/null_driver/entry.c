@@ -23,13 +23,19 @@ static const struct null_function *find_in(const struct null_function *table, co
 static const struct null_function *find_device_function(const char *name)
 {
     static const struct null_function *const tables[] = {
-        null_device_functions,  null_object_functions, null_shader_functions,
-        null_command_functions, null_work_functions,   null_queue_functions,
+        null_device_functions, null_object_functions, null_shader_functions, null_command_functions,
+        null_work_functions,   null_queue_functions,  null_query_functions,  null_wait_functions,
     };
     const struct null_function *function = NULL;
     for (size_t i = 0; i < COUNT_OF(tables) && !function; i++)
         function = find_in(tables[i], name);
     return function;
+}
+
+static const struct null_function *find_physical_function(const char *name)
+{
+    const struct null_function *function = find_in(null_physical_functions, name);
+    return function ? function : find_in(null_physical_query_functions, name);
 }
 
 static PFN_vkVoidFunction address_if_offered(const struct null_function *function)
@@ -56,7 +62,7 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL GetDeviceProcAddr(VkDevice devic
 EXPORTED PFN_vkVoidFunction VKAPI_CALL vk_icdGetPhysicalDeviceProcAddr(VkInstance instance,
                                                                        const char *pName)
 {
-    return address_if_offered(find_in(null_physical_functions, pName));
+    return address_if_offered(find_physical_function(pName));
 }
 
 EXPORTED PFN_vkVoidFunction VKAPI_CALL vk_icdGetInstanceProcAddr(VkInstance instance,
@@ -66,7 +72,7 @@ EXPORTED PFN_vkVoidFunction VKAPI_CALL vk_icdGetInstanceProcAddr(VkInstance inst
         return (PFN_vkVoidFunction)GetDeviceProcAddr;
     const struct null_function *function = find_in(null_instance_functions, pName);
     if (!function)
-        function = find_in(null_physical_functions, pName);
+        function = find_physical_function(pName);
     return address_if_offered(function ? function : find_device_function(pName));
 }
 

@@ -1,4 +1,5 @@
 /* Settings, the clock and diagnostics. */
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -37,11 +38,14 @@ __attribute__((constructor)) static void read_settings(void)
         .tracing = trace_file >= 0,
         .steady = number_from("NULL_DRIVER_STEADY", 0) != 0,
         .share_handles = number_from("NULL_DRIVER_SHARE_HANDLES", 0) != 0,
+        .threads = number_from("NULL_DRIVER_THREADS", 0) != 0,
         .period = (float)number_from("NULL_DRIVER_PERIOD", 1),
         .valid_bits = bits,
         .valid_mask = UINT64_MAX >> (64 - bits),
         .hang_after = (uint64_t)number_from("NULL_DRIVER_HANG_AFTER", 1e18),
     };
+    void *work = dlsym(RTLD_DEFAULT, "null_driver_work");
+    memcpy(&null_settings.work, &work, sizeof work);
 
     /* Far from the host's clock, so that a missing calibration shows. */
     first_ticks = UINT64_C(1) << 56;

@@ -29,6 +29,7 @@ static const char *const device_extensions[] = {
     "VK_KHR_draw_indirect_count",
     "VK_KHR_dynamic_rendering",
     "VK_KHR_maintenance10",
+    "VK_KHR_performance_query",
     "VK_KHR_pipeline_binary",
     "VK_KHR_ray_tracing_maintenance1",
     "VK_KHR_ray_tracing_pipeline",
@@ -134,13 +135,19 @@ static VKAPI_ATTR void VKAPI_CALL GetPhysicalDeviceProperties2(VkPhysicalDevice 
 static VKAPI_ATTR void VKAPI_CALL GetPhysicalDeviceFeatures(VkPhysicalDevice gpu,
                                                             VkPhysicalDeviceFeatures *out)
 {
-    *out = (VkPhysicalDeviceFeatures){.multiDrawIndirect = VK_TRUE};
+    *out = (VkPhysicalDeviceFeatures){.multiDrawIndirect = VK_TRUE,
+                                      .pipelineStatisticsQuery =
+                                          !null_hides("pipelineStatisticsQuery")};
 }
 
 static VKAPI_ATTR void VKAPI_CALL GetPhysicalDeviceFeatures2(VkPhysicalDevice gpu,
                                                              VkPhysicalDeviceFeatures2 *out)
 {
     GetPhysicalDeviceFeatures(gpu, &out->features);
+    VkPhysicalDevicePerformanceQueryFeaturesKHR *performance = (void *)null_find(
+        out->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PERFORMANCE_QUERY_FEATURES_KHR);
+    if (performance)
+        performance->performanceCounterQueryPools = VK_TRUE;
 }
 
 static VKAPI_ATTR void VKAPI_CALL GetPhysicalDeviceFormatProperties(VkPhysicalDevice gpu,
@@ -260,6 +267,7 @@ const struct null_function null_physical_functions[] = {
     NULL_CORE(EnumerateDeviceExtensionProperties),
     NULL_CORE(GetPhysicalDeviceFeatures),
     NULL_CORE(GetPhysicalDeviceFeatures2),
+    NULL_ALIAS(GetPhysicalDeviceFeatures2KHR, GetPhysicalDeviceFeatures2, NULL),
     NULL_CORE(GetPhysicalDeviceFormatProperties),
     NULL_CORE(GetPhysicalDeviceMemoryProperties),
     NULL_CORE(GetPhysicalDeviceProperties),

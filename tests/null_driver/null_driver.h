@@ -1,8 +1,9 @@
 /* tests/null_driver/null_driver.h: what a test or benchmark may know about the null driver.
  *
- * The driver draws nothing. It executes only timestamps, query copies and buffer fills, at once,
- * inside the submit. Its GPU clock ticks with CLOCK_MONOTONIC, and each command moves its queue's
- * time on by a fixed cost, so the timestamps of a busy queue lie in the host's future.
+ * The driver draws nothing. It executes only queries, events and buffer fills, at once, inside the
+ * submit. Its GPU clock ticks with CLOCK_MONOTONIC, and each command moves its queue's time on by a
+ * fixed cost, so the timestamps of a busy queue lie in the host's future. Every pipeline statistic
+ * counts those costs.
  *
  * Misuse that a real driver would punish is reported on stderr, after NULL_DRIVER_COMPLAINT.
  *
@@ -10,7 +11,7 @@
  *
  *   NULL_DRIVER_TRACE=FILE        append a line for each call of interest; commands appear when
  *                                 they execute, with those of secondary buffers in place
- *   NULL_DRIVER_HIDE=NAMES        extensions and functions not to offer, with commas between
+ *   NULL_DRIVER_HIDE=NAMES        extensions, functions and features not to offer, between commas
  *   NULL_DRIVER_STEADY=1          durations are exactly the costs below, without jitter, and a
  *                                 submit takes that long, so no timestamp lies in the future
  *   NULL_DRIVER_PERIOD=NS         timestampPeriod (1)
@@ -19,8 +20,11 @@
  *   NULL_DRIVER_HANG_AFTER=N      the GPU finishes N submits and never another
  *   NULL_DRIVER_FAIL=FUNCTION     that function always runs out of memory
  *   NULL_DRIVER_SHARE_HANDLES=1   live objects with equal contents have the same handle
+ *   NULL_DRIVER_THREADS=1         vkQueueSubmit leaves its work to a thread of the queue, which
+ *                                 heeds a batch's first timeline wait and signal
  */
 #pragma once
+#include <stdbool.h>
 #include <vulkan/vulkan_core.h>
 
 #define NULL_DRIVER_DEVICE_NAME "Null GPU"
@@ -32,6 +36,20 @@ enum {
     NULL_TICKS_PER_VERTEX = 100,    /* vkCmdDraw and vkCmdDrawIndexed */
     NULL_TICKS_PER_COMMAND = 4000,  /* any other draw, dispatch, trace or transfer */
 };
+
+/* If the program exports this, the GPU calls it as it spends ticks on the app's commands. False
+ * loses the device. */
+__attribute__((visibility("default"))) bool null_driver_work(uint64_t ticks);
+
+/* VK_KHR_performance_query has these counters, for work of T ticks:
+ *
+ *   Tile bytes   2 T        only on the graphics family, and only outside a render pass
+ *   Ticks        T          Rival      T, but never in one pass with Ticks
+ *   Debt         -T         Deep debt  -T * 2^32
+ *   Busy         T / 1024   Heat       T + 1/4
+ *   Whole        only for whole command buffers
+ *
+ * The untimed and transfer families have none. Results cannot be copied by the GPU. */
 
 enum null_family {
     NULL_FAMILY_GRAPHICS, /* can be protected */

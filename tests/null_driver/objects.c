@@ -162,7 +162,6 @@ const struct null_function null_object_functions[] = {
     UNIQUE_OBJECT(DescriptorSetLayout),
     UNIQUE_OBJECT(PipelineLayout),
     UNIQUE_OBJECT(Sampler),
-    UNIQUE_OBJECT(Semaphore),
     NULL_CORE(AllocateDescriptorSets),
     NULL_IGNORED(UpdateDescriptorSets),
     NULL_EXTENSION(SetDebugUtilsObjectNameEXT, "VK_EXT_debug_utils"),

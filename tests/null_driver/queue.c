@@ -1,4 +1,4 @@
-/* Submits, which execute at once, and fences. */
+/* Submits and fences. */
 #include <inttypes.h>
 #include <string.h>
 
@@ -21,6 +21,9 @@ static bool gpu_is_hung(void)
 static void spend(struct null_queue *queue, uint64_t ticks)
 {
     queue->ticks += ticks;
+    queue->work += ticks;
+    if (ticks && null_settings.work && !null_settings.work(ticks))
+        null_lose_device(queue->device);
     if (null_settings.steady) {
         if (ticks)
             null_sleep_until(queue->ticks);
@@ -39,7 +42,8 @@ static void write_timestamp(const struct null_queue *queue, struct null_query *q
 {
     if (query->state != NULL_QUERY_RESET)
         null_complain("a timestamp was written to a query that was not reset");
-    *query = (struct null_query){NULL_QUERY_WRITTEN, queue->ticks & null_settings.valid_mask};
+    query->state = NULL_QUERY_WRITTEN;
+    query->value = queue->ticks & null_settings.valid_mask;
     if (null_settings.tracing)
         null_trace("timestamp %" PRIu64, query->value);
 }
@@ -50,7 +54,9 @@ static void copy_queries(const struct null_op *op)
     for (uint32_t i = 0; i < op->count; i++) {
         if (queries[i].state != NULL_QUERY_WRITTEN)
             null_complain("the GPU would wait for ever for a query that was not written");
-        memcpy(op->destination + i * op->size, &queries[i].value, sizeof queries[i].value);
+        uint64_t *values = (uint64_t *)(op->destination + i * op->size);
+        for (uint32_t v = 0; v < ((struct null_query_pool *)op->object)->value_count; v++)
+            values[v] = queries[i].value;
     }
 }
 
@@ -70,19 +76,30 @@ static void execute(struct null_queue *queue, const struct null_commands *comman
         const struct null_op *op = &commands->ops[i];
         spend(queue, op->ticks - spent);
         spent = op->ticks;
+        if (queue->device->is_lost)
+            return;
         switch (op->kind) {
         case NULL_OP_TRACE:
             null_trace("%s", (const char *)op->object);
             break;
         case NULL_OP_RESET_QUERIES:
             for (uint32_t query = 0; query < op->count; query++)
-                queries_of(op)[query].state = NULL_QUERY_RESET;
+                queries_of(op)[query] =
+                    (struct null_query){NULL_QUERY_RESET, .reset_by = queue->primary};
             break;
         case NULL_OP_TIMESTAMP:
             write_timestamp(queue, queries_of(op));
             break;
         case NULL_OP_COPY_QUERIES:
             copy_queries(op);
+            break;
+        case NULL_OP_BEGIN_QUERY:
+        case NULL_OP_END_QUERY:
+            null_run_query_edge(queue, op);
+            break;
+        case NULL_OP_SET_EVENT:
+        case NULL_OP_WAIT_EVENT:
+            null_run_event(queue, op);
             break;
         case NULL_OP_FILL:
             fill(op);
@@ -95,6 +112,14 @@ static void execute(struct null_queue *queue, const struct null_commands *comman
     spend(queue, commands->ticks - spent);
 }
 
+void null_execute(struct null_queue *queue, const struct null_commands *primary)
+{
+    queue->primary = primary;
+    queue->performance_pool = NULL;
+    if (!queue->device->is_lost)
+        execute(queue, primary);
+}
+
 static void run(struct null_queue *queue, VkCommandBuffer handle, bool protected_batch)
 {
     struct null_commands *commands = null_commands_of(handle);
@@ -105,9 +130,9 @@ static void run(struct null_queue *queue, VkCommandBuffer handle, bool protected
     if (commands->pool->is_protected != protected_batch)
         null_complain("a batch mixes protected and unprotected work");
     if (queue->hung)
-        commands->pending = true;
-    else
-        execute(queue, commands);
+        commands->pending = 1;
+    else if (!null_settings.threads)
+        null_execute(queue, commands);
 }
 
 /* `chain` is that of the first batch. */
@@ -116,13 +141,15 @@ static VkResult begin_submit(struct null_queue *queue, const void *chain, bool h
     const struct null_probe *probe = null_find(chain, NULL_STRUCTURE_TYPE_PROBE);
     if (probe && probe->result != VK_SUCCESS)
         return probe->result;
+    if (queue->device->is_lost)
+        return VK_ERROR_DEVICE_LOST;
     if (atomic_exchange(&queue->in_use, true))
         null_complain("two threads use one queue at once");
 
     submits_accepted += has_batches;
     queue->hung = gpu_is_hung();
     uint64_t now = null_ticks_at(null_host_ns());
-    if (queue->ticks < now)
+    if (!null_settings.threads && queue->ticks < now)
         queue->ticks = now;
     return VK_SUCCESS;
 }
@@ -132,7 +159,9 @@ static VkResult end_submit(struct null_queue *queue, VkFence handle)
     struct fence *fence = OBJECT_OF(handle);
     if (fence && fence->signaled)
         null_complain("a submit was given a fence that is already signalled");
-    if (!queue->hung)
+    if (null_settings.threads)
+        null_defer(queue, &(VkSubmitInfo){0}, handle);
+    else if (!queue->hung)
         null_signal(handle);
     atomic_store_explicit(&queue->in_use, false, memory_order_release);
     return VK_SUCCESS;
@@ -156,6 +185,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL QueueSubmit(VkQueue handle, uint32_t count
         null_trace_probes("vkQueueSubmit", batch->pNext);
         for (uint32_t j = 0; j < batch->commandBufferCount; j++)
             run(queue, batch->pCommandBuffers[j], protection && protection->protectedSubmit);
+        if (null_settings.threads)
+            null_defer(queue, batch, VK_NULL_HANDLE);
     }
     return end_submit(queue, fence);
 }
@@ -195,12 +226,22 @@ static VKAPI_ATTR void VKAPI_CALL QueueEndDebugUtilsLabelEXT(VkQueue queue)
     null_trace("vkQueueEndDebugUtilsLabelEXT");
 }
 
-static VKAPI_ATTR VkResult VKAPI_CALL wait_idle(void *queue_or_device)
+static VKAPI_ATTR VkResult VKAPI_CALL QueueWaitIdle(VkQueue handle)
 {
-    if (!gpu_is_hung())
-        return VK_SUCCESS;
-    null_complain("a wait for an idle GPU would never end");
-    return VK_ERROR_DEVICE_LOST;
+    struct null_queue *queue = (struct null_queue *)handle;
+    if (gpu_is_hung())
+        null_complain("a wait for an idle GPU would never end");
+    null_await_jobs(queue);
+    return gpu_is_hung() || queue->device->is_lost ? VK_ERROR_DEVICE_LOST : VK_SUCCESS;
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL DeviceWaitIdle(VkDevice handle)
+{
+    struct null_device *device = (struct null_device *)handle;
+    VkResult result = VK_SUCCESS;
+    for (uint32_t i = 0; i < device->queue_count; i++)
+        result = QueueWaitIdle((VkQueue)&device->queues[i]);
+    return result;
 }
 
 void null_signal(VkFence fence)
@@ -255,8 +296,8 @@ const struct null_function null_queue_functions[] = {
     NULL_CORE(ResetFences),
     NULL_CORE(GetFenceStatus),
     NULL_CORE(WaitForFences),
-    NULL_ALIAS(QueueWaitIdle, wait_idle, NULL),
-    NULL_ALIAS(DeviceWaitIdle, wait_idle, NULL),
+    NULL_CORE(QueueWaitIdle),
+    NULL_CORE(DeviceWaitIdle),
     NULL_ALIAS(QueueSubmit2KHR, QueueSubmit2, "VK_KHR_synchronization2"),
     NULL_EXTENSION(QueuePresentKHR, "VK_KHR_swapchain"),
     NULL_EXTENSION(QueueBeginDebugUtilsLabelEXT, "VK_EXT_debug_utils"),
