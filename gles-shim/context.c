@@ -20,6 +20,8 @@ static void mark_edge(struct shim_context *context)
         return;
     shim_close_label(context);
     context->edge = shim_timestamp(context);
+    if (context->counting)
+        shim_span_end(context);
     context->at_edge = true;
 }
 
@@ -34,7 +36,9 @@ static void set_timer(struct cap_recording *recording, int edge, struct shim_sta
 static void enter_pass(struct shim_context *context, struct cap_recording *recording)
 {
     mark_edge(context);
-    set_timer(recording, 0, context->edge);
+    bool waited = context->counting &&
+                  shim_span_begin(context, cap_recording_open_pass(recording)->operation);
+    set_timer(recording, 0, waited ? shim_timestamp(context) : context->edge);
     shim_open_label(context, recording);
 }
 
@@ -74,6 +78,8 @@ static void on_ended(void *argument, struct cap_recording *recording)
         cap_stream_end_submit(context->stream);
     if (execution != CAP_UNKNOWN && pass->timing == CAP_TIMING_MEASURED)
         shim_await_time(context, execution, pass, submit.host_ns);
+    if (context->counting)
+        shim_span_recorded(context, pass->operation, execution);
     shim_fill_stored_textures(context);
 }
 
@@ -104,6 +110,8 @@ void shim_begin_plan(struct shim_context *context)
         enter_pass(context, &passes->plan.recording);
     } else if (passes->recording.open) {
         mark_edge(context);
+        if (context->counting)
+            shim_span_settle(context);
     }
 }
 
@@ -114,6 +122,8 @@ void shim_end_plan(struct shim_context *context, bool accepted, bool collect)
     if (passes->plan.recording.open && !shim_plan_is_nested(passes)) {
         shim_close_label(context);
         set_timer(&passes->plan.recording, 1, shim_timestamp(context));
+        if (context->counting)
+            shim_span_end(context);
     }
     if (accepted)
         shim_plan_commit(passes);
@@ -123,7 +133,7 @@ void shim_end_plan(struct shim_context *context, bool accepted, bool collect)
     context->stale |= SHIM_STALE_PASS;
     /* Asking for a result can flush, which must not happen inside a pass. */
     if (collect && !passes->recording.open)
-        shim_collect_times(context);
+        shim_collect_results(context);
 }
 
 void shim_begin_split(struct shim_context *context, enum cap_end cause)
@@ -166,7 +176,7 @@ void shim_end_swap(struct shim_context *context, struct shim_surface *surface)
         present(context, surface->is_window ? NULL : surface->samples);
         pthread_mutex_unlock(&surface->lock);
         cap_stream_frame(context->stream, CAP_FRAME_PRESENT);
-        shim_collect_times(context);
+        shim_collect_results(context);
     }
     context->at_edge = false;
     context->stale |= SHIM_STALE_TARGET | SHIM_STALE_PASS;
@@ -317,6 +327,8 @@ void shim_context_free(struct shim_context *context)
     shim_vertex_arrays_finish(&context->vertex_arrays);
     shim_framebuffers_finish(&context->framebuffers);
     shim_programs_finish(&context->programs);
+    if (context->counting)
+        shim_counting_free(context);
     free(context->trial);
     free(context->timers.queries);
     free(context->units.stored.items);
@@ -381,6 +393,7 @@ bool shim_context_start(struct shim_context *context)
     context->units.count = (uint32_t)CAP_MIN(
         shim_driver_integer(gl, GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS), SHIM_TEXTURE_UNITS);
     shim_labels_start(context);
+    shim_counting_start(context);
     shim_trial_start(context);
     return true;
 }

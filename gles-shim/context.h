@@ -3,6 +3,7 @@
 #pragma once
 #include "capture/map.h"
 #include "capture/stream.h"
+#include "gles-shim/counters/counting.h"
 #include "gles-shim/driver.h"
 #include "gles-shim/framebuffers.h"
 #include "gles-shim/labels.h"
@@ -68,7 +69,8 @@ struct shim_context {
     struct cap_stream *stream; /* NULL until the context is first current */
     uint32_t device, queue;
     struct shim_errors errors;
-    struct shim_trial *trial; /* NULL outside a trial */
+    struct shim_counting *counting; /* NULL without counters */
+    struct shim_trial *trial;       /* NULL outside a trial */
 
     /* Set from the moment that an edge has its timestamp until other work follows. */
     bool at_edge;

@@ -80,8 +80,6 @@ static void load_timers(struct shim_driver *gl)
         return;
     LOAD_AS(QueryCounter, suffix);
     gl->timestamp_bits = (uint32_t)CAP_MIN(bits, 64);
-    gl->has_query_buffers =
-        !gl->es && (gl->version >= 44 || shim_driver_has(gl, "GL_ARB_query_buffer_object"));
     if (shim_driver_is(gl, 30, 32))
         LOAD(GetInteger64v);
 }
@@ -108,6 +106,10 @@ bool shim_driver_load(struct shim_driver *gl)
         LOAD(GetBufferParameteri64v) && LOAD(IsBuffer))
         LOAD(GetProgramInterfaceiv);
     load_labels(gl);
+    if (shim_driver_is(gl, 30, 20) && LOAD(DeleteQueries))
+        LOAD(GenQueries);
+    gl->has_query_buffers =
+        !gl->es && (gl->version >= 44 || shim_driver_has(gl, "GL_ARB_query_buffer_object"));
     load_timers(gl);
     return true;
 }

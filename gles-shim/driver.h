@@ -45,9 +45,9 @@ struct shim_driver {
     PFNGLPOPDEBUGGROUPPROC PopDebugGroup;
     PFNGLPUSHGROUPMARKEREXTPROC PushGroupMarker;
     PFNGLPOPGROUPMARKEREXTPROC PopGroupMarker;
-    PFNGLQUERYCOUNTEREXTPROC QueryCounter; /* with it, the rest */
-    PFNGLGENQUERIESPROC GenQueries;
+    PFNGLGENQUERIESPROC GenQueries; /* with it, the next */
     PFNGLDELETEQUERIESPROC DeleteQueries;
+    PFNGLQUERYCOUNTEREXTPROC QueryCounter; /* with it, the two before and the rest */
     PFNGLGETQUERYOBJECTUIVPROC GetQueryObjectuiv;
     PFNGLGETQUERYOBJECTUI64VEXTPROC GetQueryObjectui64v;
     uint32_t timestamp_bits;

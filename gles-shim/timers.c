@@ -2,6 +2,7 @@
 #include "gles-shim/context.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { QUERIES = 4096, BATCH = 64 };
 
@@ -41,13 +42,8 @@ static struct shim_queries *queries_of(struct shim_context *context)
     if (!queries)
         return NULL;
     queries->clock = (struct cap_gpu_clock){.tick_ns = 1, .valid_bits = context->gl.timestamp_bits};
-    context->gl.GenQueries(QUERIES, queries->names);
-    timers->lowest_name = UINT32_MAX;
-    for (uint32_t i = 0; i < QUERIES; i++) {
-        queries->free_names[i] = queries->names[i];
-        timers->lowest_name = CAP_MIN(timers->lowest_name, queries->names[i]);
-        timers->highest_name = CAP_MAX(timers->highest_name, queries->names[i]);
-    }
+    timers->names = shim_query_names_generate(&context->gl, queries->names, QUERIES);
+    memcpy(queries->free_names, queries->names, sizeof(queries->names));
     return queries;
 }
 
@@ -153,14 +149,9 @@ static void record_times(struct shim_context *context, uint32_t count)
     }
 }
 
-static void take_results(struct shim_context *context)
+static void take_times(struct shim_context *context)
 {
-    const struct shim_driver *gl = &context->gl;
     struct shim_queries *queries = context->timers.queries;
-    /* With a query buffer bound, our pointers would be taken for offsets into it. */
-    GLint buffer = gl->has_query_buffers ? shim_driver_integer(gl, GL_QUERY_BUFFER_BINDING) : 0;
-    if (buffer)
-        gl->BindBuffer(GL_QUERY_BUFFER, 0);
     uint32_t ready = count_ready(context);
     if (was_disjoint(context)) {
         queries->first_awaited = queries->end_awaited;
@@ -168,8 +159,6 @@ static void take_results(struct shim_context *context)
     } else if (ready) {
         record_times(context, ready);
     }
-    if (buffer)
-        gl->BindBuffer(GL_QUERY_BUFFER, (GLuint)buffer);
 }
 
 static void retire_stamps(struct shim_queries *queries)
@@ -183,11 +172,24 @@ static void retire_stamps(struct shim_queries *queries)
     }
 }
 
-void shim_collect_times(struct shim_context *context)
+void shim_collect_results(struct shim_context *context)
 {
+    const struct shim_driver *gl = &context->gl;
     struct shim_queries *queries = context->timers.queries;
-    if (queries && queries->first_awaited != queries->end_awaited)
-        take_results(context);
+    bool times = queries && queries->first_awaited != queries->end_awaited;
+    bool counters = context->counting && shim_counting_awaits(context);
+    /* With a query buffer bound, our pointers would be taken for offsets into it. */
+    GLint buffer = (times || counters) && gl->has_query_buffers
+                       ? shim_driver_integer(gl, GL_QUERY_BUFFER_BINDING)
+                       : 0;
+    if (buffer)
+        gl->BindBuffer(GL_QUERY_BUFFER, 0);
+    if (times)
+        take_times(context);
+    if (counters)
+        shim_counting_collect(context);
+    if (buffer)
+        gl->BindBuffer(GL_QUERY_BUFFER, (GLuint)buffer);
     /* An open pass needs its timestamps, and is not awaited yet. */
     if (queries && !context->passes.recording.open)
         retire_stamps(queries);
@@ -195,26 +197,29 @@ void shim_collect_times(struct shim_context *context)
 
 bool shim_owns_query(const struct shim_context *context, GLuint name)
 {
-    const struct shim_timers *timers = &context->timers;
-    if (!timers->queries || name < timers->lowest_name || name > timers->highest_name)
-        return false;
-    if (timers->highest_name - timers->lowest_name == QUERIES - 1)
-        return true;
-    for (uint32_t i = 0; i < QUERIES; i++)
-        if (timers->queries->names[i] == name)
-            return true;
-    return false;
+    return shim_query_names_hold(&context->timers.names, name) ||
+           (context->counting && shim_counting_owns_query(context, name));
+}
+
+void shim_hide_current_query(const struct shim_context *context, GLenum question, GLint *answer)
+{
+    if (context->counting && question == GL_CURRENT_QUERY && answer &&
+        shim_owns_query(context, (GLuint)*answer))
+        *answer = 0;
 }
 
 void shim_yield_queries(struct shim_context *context, GLsizei count, const GLuint *names)
 {
     struct shim_timers *timers = &context->timers;
     for (GLsizei i = 0; names && i < count; i++)
-        if (shim_owns_query(context, names[i])) {
+        if (shim_query_names_hold(&timers->names, names[i])) {
             context->gl.DeleteQueries(QUERIES, timers->queries->names);
             free(timers->queries);
             timers->queries = NULL;
+            timers->names = (struct shim_query_names){0};
             timers->given_up = true;
+        } else if (context->counting && shim_counting_owns_query(context, names[i])) {
+            shim_counting_yield_queries(context);
         }
 }
 
@@ -222,6 +227,8 @@ void shim_query_begins(struct shim_context *context, GLenum target, GLuint name)
 {
     struct shim_timers *timers = &context->timers;
     shim_yield_queries(context, 1, &name);
+    if (context->counting)
+        shim_counting_give_way(context, target);
     context->stale |= SHIM_STALE_PASS;
     for (size_t i = 0; i < CAP_COUNT(timers->app_active); i++)
         if (!timers->app_active[i].target) {
@@ -234,6 +241,8 @@ void shim_query_begins(struct shim_context *context, GLenum target, GLuint name)
 void shim_query_ends(struct shim_context *context, GLenum target)
 {
     struct shim_timers *timers = &context->timers;
+    if (context->counting)
+        shim_counting_give_way(context, target);
     for (size_t i = 0; i < CAP_COUNT(timers->app_active); i++)
         if (timers->app_active[i].target == target) {
             timers->app_active[i].target = 0;

@@ -2,7 +2,7 @@
 #pragma once
 #include "capture/gpu_clock.h"
 #include "capture/recording.h"
-#include "gles-shim/gl.h"
+#include "gles-shim/query_names.h"
 
 struct shim_context;
 
@@ -13,7 +13,7 @@ struct shim_stamp {
 
 struct shim_timers {
     struct shim_queries *queries; /* NULL until the first timestamp */
-    GLuint lowest_name, highest_name;
+    struct shim_query_names names;
     bool given_up;
     /* Reading GL_GPU_DISJOINT_EXT clears it, so whoever reads it tells the other. */
     bool disjoint_for_app, disjoint_for_us;
@@ -29,10 +29,13 @@ struct shim_stamp shim_timestamp(struct shim_context *context);
 void shim_await_time(struct shim_context *context, uint64_t execution, const struct cap_pass *pass,
                      uint64_t host_ns);
 
-/* Takes the results that are ready. Only after a submit. */
-void shim_collect_times(struct shim_context *context);
+/* Takes the times and counters that are ready. Only after a submit. */
+void shim_collect_results(struct shim_context *context);
 
 bool shim_owns_query(const struct shim_context *context, GLuint name);
+
+/* After the app's glGetQueryiv. */
+void shim_hide_current_query(const struct shim_context *context, GLenum question, GLint *answer);
 
 /* Before the app's calls. An app may use a name that it never generated, and then must have it. */
 void shim_yield_queries(struct shim_context *context, GLsizei count, const GLuint *names);

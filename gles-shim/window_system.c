@@ -202,7 +202,7 @@ void shim_begin_switch(struct shim_binding binding)
         return;
     shim_begin_split(context, CAP_END_CONTEXT);
     /* The switch flushes in any case, and the context may never be current again. */
-    shim_collect_times(context);
+    shim_collect_results(context);
 }
 
 /* A handle that we did not see being made is a plain X window, or was made behind our back. */

@@ -42,6 +42,11 @@ foreach(subject estimates joins live_data unseen_reads waste)
   set_tests_properties(gles.${subject}.llvmpipe PROPERTIES LABELS "gles;llvmpipe" TIMEOUT 300)
 endforeach()
 
+add_executable(gl_scenes_counters counters.c)
+target_link_libraries(gl_scenes_counters PRIVATE gl_scene_harness fake_mali)
+add_test(NAME gles.counters.llvmpipe COMMAND gl_scenes_counters llvmpipe)
+set_tests_properties(gles.counters.llvmpipe PROPERTIES LABELS "gles;llvmpipe" TIMEOUT 300)
+
 add_library(interop_plugin MODULE interop_plugin.c)
 target_link_options(interop_plugin PRIVATE LINKER:-z,lazy)
 add_dependencies(gl_scenes_unseen_reads interop_plugin)

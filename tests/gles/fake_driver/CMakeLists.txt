@@ -7,6 +7,6 @@ function(add_vendor_library name)
        CONTENT "{\"file_format_version\": \"1.0.0\", \"ICD\": ${library}}\n")
 endfunction()
 
-add_vendor_library(fake_gl_driver calls.c extensions.c)
+add_vendor_library(fake_gl_driver calls.c extensions.c monitors.c)
 target_link_libraries(fake_gl_driver PRIVATE PkgConfig::GL_TEST_XXHASH)
 add_vendor_library(null_gl_driver null_calls.c)

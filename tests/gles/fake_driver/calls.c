@@ -34,6 +34,7 @@ static void pop_marker(void)
 static void draw_arrays(GLenum mode, GLint first, GLsizei count)
 {
     log_call("draw", 0, NULL);
+    monitors_count_draw(count);
     MESA(glDrawArrays)(mode, first, count);
 }
 

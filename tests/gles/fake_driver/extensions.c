@@ -25,7 +25,8 @@ static void list_extensions(void)
     static char words[sizeof extension_string];
     if (extension_count)
         return;
-    snprintf(words, sizeof words, "%s%s%s", MESA(glGetString)(GL_EXTENSIONS),
+    snprintf(words, sizeof words, "%s%s%s%s", MESA(glGetString)(GL_EXTENSIONS),
+             has_feature("monitors") ? " GL_AMD_performance_monitor" : "",
              has_feature("multiview") ? " GL_OVR_multiview" : "",
              has_feature("markers") ? " GL_EXT_debug_marker" : "");
     char *end = extension_string;

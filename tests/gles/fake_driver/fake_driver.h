@@ -20,6 +20,7 @@
  *     multiview   OVR_multiview; it draws the first view only
  *     damage      buffer age, partial update and swap with damage
  *     markers     EXT_debug_marker in place of KHR_debug
+ *     monitors    AMD_performance_monitor, with the counters that monitors.c lists
  *     no-timers   no EXT_disjoint_timer_query
  *     hashes      each swap logs `frame HASH`, of the surface's pixels
  *     slow        no query result is ready before the next glFinish */

@@ -23,4 +23,4 @@ const struct replacement call_replacements[] = {
     REPLACE(glUniform4f, set_uniform),
     {0},
 };
-const struct replacement extension_replacements[] = {{0}};
+const struct replacement extension_replacements[] = {{0}}, monitor_replacements[] = {{0}};

@@ -30,8 +30,9 @@ void log_call(const char *name, int text_length, const char *text)
 
 static void *lookup(const char *name)
 {
-    const struct replacement *const tables[] = {extension_replacements, call_replacements};
-    for (int i = 0; i < 2; i++)
+    const struct replacement *const tables[] = {extension_replacements, call_replacements,
+                                                monitor_replacements};
+    for (int i = 0; i < 3; i++)
         for (const struct replacement *row = tables[i]; row->name; row++)
             if (strcmp(row->name, name) == 0)
                 return __extension__(void *) row->address;

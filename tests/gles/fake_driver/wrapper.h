@@ -25,7 +25,8 @@ struct replacement {
     {                           \
 #name, (function)(with) \
     }
-extern const struct replacement extension_replacements[], call_replacements[];
+extern const struct replacement extension_replacements[], call_replacements[],
+    monitor_replacements[];
 
 #define MESA(name) ((__typeof__(&(name)))mesa_function(#name))
 function mesa_function(const char *name);
@@ -33,3 +34,4 @@ function mesa_function(const char *name);
 bool has_feature(const char *word);
 void log_call(const char *name, int text_length, const char *text);
 GLint fake_extension_count(void);
+void monitors_count_draw(GLsizei vertices);
