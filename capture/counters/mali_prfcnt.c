@@ -66,7 +66,7 @@ static bool command(struct cap_mali_reader *reader, enum command code)
     struct {
         uint16_t code, padding[3];
         uint64_t user_data;
-    } argument = {.code = code};
+    } argument = {.code = (uint16_t)code};
     return CAP_MALI_CALL(reader->file, COMMAND, &argument) == 0;
 }
 

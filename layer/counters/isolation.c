@@ -211,7 +211,8 @@ void layer_isolation_leave(struct layer_device *device)
     if (is_inherited(device))
         return;
     pthread_mutex_lock(&service.life_lock);
-    if ((service.app_queues -= queues_of(device)) == 0)
+    service.app_queues -= queues_of(device);
+    if (service.app_queues == 0)
         cap_ticker_stop(&service.ticker);
     pthread_mutex_unlock(&service.life_lock);
 }
