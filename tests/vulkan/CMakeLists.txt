@@ -18,7 +18,7 @@ target_link_libraries(vulkan_stack PUBLIC test_support)
 add_library(scene_harness STATIC
             harness/commands.c harness/descriptors.c harness/expect.c
             harness/gpu.c harness/main.c harness/pass.c harness/pipeline.c harness/render_pass.c
-            harness/resources.c harness/statistics.c harness/steps.c)
+            harness/resources.c harness/statistics.c harness/steps.c harness/trials.c)
 target_link_libraries(scene_harness PUBLIC counted vulkan_stack vulkan_headers ${VULKAN_LOADER}
                                            PkgConfig::TEST_XXHASH Threads::Threads)
 add_dependencies(scene_harness scene_shaders)

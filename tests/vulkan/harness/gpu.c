@@ -249,7 +249,8 @@ void gpu_print_digest(const struct gpu *gpu)
 void gpu_close(struct gpu *gpu)
 {
     gpu_flush(gpu);
-    gpu_print_digest(gpu);
+    if (!gpu->hides_digest)
+        gpu_print_digest(gpu);
     while (gpu->owned) {
         struct owned *owned = gpu->owned;
         destroy(gpu, owned);

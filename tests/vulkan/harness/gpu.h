@@ -69,6 +69,7 @@ struct gpu {
     VkPipelineLayout layout;  /* no sets; the push constants are one buffer address */
     VkCommandBuffer commands; /* always recording; see gpu_flush */
     bool is_fixed;            /* the scene is to draw its twin */
+    bool hides_digest;        /* which covers images that nothing reads */
 
     struct owned *owned; /* newest first */
 };
@@ -100,6 +101,8 @@ const struct image *image_view(struct gpu *gpu, const struct image *image,
                                VkImageSubresourceRange range);
 void image_transition(VkCommandBuffer commands, const struct image *image, VkImageLayout from,
                       VkImageLayout to);
+void image_transition_range(VkCommandBuffer commands, const struct image *image, VkImageLayout from,
+                            VkImageLayout to, VkImageSubresourceRange range);
 VkImageSubresourceLayers image_level(const struct image *image, uint32_t level);
 /* Each is one transfer pass over the whole of level 0. */
 void image_clear(VkCommandBuffer commands, const struct image *image);

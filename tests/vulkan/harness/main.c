@@ -3,6 +3,7 @@
 #include "tests/support/findings.h"
 #include "tests/vulkan/harness/scene.h"
 #include "tests/vulkan/harness/stack.h"
+#include "tests/vulkan/harness/trials.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -23,7 +24,8 @@ struct launch {
     bool by_tool;
     const char *const *environment;
     const char *upper_layer, *lower_layer;
-    const char *variant; /* "fixed", or NULL */
+    const char *variant;        /* "fixed", or NULL */
+    const struct launch *tries; /* whose findings `tilemeter try` applies and poisons; or NULL */
 };
 
 #define APP_ENABLES(layers) SCENE_LAYERS_VARIABLE "=" layers
@@ -39,20 +41,31 @@ static const struct launch with_validation_only = {
     .name = "validated", .environment = STRINGS(APP_ENABLES(VALIDATION_LAYER))};
 
 /* Layers that the app enables keep their order, and sit below those from the environment. */
-static const struct launch above_validation = {
-    "above-validation", true, STRINGS(APP_ENABLES(VALIDATION_LAYER)), OUR_LAYER,
-    VALIDATION_LAYER,   NULL};
+static const struct launch above_validation = {"above-validation",
+                                               true,
+                                               STRINGS(APP_ENABLES(VALIDATION_LAYER)),
+                                               OUR_LAYER,
+                                               VALIDATION_LAYER,
+                                               NULL,
+                                               NULL};
 static const struct launch below_validation = {
     "below-validation",
     false,
     STRINGS(APP_ENABLES(VALIDATION_LAYER ":" OUR_LAYER), listing_leaks),
     VALIDATION_LAYER,
     OUR_LAYER,
+    NULL,
     NULL};
 static const struct launch twin = {
-    "twin", true, STRINGS(APP_ENABLES(VALIDATION_LAYER)), OUR_LAYER, VALIDATION_LAYER, "fixed"};
+    "twin",  true, STRINGS(APP_ENABLES(VALIDATION_LAYER)), OUR_LAYER, VALIDATION_LAYER,
+    "fixed", NULL};
 
 static const struct launch by_tool_only = {.name = "run", .by_tool = true};
+static const struct launch validated_trial = {.name = "validated-trial",
+                                              .by_tool = true,
+                                              .environment = STRINGS(APP_ENABLES(VALIDATION_LAYER)),
+                                              .tries = &above_validation};
+static const struct launch plain_trial = {.name = "trial", .by_tool = true, .tries = &by_tool_only};
 static const struct launch other_launches[] = {
     {.name = "by-name", .environment = STRINGS("VK_INSTANCE_LAYERS=" OUR_LAYER)},
     {.name = "by-app", .environment = STRINGS(APP_ENABLES(OUR_LAYER))},
@@ -129,8 +142,11 @@ static struct process run_scene(const struct trial *trial, const struct launch *
     struct command command = {.arguments = STRINGS(program, "draw", scene->name, launch->variant),
                               .environment = environment.items,
                               .time_limit_s = 20};
-    struct process process =
-        launch->by_tool ? tool_run(directory.chars, scene->options, command) : process_run(command);
+    struct process process = launch->tries
+                                 ? tool_try(capture_directory(trial, launch->tries).chars,
+                                            directory.chars, STRINGS("--poison", "--json"), command)
+                             : launch->by_tool ? tool_run(directory.chars, scene->options, command)
+                                               : process_run(command);
     strings_free(&environment);
     assert_success(&process);
     return process;
@@ -168,6 +184,23 @@ static void check_report(struct trial *trial, const char *directory, const char 
     json_decref(report);
 }
 
+/* The scene must show the same with its findings applied and poisoned, and save what they promise.
+ * `before` is a run without them, with the same validation. */
+static void check_trial(const struct trial *trial, const struct launch *launch,
+                        const struct process *before)
+{
+    if (!has_findings_to_try(capture_directory(trial, launch->tries).chars))
+        return;
+    struct process process = run_scene(trial, launch);
+    /* With --json, what the scene prints is in standard error. */
+    struct process scene = {.out = process.err, .err = process.err};
+    assert_no_new_messages(&scene, before, NULL);
+    if (strstr(before->out, "shown "))
+        assert_int_equal(scene_told(scene.out, "shown"), scene_told(before->out, "shown"));
+    expect_trial_kept_promises(process.out);
+    process_free(&process);
+}
+
 static void check_launch(struct trial *trial, const struct launch *launch)
 {
     struct process process = run_scene(trial, launch);
@@ -177,6 +210,8 @@ static void check_launch(struct trial *trial, const struct launch *launch)
     assert_no_leaks_of_ours(&process);
     assert_int_equal(scene_told(process.out, "pixels"), scene_told(trial->alone.out, "pixels"));
     check_report(trial, capture_directory(trial, launch).chars, process.out);
+    if (launch == &above_validation || launch == &by_tool_only)
+        check_trial(trial, launch == &by_tool_only ? &plain_trial : &validated_trial, &process);
     process_free(&process);
 }
 
@@ -194,6 +229,7 @@ static void check_once(struct trial *trial)
     struct text directory = capture_directory(trial, &above_validation);
     struct process process = run_validated(trial, &above_validation);
     check_report(trial, directory.chars, process.out);
+    check_trial(trial, &validated_trial, &process);
     if (trial->scene->has_twin) {
         struct process fixed = run_validated(trial, &twin);
         assert_int_equal(scene_told(fixed.out, "shown"), scene_told(process.out, "shown"));

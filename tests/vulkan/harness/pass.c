@@ -13,6 +13,7 @@ static const struct {
     [LOAD_DISCARD] = {VK_ATTACHMENT_LOAD_OP_LOAD, VK_ATTACHMENT_STORE_OP_DONT_CARE},
     [LOAD_NONE] = {VK_ATTACHMENT_LOAD_OP_LOAD, VK_ATTACHMENT_STORE_OP_NONE},
     [SCRAP_STORE] = {VK_ATTACHMENT_LOAD_OP_DONT_CARE, VK_ATTACHMENT_STORE_OP_STORE},
+    [SCRAP_DISCARD] = {VK_ATTACHMENT_LOAD_OP_DONT_CARE, VK_ATTACHMENT_STORE_OP_DONT_CARE},
     [NONE_NONE] = {VK_ATTACHMENT_LOAD_OP_NONE_EXT, VK_ATTACHMENT_STORE_OP_NONE},
 };
 
@@ -34,6 +35,8 @@ VkAttachmentStoreOp store_op_of(const struct attachment *attachment, VkImageAspe
 
 VkClearValue clear_value_of(const struct attachment *attachment)
 {
+    if (attachment->clear)
+        return *attachment->clear;
     if (attachment->image->aspects == VK_IMAGE_ASPECT_COLOR_BIT)
         return (VkClearValue){.color = {{0.1F, 0.2F, 0.3F, 1}}};
     return (VkClearValue){.depthStencil = {1, 7}};

@@ -15,6 +15,7 @@ enum operations {
     LOAD_DISCARD,
     LOAD_NONE,
     SCRAP_STORE,
+    SCRAP_DISCARD,
     NONE_NONE,
 };
 
@@ -23,6 +24,7 @@ enum operations {
 struct attachment {
     const struct image *image; /* its format decides between colour and depth/stencil */
     enum operations ops, stencil_ops;
+    const VkClearValue *clear; /* read when the pass begins; NULL for a fixed one */
     const struct image *resolve;
     enum operations resolve_ops; /* in a render pass; SCRAP_STORE by default */
     /* Sets of SUBPASS(). With neither, the first subpass writes it, unless it is `unused`. */

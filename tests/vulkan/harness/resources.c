@@ -113,14 +113,22 @@ const struct image *image_view(struct gpu *gpu, const struct image *image,
 void image_transition(VkCommandBuffer commands, const struct image *image, VkImageLayout from,
                       VkImageLayout to)
 {
-    VkImageMemoryBarrier barrier = {
-        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-        .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-        .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
-        .oldLayout = from,
-        .newLayout = to,
-        .image = image->handle,
-        .subresourceRange = {image->aspects, 0, image->info.levels, 0, image->info.layers}};
+    image_transition_range(
+        commands, image, from, to,
+        (VkImageSubresourceRange){image->aspects, 0, image->info.levels, 0, image->info.layers});
+}
+
+void image_transition_range(VkCommandBuffer commands, const struct image *image, VkImageLayout from,
+                            VkImageLayout to, VkImageSubresourceRange range)
+{
+    VkImageMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                    .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                                    .dstAccessMask =
+                                        VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
+                                    .oldLayout = from,
+                                    .newLayout = to,
+                                    .image = image->handle,
+                                    .subresourceRange = range};
     vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
                          VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 1, &barrier);
 }

@@ -5,7 +5,8 @@
  *     PROGRAM draw SCENE [fixed]       be the app, or its twin
  *
  * A scene runs without our layer, with it above the validation layer, and with it below. All runs
- * must give the same pixels and pass IDs, and validation must have nothing to say. */
+ * must give the same pixels and pass IDs, and validation must have nothing to say. If it has
+ * findings that `tilemeter try` can apply, it runs once more with them applied and poisoned. */
 #pragma once
 #include "tests/vulkan/harness/expect.h"
 #include "tests/vulkan/harness/pipeline.h"
