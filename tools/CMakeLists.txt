@@ -13,6 +13,9 @@ target_link_libraries(reflection PUBLIC shader_libraries PkgConfig::GLIB)
 add_library(tool_parts STATIC
   cli.c command_check.c command_diff.c command_report.c command_run.c command_shaders.c launch.c
   capture_request.c pool.c program.c progress.c text_file.c
+  command_counters.c command_export.c analysis/replay.c compare/diff_counters.c
+  findings/rules_counters.c report/counters_csv.c report/counters_json.c report/counters_text.c
+  report/csv.c
   analysis/capture.c analysis/distribution.c analysis/estimate.c analysis/frames.c
   analysis/gpu_estimate.c analysis/gpu_profiles.c analysis/pass.c analysis/pass_ids.c
   analysis/roles.c analysis/shader_catalog.c analysis/stream.c analysis/stream_summary.c
@@ -26,6 +29,9 @@ add_library(tool_parts STATIC
   compare/caveats.c compare/check.c compare/check_output.c compare/diff.c compare/diff_json.c
   compare/diff_table.c compare/likeness.c compare/pass_match.c compare/stream_diff.c)
 add_subdirectory(bench)
+add_subdirectory(counters)
+add_subdirectory(export)
+add_subdirectory(import)
 add_subdirectory(gpu)
 target_link_libraries(tool_parts PUBLIC gpu)
 add_subdirectory(manual)

@@ -11,6 +11,8 @@ int command_report(int argc, char **argv);
 int command_diff(int argc, char **argv);
 int command_try(int argc, char **argv);
 int command_check(int argc, char **argv);
+int command_counters(int argc, char **argv);
+int command_export(int argc, char **argv);
 int command_shaders(int argc, char **argv);
 
 struct command {

@@ -1,4 +1,5 @@
 #include "tools/cli.h"
+#include "tools/report/counters_text.h"
 #include "tools/report/gpu_report.h"
 #include "tools/report/report.h"
 
@@ -27,14 +28,16 @@ int command_report(int argc, char **argv)
 {
     gboolean json = FALSE, csv = FALSE, attachments = FALSE, estimates = FALSE, all = FALSE;
     g_autofree char *frame_text = NULL, *run = NULL;
-    g_autofree char *gpu_name = NULL, *html = NULL;
+    g_autofree char *gpu_name = NULL, *html = NULL, *rank = NULL;
     double fps = DEFAULT_FPS;
     const GOptionEntry entries[] = {
         {"attachments", 'a', 0, G_OPTION_ARG_NONE, &attachments, "show each pass's attachments",
          NULL},
         {"estimates", 'e', 0, G_OPTION_ARG_NONE, &estimates,
          "show geometry, texture and compute estimates for each shader", NULL},
-        {"all", 0, 0, G_OPTION_ARG_NONE, &all, "show every finding and occasional pass", NULL},
+        {"rank", 0, 0, G_OPTION_ARG_FILENAME, &rank, "list the passes by this counter", "COUNTER"},
+        {"all", 0, 0, G_OPTION_ARG_NONE, &all, "show every finding, occasional pass and counter",
+         NULL},
         {"json", 0, 0, G_OPTION_ARG_NONE, &json, "print JSON, in bytes and nanoseconds", NULL},
         {"csv", 0, 0, G_OPTION_ARG_NONE, &csv, "print CSV, with a row for each pass", NULL},
         {"html", 0, 0, G_OPTION_ARG_FILENAME, &html, "write an interactive page that works offline",
@@ -83,9 +86,14 @@ int command_report(int argc, char **argv)
                                   : capture_load_timelines(directory, run, frame, LOADING_FRAMES);
     if (!capture)
         return EXIT_BAD_INPUT;
-    const struct report_options options = {
-        .fps = fps, .gpu = gpu, .attachments = attachments, .estimates = estimates, .all = all};
-    bool found = frame == CAP_UNKNOWN || check_frame(capture);
+    const struct report_options options = {.fps = fps,
+                                           .gpu = gpu,
+                                           .attachments = attachments,
+                                           .estimates = estimates,
+                                           .rank = rank,
+                                           .all = all};
+    bool found = (frame == CAP_UNKNOWN || check_frame(capture)) &&
+                 (!rank || check_counter_name(capture, rank));
     if (!found || json || csv)
         capture_complain_of_notes(capture);
     int status = found ? 0 : EXIT_BAD_INPUT;

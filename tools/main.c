@@ -12,6 +12,8 @@ static const struct command commands[] = {
     {"diff", "show the passes that grew, shrank, came and went between two captures", command_diff},
     {"try", "run an app with a capture's fixes applied, and show what they save", command_try},
     {"check", "fail if a capture is over a limit, for CI", command_check},
+    {"counters", "rank passes by their counters, or import another tool's", command_counters},
+    {"export", "write every execution as a Perfetto trace or CSV", command_export},
     {"shaders", "rank, show, export, compile, compare and time a capture's shaders",
      command_shaders},
 };

@@ -1,6 +1,9 @@
 #include "tools/analysis/capture.h"
 
 #include "tools/cli.h"
+#include "tools/counters/derived.h"
+#include "tools/counters/sampled.h"
+#include "tools/findings/rules.h"
 #include "tools/shaders/store.h"
 
 #include <string.h>
@@ -113,6 +116,16 @@ static void load_streams(struct capture *capture, const GArray *files,
     }
 }
 
+/* A sample counts the whole GPU, so it needs all streams; and rules read the counters. */
+static void judge_streams(const struct capture *capture)
+{
+    attribute_samples(capture, NULL, NULL);
+    for (guint i = 0; i < capture->streams->len; i++) {
+        derive_counters(capture->streams->pdata[i]);
+        find_all(capture->streams->pdata[i]);
+    }
+}
+
 /* Without `loading_frames`, the streams get no timelines. */
 static struct capture *load(const char *directory, const char *run, uint64_t only_frame,
                             const uint64_t *loading_frames, bool ignores_code)
@@ -138,6 +151,8 @@ static struct capture *load(const char *directory, const char *run, uint64_t onl
         capture->catalog.statistics = store_load(directory, capture->run, NULL);
     if (capture->run)
         load_streams(capture, files, loading_frames);
+    if (capture->streams->len && !ignores_code)
+        judge_streams(capture);
     capture->catalog.ignores_code = false;
     if (capture->streams->len)
         return capture;
@@ -176,6 +191,17 @@ void capture_free(struct capture *capture)
     shader_catalog_finish(&capture->catalog);
     g_free(capture->run);
     g_free(capture);
+}
+
+struct cap_time capture_timed_range(const struct capture *capture)
+{
+    struct cap_time range = {0};
+    for (guint i = 0; i < capture->streams->len; i++) {
+        struct cap_time timed = ((const struct stream *)capture->streams->pdata[i])->timed;
+        if (timed.end_ns)
+            widen_time(&range, timed);
+    }
+    return range;
 }
 
 void capture_complain_of_notes(const struct capture *capture)

@@ -22,8 +22,16 @@ struct capture *capture_load_timelines(const char *directory, const char *run, u
                                        uint64_t loading_frames);
 
 /* The same without reading any shader, which can take minutes: for the passes and their work alone.
- * Findings and estimates are worthless. */
+ * It has no findings and no figures from periodic samples, and its estimates are worthless. */
 struct capture *capture_load_work(const char *directory, const char *run);
+
+static inline bool capture_reports_frame(const struct capture *capture, uint64_t frame)
+{
+    return capture->only_frame == CAP_UNKNOWN || capture->only_frame == frame;
+}
+
+/* From the first GPU time of any stream to the last; zero if nothing was timed. */
+struct cap_time capture_timed_range(const struct capture *capture);
 
 /* Whether both were read from the same files. */
 bool capture_is_same_run(const struct capture *a, const struct capture *b);

@@ -87,6 +87,7 @@ struct pass *pass_new(const struct cap_execution *first, uint32_t ordinal)
         pass->sites[i].pass = pass;
         pass->sites[i].kind = (uint64_t)first->target->target.key << 32 | i;
     }
+    pass->measured_vertices = CAP_UNKNOWN;
     pass->all_gpu_ns.approximate = true;
     pass->shaders = g_ptr_array_new_with_free_func(g_free);
     return pass;
@@ -234,6 +235,33 @@ void pass_add_time(struct pass *pass, struct cap_time time)
     distribution_add(&pass->all_gpu_ns, time.end_ns - time.start_ns, 1);
 }
 
+/* Statistics count the vertices of indirect draws, though not those of mesh draws. A shader gets
+ * them if no other of its stage has such draws. */
+static void fill_in_vertices(struct pass *pass)
+{
+    uint32_t uncounted[CAP_STAGE_COUNT] = {0};
+    for (guint i = 0; i < pass->shaders->len; i++) {
+        const struct shader_work *in_pass = pass->shaders->pdata[i];
+        uncounted[in_pass->shader->facts.stage] += in_pass->work.uncounted;
+    }
+    if (!pass->work.uncounted || pass->measured_vertices == CAP_UNKNOWN ||
+        pass_kind(pass) != CAP_KIND_RENDER || uncounted[CAP_STAGE_MESH])
+        return;
+    uint64_t indirect = pass->measured_vertices - MIN(pass->work.items, pass->measured_vertices);
+    pass->work.items += indirect;
+    pass->work.uncounted = false;
+    bool one_drew_all = uncounted[CAP_STAGE_VERTEX] == 1 && !pass->has_unknown_shaders;
+    for (guint i = 0; i < pass->shaders->len && one_drew_all; i++) {
+        struct shader_work *in_pass = pass->shaders->pdata[i];
+        if (!in_pass->work.uncounted || uncounted[in_pass->shader->facts.stage] != 1)
+            continue;
+        in_pass->work.items += indirect;
+        in_pass->work.uncounted = false;
+        in_pass->attribute_bytes += indirect * in_pass->largest_vertex;
+        in_pass->shader->items += indirect * pass->executions;
+    }
+}
+
 void pass_reduce(struct pass *pass, const GPtrArray *programs)
 {
     end_streak(pass, programs);
@@ -246,6 +274,10 @@ void pass_reduce(struct pass *pass, const GPtrArray *programs)
                          pass->executions - in_pass->all_attribute_bytes.count);
         in_pass->attribute_bytes = distribution_reduce(&in_pass->all_attribute_bytes);
         work_reduce(&in_pass->work, pass->executions);
+    }
+    fill_in_vertices(pass);
+    for (guint i = 0; i < pass->shaders->len; i++) {
+        const struct shader_work *in_pass = pass->shaders->pdata[i];
         in_pass->shader->passes++;
         in_pass->shader->draws += in_pass->total_draws;
         in_pass->shader->uncounted |= in_pass->work.uncounted;

@@ -49,6 +49,9 @@ struct pass {
     struct cap_definition *label;  /* that it kept for longest; or NULL */
     bool depth_is_reused;          /* by a later pass with colour */
 
+    uint64_t measured_vertices;       /* the median by pipeline statistics, or CAP_UNKNOWN */
+    enum cap_uncounted why_uncounted; /* if any execution has no counters */
+
     /* These hold once the pass is reduced. */
     enum cap_role role;
     struct cap_traffic traffic;

@@ -3,10 +3,11 @@
 #include "tools/analysis/pass_ids.h"
 #include "tools/analysis/roles.h"
 #include "tools/analysis/stream_summary.h"
+#include "tools/counters/counter.h"
+#include "tools/counters/measured.h"
 #include "tools/findings/graph.h"
 
-/* More executions than the interposers can have waiting for their times. */
-enum { TIME_WINDOW = 1 << 18 };
+enum { IS_TIMED = 1 << 30 };
 
 struct device {
     char *name;
@@ -24,6 +25,7 @@ struct loader {
     struct frame_splitter splitter;
     struct depth_watch depth;
     struct graph graph;
+    struct measured measured;
     const char *blind;        /* why any read may be missing; or NULL */
     struct pass *last_pass;   /* NULL if the last execution is not reported */
     struct pass *last_render; /* of this frame; or NULL */
@@ -34,7 +36,7 @@ struct loader {
     struct distribution all_totals;
 
     uint64_t executions, framed_executions; /* the latter: up to the last frame's end */
-    uint32_t awaiting_time[TIME_WINDOW];    /* by execution: 1 + its pass's index, or 0 */
+    uint32_t recent[TIME_WINDOW]; /* by execution: 1 + its pass's index, or 0; and IS_TIMED */
 };
 
 static bool reports_frame(const struct loader *loader)
@@ -114,8 +116,8 @@ static void on_execution(void *context, const struct cap_execution *execution)
 {
     struct loader *loader = context;
     uint32_t key = execution->target->target.key;
-    uint32_t *awaiting = &loader->awaiting_time[execution->number % TIME_WINDOW];
-    *awaiting = 0;
+    uint32_t *recent = &loader->recent[execution->number % TIME_WINDOW];
+    *recent = 0;
     loader->executions = execution->number + 1;
     loader->last_pass = NULL;
     frame_splitter_pass(&loader->splitter, key);
@@ -139,7 +141,7 @@ static void on_execution(void *context, const struct cap_execution *execution)
         cap_traffic_add(&loader->frame_traffic, &facts->traffic);
     if (loader->stream->timeline)
         timeline_add_execution(loader->stream->timeline, pass->index, &facts->traffic);
-    *awaiting = pass->index + 1;
+    *recent = pass->index + 1;
 }
 
 static void on_segment(void *context, uint32_t serial)
@@ -153,14 +155,42 @@ static void on_segment(void *context, uint32_t serial)
     g_array_append_val(pass->resumed_serials, serial);
 }
 
+/* NULL if the execution is not reported, or is too long ago. */
+static struct pass *recent_pass(const struct loader *loader, uint64_t execution)
+{
+    uint32_t recent = loader->recent[execution % TIME_WINDOW] & ~IS_TIMED;
+    return recent && loader->executions - execution <= TIME_WINDOW
+               ? loader->stream->passes->pdata[recent - 1]
+               : NULL;
+}
+
 static void on_time(void *context, uint64_t execution, struct cap_time time)
 {
     struct loader *loader = context;
-    uint32_t *awaiting = &loader->awaiting_time[execution % TIME_WINDOW];
-    if (loader->executions - execution > TIME_WINDOW || !*awaiting || !time.start_ns)
+    struct pass *pass = recent_pass(loader, execution);
+    uint32_t *recent = &loader->recent[execution % TIME_WINDOW];
+    if (!time.start_ns)
         return;
-    pass_add_time(loader->stream->passes->pdata[*awaiting - 1], time);
-    *awaiting = 0;
+    widen_time(&loader->stream->timed, time);
+    if (!pass || *recent & IS_TIMED)
+        return;
+    pass_add_time(pass, time);
+    *recent |= IS_TIMED;
+}
+
+static void on_counter_set(void *context, const struct cap_counter_set *set)
+{
+    measured_add_set(&((struct loader *)context)->measured, set);
+}
+
+static void on_pass_counters(void *context, uint64_t execution, struct cap_values values,
+                             enum cap_uncounted why)
+{
+    struct loader *loader = context;
+    struct pass *pass = recent_pass(loader, execution);
+    loader->stream->counter_lag = MAX(loader->stream->counter_lag, loader->executions - execution);
+    if (pass)
+        measured_add_values(&loader->measured, pass, values, why);
 }
 
 static void end_frame(struct loader *loader)
@@ -222,6 +252,8 @@ static void reduce(struct loader *loader)
     struct stream *stream = loader->stream;
     stream->frame = traffic_distribution_reduce(&loader->all_frames);
     stream->frame_total = distribution_reduce(&loader->all_totals);
+    stream->executions = loader->executions;
+    measured_reduce(&loader->measured);
     stream_summarize(stream, loader->programs,
                      (struct stream_doubts){loader->blind, loader->graph.has_unseen_descriptors});
 
@@ -267,6 +299,8 @@ struct stream *stream_load(const char *path, uint64_t only_frame, struct shader_
         .segment = on_segment,
         .submit_end = on_submit_end,
         .time = on_time,
+        .counter_set = on_counter_set,
+        .pass_counters = on_pass_counters,
         .frame = on_frame,
         .trial = on_trial,
     };
@@ -283,11 +317,12 @@ struct stream *stream_load(const char *path, uint64_t only_frame, struct shader_
     stream->all_passes = g_ptr_array_new_with_free_func(pass_free);
     stream->passes = g_ptr_array_new();
     stream->findings = g_ptr_array_new_with_free_func(finding_free);
+    stream->counters = g_ptr_array_new_with_free_func(series_free);
     stream->frame_rule = frame_rule_of(path);
     stream->timeline = timeline;
 
     g_autofree struct loader *loader = g_new0(struct loader, 1);
-    loader->stream = stream;
+    loader->stream = loader->measured.stream = stream;
     loader->catalog = catalog;
     loader->only_frame = only_frame;
     loader->frame = stream->process.first_frame;
@@ -316,6 +351,7 @@ void stream_free(void *object)
 {
     struct stream *stream = object;
     g_ptr_array_unref(stream->findings);
+    g_ptr_array_unref(stream->counters);
     g_ptr_array_unref(stream->passes);
     g_ptr_array_unref(stream->all_passes);
     g_ptr_array_unref(stream->notes);

@@ -5,6 +5,9 @@
 #include "tools/findings/finding.h"
 #include "tools/trial/log.h"
 
+/* More executions than the interposers can have waiting for their times. */
+enum { TIME_WINDOW = 1 << 18 };
+
 struct stream {
     char *path;
     struct cap_process process;
@@ -28,6 +31,12 @@ struct stream {
     const struct pass *most_vertices;
     bool has_typical_passes;
 
+    uint64_t executions;   /* in the file */
+    struct cap_time timed; /* from the first GPU time to the last; zero if there is none */
+    GPtrArray *counters;   /* struct series */
+    bool has_samples;      /* periodic ones, of its own */
+    uint64_t counter_lag;  /* the most executions between one and the record of its counters */
+
     GPtrArray *all_passes; /* also those outside the reported frames, which findings can name */
     GPtrArray *passes;     /* in order of first execution */
     GPtrArray *findings;   /* struct finding, largest saving first */
@@ -38,6 +47,13 @@ struct stream {
 struct stream *stream_load(const char *path, uint64_t only_frame, struct shader_catalog *catalog,
                            struct timeline *timeline, char problem[CAP_PROBLEM_SIZE]);
 void stream_free(void *object);
+
+/* Makes `range`, which may be zero, enclose `time`. */
+static inline void widen_time(struct cap_time *range, struct cap_time time)
+{
+    range->start_ns = range->end_ns ? MIN(range->start_ns, time.start_ns) : time.start_ns;
+    range->end_ns = MAX(range->end_ns, time.end_ns);
+}
 
 /* Whether the pass runs in at least half of the frames. */
 static inline bool stream_is_typical(const struct stream *stream, const struct pass *pass)

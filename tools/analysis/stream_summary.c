@@ -82,5 +82,4 @@ void stream_summarize(struct stream *stream, const GPtrArray *programs, struct s
         estimate_pass(pass, programs, !doubts.has_unseen_descriptors);
         add_to_typical_frame(stream, pass);
     }
-    find_all(stream);
 }

@@ -1,5 +1,4 @@
-/* The last step of loading a stream: from its gathered passes to figures, estimates and findings.
- */
+/* The last step of loading a stream: from its gathered passes to figures and estimates. */
 #pragma once
 #include "tools/analysis/stream.h"
 

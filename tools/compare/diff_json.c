@@ -1,4 +1,4 @@
-#include "tools/compare/diff.h"
+#include "tools/compare/diff_counters.h"
 #include "tools/report/json.h"
 #include "tools/report/words.h"
 
@@ -31,8 +31,9 @@ static json_t *pass_json(const struct pass *pass)
     return object;
 }
 
-static void add_changes(json_t *array, const GArray *changes, bool typical)
+static void add_changes(json_t *array, const struct stream_diff *diff, bool typical)
 {
+    const GArray *changes = typical ? diff->typical : diff->occasional;
     for (guint i = 0; i < changes->len; i++) {
         const struct pass_change *each = &g_array_index(changes, struct pass_change, i);
         const char *matched_by = !each->before || !each->after                    ? NULL
@@ -43,6 +44,7 @@ static void add_changes(json_t *array, const GArray *changes, bool typical)
                              "typical", typical, "matched_by", matched_by, "shaders_changed",
                              each->shaders_changed, "before", pass_json(each->before), "after",
                              pass_json(each->after), "delta", delta_json(&each->delta)));
+        diff_set_pass_counters(json_array_get(array, json_array_size(array) - 1), diff, each);
     }
 }
 
@@ -66,13 +68,13 @@ static json_t *side_json(const struct stream *stream, uint64_t gpu_ns)
 static json_t *stream_json(const struct stream_diff *diff)
 {
     json_t *passes = json_array();
-    add_changes(passes, diff->typical, true);
-    add_changes(passes, diff->occasional, false);
-    return json_pack("{so so so so so so}", "before", side_json(diff->before, diff->gpu_ns_before),
-                     "after", side_json(diff->after, diff->gpu_ns_after), "delta",
-                     delta_json(&diff->delta), "passes", passes, "fixed_findings",
-                     json_findings(diff->fixed_findings), "new_findings",
-                     json_findings(diff->new_findings));
+    add_changes(passes, diff, true);
+    add_changes(passes, diff, false);
+    return json_pack(
+        "{so so so so so so so}", "before", side_json(diff->before, diff->gpu_ns_before), "after",
+        side_json(diff->after, diff->gpu_ns_after), "delta", delta_json(&diff->delta), "counters",
+        diff_frame_counters(diff), "passes", passes, "fixed_findings",
+        json_findings(diff->fixed_findings), "new_findings", json_findings(diff->new_findings));
 }
 
 json_t *diff_json_document(const struct diff *diff)

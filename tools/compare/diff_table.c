@@ -1,5 +1,5 @@
 #include "tools/compare/caveats.h"
-#include "tools/compare/diff.h"
+#include "tools/compare/diff_counters.h"
 #include "tools/report/table.h"
 #include "tools/report/text.h"
 #include "tools/report/words.h"
@@ -202,6 +202,7 @@ static void print_stream(const struct stream_diff *diff, bool all, FILE *out)
     print_changes("Passes", diff->typical, TYPICAL_SHOWN, all, out);
     print_changes("Passes in fewer than half of the frames, for each execution", diff->occasional,
                   OCCASIONAL_SHOWN, all, out);
+    diff_print_counters(diff, out);
     print_findings("Findings fixed", diff->fixed_findings, all, out);
     print_findings("New findings", diff->new_findings, all, out);
 }

@@ -13,6 +13,7 @@ struct finding {
     uint64_t saved_bytes;        /* in a typical frame; CAP_UNKNOWN for a rule without bytes */
     uint64_t cost_bytes;         /* of traffic that must stay as things are; else CAP_UNKNOWN */
     uint8_t needless_loads, dead_stores; /* aspects of the attachment that the fix drops */
+    double weight;                       /* orders the findings of a counter rule */
     char *message, *fix;
 };
 

@@ -43,6 +43,11 @@ void find_msaa_writeback(struct judge *judge);
 void find_dead_store(struct judge *judge);
 void find_needless_load(struct judge *judge);
 
+void find_write_stalls(struct judge *judge);
+void find_few_visible_primitives(struct judge *judge);
+void find_late_depth_rate(struct judge *judge);
+void find_busiest_pipeline(struct judge *judge);
+
 void find_subpass_candidate(struct judge *judge);
 void find_subpass_after_resolve(struct judge *judge);
 void find_transient_attachment(struct judge *judge);

@@ -3,7 +3,7 @@ set(page_markup page.html)
 set(page_style theme.css layout.css summary.css charts.css tables.css)
 set(page_script
   format.js dom.js traffic.js view.js estimates.js table.js verdict.js findings.js timeline.js
-  graph_layout.js graph_drawing.js graph.js shaders.js pass_details.js passes.js main.js)
+  graph_layout.js graph_drawing.js graph.js shaders.js counters.js pass_details.js passes.js main.js)
 
 add_library(page STATIC)
 foreach(name page_markup page_style page_script)

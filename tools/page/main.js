@@ -56,6 +56,7 @@ function streamSections(report, stream) {
     timelineSection(view),
     graphSection(view, pagePart('stream').clientWidth - SECTION_PADDING),
     passes.element,
+    countersSection(view),
     shadersSection(view),
   ];
 }

@@ -69,6 +69,7 @@ function passDetails(view, pass) {
       ([field, why]) => html('p', '', `? ${field === 'gpu_ns' ? 'GPU time' : field}: ${why}.`))),
     part('Attachments', pass.attachments.length > 0 && attachmentTable(view, pass.attachments)),
     part('Findings', findings.length > 0 && findingList(view, findings, TOP_FINDINGS)),
+    part('Counters', passCounters(view, pass)),
     part('Shaders', work.length > 0 && shaderTable(view, work, () => null)),
     part('Estimates, apart from the bytes above', estimateList(pass.estimate)));
 }

@@ -63,6 +63,28 @@
  */
 
 /**
+ * @typedef {object} Counter
+ * @property {string} name
+ * @property {string} known_as
+ * @property {string} unit
+ * @property {'count' | 'rate' | 'level'} kind
+ * @property {string | null} description
+ * @property {string} source
+ * @property {string} method_description
+ */
+
+/**
+ * @typedef {object} Measured
+ * @property {Figure} read_bytes
+ * @property {Figure} modelled_read_bytes
+ * @property {Figure} unexplained_read_bytes
+ * @property {Figure} write_bytes
+ * @property {Figure} modelled_write_bytes
+ * @property {Figure} unexplained_write_bytes
+ * @property {string} method
+ */
+
+/**
  * @typedef {object} PassFacts
  * @property {string} id
  * @property {string} label
@@ -76,6 +98,10 @@
  * @property {Figure} gpu_ns
  * @property {{[figure: string]: string}} unknown
  * @property {ShaderWork[]} shader_work
+ * @property {{[name: string]: Figure}} counters
+ * @property {{[name: string]: string}} counter_methods
+ * @property {string[]} unresolved_counters
+ * @property {Measured | null} measured
  * @property {Attachment[]} attachments
  * @property {string} [ended_by]
  * @property {Estimate} estimate
@@ -131,6 +157,7 @@
  * @property {number} frames
  * @property {'present' | 'period' | 'submit'} frame_source
  * @property {Frame | null} frame
+ * @property {Counter[]} counters
  * @property {Pass[]} passes
  * @property {Finding[]} findings
  * @property {StreamEstimate & Estimate} estimate

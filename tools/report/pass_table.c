@@ -8,7 +8,7 @@
 
 #include <inttypes.h>
 
-enum { OCCASIONAL_SHOWN = 8, SHADERS_SHOWN = 2, COLUMNS = 11 };
+enum { OCCASIONAL_SHOWN = 8, COLUMNS = 11 };
 
 struct listing {
     const struct stream *stream;
@@ -34,35 +34,6 @@ static void add_traffic(struct listing *listing, const struct cap_traffic *traff
             add_unknown(listing, "bytes", traffic->unknown);
         else
             table_take(listing->table, text_megabytes(fields[i]));
-}
-
-/* Those with the most draws first, and among equals the fragment shader. */
-static int compare_shader_work(const void *left, const void *right)
-{
-    const struct shader_work *a = *(void *const *)left, *b = *(void *const *)right;
-    bool a_shades = a->shader->facts.stage == CAP_STAGE_FRAGMENT,
-         b_shades = b->shader->facts.stage == CAP_STAGE_FRAGMENT;
-    if (a->total_draws != b->total_draws)
-        return a->total_draws > b->total_draws ? -1 : 1;
-    return b_shades - a_shades;
-}
-
-static void add_shaders(struct listing *listing, const struct pass *pass)
-{
-    g_autoptr(GPtrArray) ranked = g_ptr_array_new();
-    g_ptr_array_extend(ranked, pass->shaders, NULL, NULL);
-    g_ptr_array_sort(ranked, compare_shader_work);
-    GString *text = g_string_new(NULL);
-    for (guint i = 0; i < MIN(ranked->len, SHADERS_SHOWN); i++) {
-        const struct cap_shader *shader = &((struct shader_work *)ranked->pdata[i])->shader->facts;
-        g_autofree char *hash = text_hash(shader->hash);
-        g_string_append_printf(text, "%.8s.%s ", hash, cap_stage_name(shader->stage));
-    }
-    if (ranked->len > SHADERS_SHOWN)
-        g_string_append_printf(text, "+%u ", ranked->len - SHADERS_SHOWN);
-    if (pass->has_unknown_shaders)
-        g_string_append(text, "?");
-    table_take(listing->table, g_string_free(text, FALSE));
 }
 
 static char *attachment_operations(const struct cap_attachment *attachment)
@@ -181,7 +152,7 @@ static void add_pass(struct listing *listing, const struct pass *pass, bool in_t
         add_unknown(listing, "GPU time", pass_why_no_time(pass));
     else
         table_cell(table, "%.3f", (double)pass->gpu_ns / 1e6);
-    add_shaders(listing, pass);
+    table_take(table, pass_shader_names(pass));
     add_end(listing, pass);
 
     for (uint32_t i = 0; listing->options->attachments && i < pass->site_count; i++)

@@ -13,6 +13,7 @@ struct report_options {
     const struct gpu_profile *gpu; /* NULL to go by each stream's device */
     bool attachments;              /* a row for each */
     bool estimates;                /* a table of them */
+    const char *rank;              /* a counter to list all passes by; or NULL */
     bool all;                      /* every finding and occasional pass, not just the heaviest */
 };
 

@@ -1,4 +1,5 @@
 #include "capture/key.h"
+#include "tools/report/counters_json.h"
 #include "tools/report/gpu_report.h"
 #include "tools/report/json.h"
 #include "tools/report/reasons.h"
@@ -136,7 +137,8 @@ static void set_execution(json_t *object, const struct pass *pass)
     json_object_set_new(object, "end_ns", json_figure(pass->time.end_ns, pass->timed_executions));
 }
 
-static json_t *pass_json(const struct capture *capture, const struct pass *pass)
+static json_t *pass_json(const struct capture *capture, const struct stream *stream,
+                         const struct pass *pass)
 {
     const struct cap_target *target = &pass->target->target;
     char key[CAP_KEY_TEXT_SIZE], description[CAP_LABEL_SIZE];
@@ -160,11 +162,13 @@ static json_t *pass_json(const struct capture *capture, const struct pass *pass)
     if (capture->only_frame != CAP_UNKNOWN)
         set_execution(object, pass);
     json_object_set_new(object, "unknown",
-                        json_pack("{ss* ss* ss*}", "bytes", pass->traffic.unknown,
+                        json_pack("{ss* ss* ss* ss*}", "bytes", pass->traffic.unknown,
                                   pass_counts_groups(pass) ? "groups" : "vertices",
-                                  pass_why_no_items(pass), "gpu_ns", pass_why_no_time(pass)));
+                                  pass_why_no_items(pass), "gpu_ns", pass_why_no_time(pass),
+                                  "counters", pass_why_no_counters(stream, pass)));
     set_shaders(object, pass);
-    json_object_set_new(object, "counters", json_object());
+    json_set_counters(object, stream, pass);
+    json_object_set_new(object, "measured", json_measured_bytes(stream, pass));
     json_object_set_new(object, "estimate", estimate_json(&pass->estimate));
 
     json_t *attachments = json_array();
@@ -209,7 +213,8 @@ static json_t *stream_json(const struct capture *capture, const struct stream *s
     json_object_set_new(object, "estimate",
                         stream->frames ? estimate_json(&stream->estimate) : json_null());
     for (guint i = 0; i < stream->passes->len; i++)
-        json_array_append_new(passes, pass_json(capture, stream->passes->pdata[i]));
+        json_array_append_new(passes, pass_json(capture, stream, stream->passes->pdata[i]));
+    json_object_set_new(object, "counters", json_counter_list(stream));
     json_object_set_new(object, "passes", passes);
     gpu_add_estimates(object, stream, options);
     json_object_set_new(object, "findings", json_findings(stream->findings));

@@ -1,3 +1,4 @@
+#include "tools/report/counters_text.h"
 #include "tools/report/findings_text.h"
 #include "tools/report/gpu_report.h"
 #include "tools/report/pass_table.h"
@@ -90,6 +91,10 @@ static void print_stream(const struct capture *capture, const struct stream *str
     print_pass_table(stream, options, out);
     if (options->estimates)
         print_estimates(stream, out);
+    if (options->rank || options->all)
+        print_counter_rankings(stream, options->rank, options->all, out);
+    else
+        print_counter_overview(stream, out);
     print_findings(stream, options, out);
 }
 

@@ -1,5 +1,7 @@
 #include "tools/report/words.h"
 
+#include "tools/report/text.h"
+
 const char *kind_name(enum cap_kind kind)
 {
     return (const char *[]){"render", "compute", "raytracing", "transfer"}[kind];
@@ -48,6 +50,36 @@ char *pass_label(const struct pass *pass)
 {
     char *label = pass_app_label(pass);
     return label ? label : pass_title(pass, NULL);
+}
+
+/* Those with the most draws first, and among equals the fragment shader. */
+static int compare_shader_work(const void *left, const void *right)
+{
+    const struct shader_work *a = *(void *const *)left, *b = *(void *const *)right;
+    bool a_shades = a->shader->facts.stage == CAP_STAGE_FRAGMENT,
+         b_shades = b->shader->facts.stage == CAP_STAGE_FRAGMENT;
+    if (a->total_draws != b->total_draws)
+        return a->total_draws > b->total_draws ? -1 : 1;
+    return b_shades - a_shades;
+}
+
+char *pass_shader_names(const struct pass *pass)
+{
+    enum { SHADERS_SHOWN = 2 };
+    g_autoptr(GPtrArray) ranked = g_ptr_array_new();
+    g_ptr_array_extend(ranked, pass->shaders, NULL, NULL);
+    g_ptr_array_sort(ranked, compare_shader_work);
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < MIN(ranked->len, SHADERS_SHOWN); i++) {
+        const struct cap_shader *shader = &((struct shader_work *)ranked->pdata[i])->shader->facts;
+        g_autofree char *hash = text_hash(shader->hash);
+        g_string_append_printf(text, "%.8s.%s ", hash, cap_stage_name(shader->stage));
+    }
+    if (ranked->len > SHADERS_SHOWN)
+        g_string_append_printf(text, "+%u ", ranked->len - SHADERS_SHOWN);
+    if (pass->has_unknown_shaders)
+        g_string_append(text, "?");
+    return g_string_free(text, FALSE);
 }
 
 const char *pass_why_no_time(const struct pass *pass)

@@ -17,6 +17,9 @@ char *pass_title(const struct pass *pass, const char *name);
 /* The app's name for the pass, or else its title. For g_free(). */
 char *pass_label(const struct pass *pass);
 
+/* Its busiest shaders, such as "4a36d8e1.frag 7b6419c5.vert +2 ". For g_free(). */
+char *pass_shader_names(const struct pass *pass);
+
 /* Each is NULL if the figure is known. */
 const char *pass_why_no_time(const struct pass *pass);
 const char *pass_why_no_items(const struct pass *pass);

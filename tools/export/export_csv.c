@@ -1,0 +1,97 @@
+#include "tools/export/export.h"
+
+#include "tools/counters/counter.h"
+#include "tools/report/csv.h"
+#include "tools/report/words.h"
+
+#include <math.h>
+
+/* The cells of a pass's texts, and the texts that they were made from. */
+struct pass_cells {
+    char *label, *shaders;
+    GString *cells;
+};
+
+struct rows {
+    const struct stream *stream;
+    const GPtrArray *counters; /* struct series, one for each column */
+    struct pass_cells *passes;
+    GString *row;
+};
+
+static const GString *text_cells(struct rows *rows, const struct exported *each)
+{
+    const struct pass *pass = each->replayed->pass;
+    struct pass_cells *known = &rows->passes[pass->index];
+    if (!known->cells)
+        known->cells = g_string_new(NULL);
+    else if (g_str_equal(known->label, each->label) && g_str_equal(known->shaders, each->shaders))
+        return known->cells;
+    g_free(known->label);
+    g_free(known->shaders);
+    known->label = g_strdup(each->label);
+    known->shaders = g_strdup(each->shaders);
+    g_string_truncate(known->cells, 0);
+    csv_text(known->cells, each->label);
+    csv_text(known->cells, kind_name(pass_kind(pass)));
+    csv_text(known->cells, each->shaders);
+    csv_stream(known->cells, rows->stream);
+    return known->cells;
+}
+
+static double value_named(const GArray *values, const char *interned_name)
+{
+    for (guint i = 0; values && i < values->len; i++)
+        if (g_array_index(values, struct replayed_value, i).series->counter.name == interned_name)
+            return g_array_index(values, struct replayed_value, i).value;
+    return NAN;
+}
+
+static void print_row(void *context, const struct exported *exported)
+{
+    struct rows *rows = context;
+    const struct replayed *each = exported->replayed;
+    GString *row = rows->row;
+    if (!each->pass)
+        return;
+    csv_figure(row, each->frame, true);
+    g_string_append_c(g_string_append(row, each->pass->id), ',');
+    csv_figure(row, each->time.start_ns, each->time.start_ns);
+    csv_figure(row, each->time.end_ns, each->time.start_ns);
+    csv_figure(row, each->host_ns, true);
+    csv_figure(row, each->device, true);
+    csv_figure(row, each->queue, true);
+    csv_figure(row, each->serial, true);
+    csv_figure(row, exported->draws, true);
+    csv_figure(row, exported->vertices, exported->vertices != CAP_UNKNOWN);
+    csv_traffic(row, &each->traffic);
+    g_string_append(row, text_cells(rows, exported)->str);
+    for (guint c = 0; c < rows->counters->len; c++)
+        csv_real(row, value_named(each->values,
+                                  ((struct series *)rows->counters->pdata[c])->counter.name));
+    csv_print_row(row);
+}
+
+void export_csv(const struct capture *capture, struct frame_range frames)
+{
+    g_autoptr(GPtrArray) counters = distinct_series(capture->streams);
+    g_autoptr(GString) row = g_string_new(
+        "frame,pass,start_ns,end_ns,submit_ns,device,queue,serial,draws,vertices,load_bytes,"
+        "store_bytes,resolve_bytes,msaa_writeback_bytes,label,kind,shaders,process,pid,api,");
+    for (guint c = 0; c < counters->len; c++)
+        csv_counter_heading(row, ((struct series *)counters->pdata[c])->counter.name);
+    csv_print_row(row);
+
+    for (guint s = 0; s < capture->streams->len; s++) {
+        const struct stream *stream = capture->streams->pdata[s];
+        struct rows rows = {stream, counters, g_new0(struct pass_cells, stream->passes->len), row};
+        export_stream(stream, frames, print_row, &rows);
+        for (guint p = 0; p < stream->passes->len; p++) {
+            g_free(rows.passes[p].label);
+            g_free(rows.passes[p].shaders);
+            if (rows.passes[p].cells)
+                g_string_free(rows.passes[p].cells, TRUE);
+        }
+        g_free(rows.passes);
+    }
+}

@@ -1,0 +1,242 @@
+#include "tools/export/export.h"
+
+#include "tools/counters/sampled.h"
+#include "tools/export/trace_writer.h"
+#include "tools/report/words.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum { MOST_LANES = 32, BYTE_FIELDS = 4 };
+
+static const char *const byte_names[BYTE_FIELDS] = {"load_bytes", "store_bytes", "resolve_bytes",
+                                                    "msaa_writeback_bytes"};
+
+/* Slices on a track must not overlap, so a queue has as many lanes as it needs. */
+struct queue {
+    uint64_t id; /* with its device */
+    struct lane {
+        uint64_t track, busy_until;
+    } lanes[MOST_LANES];
+};
+
+/* A counter keeps its value until the next, so it needs a zero where none follows at once. */
+struct gauge {
+    uint64_t track, until_ns;
+};
+
+struct stream_tracks {
+    struct trace_writer *writer;
+    const struct stream *stream;
+    uint64_t process, frames, untimed;
+    struct gauge bytes[BYTE_FIELDS];
+    GHashTable *queues, *gauges; /* the latter from a struct series */
+    struct cap_time *range;      /* of all that is exported */
+};
+
+static void gauge_end(struct trace_writer *writer, const struct gauge *gauge)
+{
+    if (gauge->until_ns)
+        trace_value(writer, gauge->track, gauge->until_ns, 0);
+}
+
+static void gauge_set(struct trace_writer *writer, struct gauge *gauge, struct cap_time time,
+                      double value)
+{
+    if (gauge->until_ns < time.start_ns)
+        gauge_end(writer, gauge);
+    trace_value(writer, gauge->track, time.start_ns, value);
+    gauge->until_ns = MAX(gauge->until_ns, time.end_ns);
+}
+
+static uint64_t named_track(const struct stream_tracks *tracks, const char *name, const char *unit)
+{
+    g_autofree char *full = g_strconcat(cap_api_name(tracks->stream->process.api), " ", name, NULL);
+    return unit ? trace_counter_track(tracks->writer, tracks->process, full, unit)
+                : trace_track(tracks->writer, tracks->process, full);
+}
+
+static double byte_field(const struct cap_traffic *traffic, size_t field)
+{
+    return (double)(const uint64_t[]){traffic->load_bytes, traffic->store_bytes,
+                                      traffic->resolve_bytes, traffic->msaa_writeback_bytes}[field];
+}
+
+static void annotate_traffic(struct trace_writer *writer, const struct cap_traffic *traffic)
+{
+    if (traffic->unknown)
+        trace_annotate_text(writer, "unknown_bytes", traffic->unknown);
+    for (size_t i = 0; i < BYTE_FIELDS && !traffic->unknown; i++)
+        trace_annotate_number(writer, byte_names[i], byte_field(traffic, i));
+}
+
+static void write_frame(struct stream_tracks *tracks, const struct replayed *frame)
+{
+    g_autofree char *name = g_strdup_printf("frame %" PRIu64, frame->frame);
+    if (!tracks->frames) {
+        tracks->frames = named_track(tracks, "frames", NULL);
+        for (size_t i = 0; i < BYTE_FIELDS; i++) {
+            g_autofree char *title = g_strconcat("modelled ", byte_names[i], " per frame", NULL);
+            tracks->bytes[i].track = named_track(tracks, title, "bytes");
+        }
+    }
+    annotate_traffic(tracks->writer, &frame->traffic);
+    trace_event(tracks->writer, tracks->frames, EVENT_BEGIN, frame->time.start_ns, name);
+    trace_event(tracks->writer, tracks->frames, EVENT_END, frame->time.end_ns, NULL);
+    for (size_t i = 0; i < BYTE_FIELDS; i++)
+        gauge_set(tracks->writer, &tracks->bytes[i], frame->time, byte_field(&frame->traffic, i));
+}
+
+/* 0 if all its lanes are busy. */
+static uint64_t free_lane(struct stream_tracks *tracks, const struct replayed *each)
+{
+    uint64_t id = (uint64_t)each->device << 32 | each->queue;
+    struct queue *queue = g_hash_table_lookup(tracks->queues, &id);
+    if (!queue) {
+        queue = g_new0(struct queue, 1);
+        queue->id = id;
+        g_hash_table_add(tracks->queues, queue);
+    }
+    for (struct lane *lane = queue->lanes; lane < queue->lanes + MOST_LANES; lane++) {
+        if (lane->busy_until > each->time.start_ns)
+            continue;
+        if (!lane->track) {
+            g_autofree char *name =
+                g_strdup_printf("passes, device %u queue %u", each->device, each->queue);
+            lane->track = named_track(tracks, name, NULL);
+        }
+        lane->busy_until = each->time.end_ns;
+        return lane->track;
+    }
+    return 0;
+}
+
+static void annotate_execution(struct trace_writer *writer, const struct exported *exported)
+{
+    const struct replayed *each = exported->replayed;
+    trace_annotate_text(writer, "pass", each->pass->id);
+    trace_annotate_text(writer, "kind", kind_name(pass_kind(each->pass)));
+    trace_annotate_number(writer, "frame", (double)each->frame);
+    trace_annotate_number(writer, "serial", each->serial);
+    trace_annotate_number(writer, "draws", (double)exported->draws);
+    annotate_traffic(writer, &each->traffic);
+    trace_annotate_text(writer, "shaders", exported->shaders);
+    for (guint i = 0; each->values && i < each->values->len; i++) {
+        const struct replayed_value *value = &g_array_index(each->values, struct replayed_value, i);
+        trace_annotate_number(writer, value->series->counter.name, value->value);
+    }
+}
+
+static void write_values(struct stream_tracks *tracks, const struct replayed *each)
+{
+    for (guint i = 0; each->values && i < each->values->len; i++) {
+        const struct replayed_value *value = &g_array_index(each->values, struct replayed_value, i);
+        struct gauge *gauge = g_hash_table_lookup(tracks->gauges, value->series);
+        if (!gauge) {
+            gauge = g_new0(struct gauge, 1);
+            gauge->track =
+                named_track(tracks, value->series->counter.name, value->series->counter.unit);
+            g_hash_table_insert(tracks->gauges, (void *)value->series, gauge);
+        }
+        gauge_set(tracks->writer, gauge, each->time, value->value);
+    }
+}
+
+static void write_exported(void *context, const struct exported *exported)
+{
+    struct stream_tracks *tracks = context;
+    const struct replayed *each = exported->replayed;
+    if (each->time.start_ns)
+        widen_time(tracks->range, each->time);
+    if (!each->pass) {
+        write_frame(tracks, each);
+        return;
+    }
+    bool is_timed = each->time.start_ns && each->time.end_ns >= each->time.start_ns;
+    uint64_t lane = is_timed ? free_lane(tracks, each) : 0;
+    if (!lane && !tracks->untimed)
+        tracks->untimed = named_track(tracks, "passes without a GPU time, when submitted", NULL);
+    g_autofree char *name = g_strconcat(each->pass->id, " ", exported->label, NULL);
+    annotate_execution(tracks->writer, exported);
+    if (!lane) {
+        trace_event(tracks->writer, tracks->untimed, EVENT_INSTANT, each->host_ns, name);
+        return;
+    }
+    trace_event(tracks->writer, lane, EVENT_BEGIN, each->time.start_ns, name);
+    trace_event(tracks->writer, lane, EVENT_END, each->time.end_ns, NULL);
+    write_values(tracks, each);
+}
+
+static void write_stream(struct stream_tracks tracks, struct frame_range frames)
+{
+    tracks.queues = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    tracks.gauges = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    export_stream(tracks.stream, frames, write_exported, &tracks);
+    for (size_t i = 0; i < BYTE_FIELDS; i++)
+        gauge_end(tracks.writer, &tracks.bytes[i]);
+    for (guint i = 0; i < tracks.stream->counters->len; i++) {
+        const struct gauge *gauge =
+            g_hash_table_lookup(tracks.gauges, tracks.stream->counters->pdata[i]);
+        if (gauge)
+            gauge_end(tracks.writer, gauge);
+    }
+    g_hash_table_unref(tracks.queues);
+    g_hash_table_unref(tracks.gauges);
+}
+
+struct sample_tracks {
+    struct trace_writer *writer;
+    struct cap_time range;
+};
+
+static void write_samples(void *context, struct samples *samples, const struct import *import)
+{
+    const struct sample_tracks *tracks = context;
+    const GArray *counters = samples->counters;
+    if (counters->len == 0)
+        return;
+    g_autofree char *title =
+        g_strconcat("GPU counters", import ? " of " : NULL, import ? import->source : NULL, NULL);
+    uint64_t group = trace_track(tracks->writer, 0, title);
+    g_autofree struct gauge *gauges = g_new0(struct gauge, counters->len);
+    for (guint c = 0; c < counters->len; c++) {
+        const struct counter *counter = &g_array_index(counters, struct counter, c);
+        gauges[c].track = trace_counter_track(tracks->writer, group, counter->name, counter->unit);
+    }
+    samples->rewind(samples);
+    for (struct sample sample; samples->next(samples, &sample);) {
+        struct cap_time time = {(uint64_t)MAX(sample.start_ns, 0), (uint64_t)MAX(sample.end_ns, 0)};
+        if (time.end_ns <= tracks->range.start_ns || time.start_ns >= tracks->range.end_ns)
+            continue;
+        for (guint c = 0; c < counters->len; c++)
+            if (!isnan(sample.values[c]))
+                gauge_set(tracks->writer, &gauges[c], time, sample.values[c]);
+    }
+    for (guint c = 0; c < counters->len; c++)
+        gauge_end(tracks->writer, &gauges[c]);
+}
+
+void export_perfetto(const struct capture *capture, struct frame_range frames, FILE *out)
+{
+    struct trace_writer writer;
+    struct cap_time range = {0};
+    g_autoptr(GHashTable) processes = g_hash_table_new_full(g_int_hash, g_int_equal, NULL, g_free);
+    trace_writer_init(&writer, out, capture_timed_range(capture).start_ns);
+    for (guint s = 0; s < capture->streams->len; s++) {
+        struct stream *stream = capture->streams->pdata[s];
+        if (stream->passes->len == 0)
+            continue;
+        uint64_t *process = g_hash_table_lookup(processes, &stream->process.pid);
+        if (!process) {
+            process = g_new(uint64_t, 1);
+            *process = trace_process(&writer, stream->process.pid, stream->process.name);
+            g_hash_table_insert(processes, &stream->process.pid, process);
+        }
+        write_stream(
+            (struct stream_tracks){
+                .writer = &writer, .stream = stream, .process = *process, .range = &range},
+            frames);
+    }
+    visit_samples(capture, write_samples, &(struct sample_tracks){&writer, range});
+    trace_writer_finish(&writer);
+}

@@ -1,0 +1,139 @@
+#include "tools/import/job.h"
+
+#include "tools/cli.h"
+#include "tools/counters/names.h"
+#include "tools/import/sheet.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+struct table_import {
+    struct job *job;
+    struct sheet sheet;
+    size_t columns[MAX_COUNTERS]; /* of each counter */
+};
+
+static const struct sheet_column *column_at(const struct sheet *sheet, size_t index)
+{
+    return &g_array_index(sheet->columns, struct sheet_column, index);
+}
+
+/* Without a unit in the header, only times on our own clock can tell it. */
+static bool choose_time_unit(struct job *job, struct sheet *sheet)
+{
+    static const char *const units[] = {"ns", "us", "ms", "s"};
+    const char *given = job->options->time_unit;
+    struct cap_time range = capture_timed_range(job->capture);
+    if (given)
+        sheet->time_unit_ns = time_unit_ns(given);
+    for (size_t i = 0; i < G_N_ELEMENTS(units) && !given && sheet->time_unit_ns == 0; i++) {
+        double ns = time_unit_ns(units[i]);
+        if (sheet->earliest * ns < range.end_ns && sheet->latest * ns > range.start_ns &&
+            sheet->earliest * ns > range.start_ns / 30.0L &&
+            sheet->latest * ns < range.end_ns * 30.0L) {
+            sheet->time_unit_ns = ns;
+            job_note(job, "its times are taken as %s, which puts them in the capture", units[i]);
+        }
+    }
+    if (sheet->time_unit_ns == 0)
+        complain("%s: the unit of the column '%s' is unknown; give --time-unit ns, us, ms or s",
+                 sheet->path, column_at(sheet, sheet->time_column)->name);
+    return sheet->time_unit_ns > 0;
+}
+
+static bool add_counter(struct table_import *table, size_t index)
+{
+    struct job *job = table->job;
+    const struct sheet_column *column = column_at(&table->sheet, index);
+    if (!g_utf8_validate(column->name, -1, NULL)) {
+        complain("%s: the name '%s' is not in the UTF-8 encoding; save the file as \"CSV UTF-8\"",
+                 job->path, column->name);
+        return false;
+    }
+    if (column->text) {
+        complain("%s, line %" PRIu64 ": '%s' in the column '%s' is no number", job->path,
+                 column->text_line, column->text, column->name);
+        return false;
+    }
+    struct counter counter = counter_of(column->name, "", "", job->import->source, COUNTER_COUNT);
+    counter_guess_kind(&counter);
+    if (column->percentages) {
+        counter.kind = COUNTER_LEVEL;
+        counter.unit = g_intern_static_string("percent");
+    }
+    table->columns[job->import->counters->len] = index;
+    job_add_counter(job, counter, job->is_streamline);
+    return true;
+}
+
+static bool add_counters(struct table_import *table)
+{
+    const struct sheet *sheet = &table->sheet;
+    g_autoptr(GString) left_out = g_string_new(NULL);
+    for (size_t i = 0; i < sheet->columns->len; i++) {
+        const struct sheet_column *column = column_at(sheet, i);
+        if (i == sheet->time_column || !*column->name)
+            continue;
+        if (column->numbers == 0 || sheet_is_bookkeeping(column->name))
+            g_string_append_printf(left_out, "%s'%s'", left_out->len ? ", " : "", column->name);
+        else if (!add_counter(table, i))
+            return false;
+    }
+    if (table->job->import->counters->len == 0)
+        complain("%s has no column of numbers to take as a counter%s%s", sheet->path,
+                 left_out->len ? "; these are none: " : "", left_out->str);
+    else if (left_out->len)
+        job_note(table->job, "columns that hold no counter are left out: %s", left_out->str);
+    return table->job->import->counters->len > 0;
+}
+
+static bool add_row(void *context, int64_t time_ns, const struct row *row)
+{
+    const struct table_import *table = context;
+    double values[MAX_COUNTERS];
+    for (guint c = 0; c < table->job->import->counters->len; c++) {
+        size_t index = table->columns[c];
+        struct number number;
+        bool has_value =
+            index < row->count && number_parse(row->cells[index], table->sheet.mark, &number);
+        if (has_value && fabsl(number.value) > LARGEST_VALUE) {
+            complain("%s, line %" PRIu64 ": %s is over the limit of %g", table->job->path,
+                     row->line, row->cells[index], LARGEST_VALUE);
+            return false;
+        }
+        values[c] = has_value ? (double)number.value : NAN;
+    }
+    import_add_row(table->job->import, time_ns, values);
+    return true;
+}
+
+static bool read_table(struct table_import *table)
+{
+    struct job *job = table->job;
+    struct sheet *sheet = &table->sheet;
+    g_autofree char *time_words = name_words(column_at(sheet, sheet->time_column)->name);
+    job->is_streamline = g_str_equal(time_words, " index s ");
+    job->import->rows_are_intervals = true;
+    if (!choose_time_unit(job, sheet) || !add_counters(table) ||
+        !sheet_read(sheet, add_row, table) || !import_end(job->import))
+        return false;
+    if (job->import->repeats_a_time) {
+        complain("%s has two rows at the time %.15Lg. It needs one row for each time and a column "
+                 "for each counter; a spreadsheet may have rounded the times",
+                 job->path, (long double)job->import->repeated_ns / sheet->time_unit_ns);
+        return false;
+    }
+    if (sheet->footer_line)
+        job_note(job, "the rows from line %" PRIu64 " on have no time, and are left out",
+                 sheet->footer_line);
+    return true;
+}
+
+bool read_csv(struct job *job)
+{
+    struct table_import table = {.job = job};
+    struct sheet_hints hints = {job->options->time_column, job->options->decimal};
+    bool is_read = sheet_survey(&table.sheet, job->path, hints) && read_table(&table);
+    sheet_finish(&table.sheet);
+    return is_read;
+}

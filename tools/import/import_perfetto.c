@@ -1,0 +1,336 @@
+/* Reads a trace up to three times: for its clocks and counters, its samples, and its stages. */
+#include "tools/import/job.h"
+
+#include "tools/cli.h"
+#include "tools/counters/names.h"
+#include "tools/import/trace_sequence.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+enum { LOOKS_FORWARD = 2, UNIT_SECOND = 22, NO_COLUMN = -1 };
+
+/* A counter that the trace describes or samples. */
+struct described {
+    struct counter counter;
+    bool looks_forward;
+    int column;
+};
+
+struct trace {
+    struct job *job;
+    struct trace_clocks *clocks;
+    bool (*visit)(struct trace *trace, const Pf__Packet *packet);
+    GHashTable *by_key; /* to struct described: "#ID" for an inline one, else its name */
+    GPtrArray *sampled; /* struct described, by column */
+    uint64_t stage_events, labelled_stages, unconverted;
+    bool is_cut_off;
+
+    /* Of the reading that is under way. */
+    GHashTable *sequences;
+    GPtrArray *descriptors; /* interned ones: tables from an ID to struct described */
+    GPtrArray *listed_stages;
+    struct sequence *sequence;
+    struct clock_reading time;
+};
+
+/* Perfetto's units, where they are not mere things to count. */
+static void set_units(struct counter *counter, const Pf__GpuCounterSpec *spec)
+{
+    static const struct {
+        const char *name;
+        bool is_level;
+        double bytes;
+    } units[] = {
+        [1] = {"bits", false, 0.125}, [7] = {"bytes", false, 1},      [8] = {"KB", false, 1e3},
+        [9] = {"MB", false, 1e6},     [10] = {"GB", false, 1e9},      [13] = {"Hz", true, 0},
+        [14] = {"kHz", true, 0},      [15] = {"MHz", true, 0},        [16] = {"GHz", true, 0},
+        [19] = {"ns", false, 0},      [20] = {"us", false, 0},        [21] = {"ms", false, 0},
+        [22] = {"s", false, 0},       [28] = {"mW", true, 0},         [29] = {"W", true, 0},
+        [30] = {"kW", true, 0},       [32] = {"V", true, 0},          [33] = {"A", true, 0},
+        [34] = {"Celsius", true, 0},  [35] = {"Fahrenheit", true, 0}, [36] = {"K", true, 0},
+        [37] = {"percent", true, 0},
+    };
+    uint32_t above = spec->n_numerator_units ? spec->numerator_units[0] : 0;
+    uint32_t below = spec->n_denominator_units ? spec->denominator_units[0] : 0;
+    const char *name = above < G_N_ELEMENTS(units) ? units[above].name : NULL;
+    if (!name && !below)
+        return;
+    bool is_rate = below == UNIT_SECOND && spec->n_denominator_units == 1;
+    counter->kind = is_rate                          ? COUNTER_RATE
+                    : below || units[above].is_level ? COUNTER_LEVEL
+                                                     : COUNTER_COUNT;
+    g_autofree char *unit = g_strconcat(name ? name : "", is_rate ? "/s" : "", NULL);
+    counter->unit = g_intern_string(below && !is_rate ? "" : unit);
+    counter->known_scale = name && units[above].bytes > 0 ? units[above].bytes : 1;
+}
+
+static struct described *described_for(struct trace *trace, const char *key, uint32_t id)
+{
+    struct described *described = g_hash_table_lookup(trace->by_key, key);
+    if (!described) {
+        g_autofree char *name = g_strdup_printf("counter %u", id);
+        described = g_new(struct described, 1);
+        *described = (struct described){
+            counter_of(name, "", "", trace->job->import->source, COUNTER_COUNT), false, NO_COLUMN};
+        g_hash_table_insert(trace->by_key, g_strdup(key), described);
+    }
+    return described;
+}
+
+static struct described *inline_counter(struct trace *trace, uint32_t id)
+{
+    char key[16];
+    g_snprintf(key, sizeof(key), "#%u", id);
+    return described_for(trace, key, id);
+}
+
+/* For g_free(). */
+static char *spec_name(const Pf__GpuCounterSpec *spec, int32_t gpu)
+{
+    g_autofree char *name = spec->name && *spec->name ? g_utf8_make_valid(spec->name, -1)
+                                                      : g_strdup_printf("counter %u", spec->id);
+    return gpu ? g_strdup_printf("%s (GPU %d)", name, gpu) : g_steal_pointer(&name);
+}
+
+static void describe(struct trace *trace, struct described *described,
+                     const Pf__GpuCounterSpec *spec, const char *name)
+{
+    described->counter = counter_of(name, "", spec->description ? spec->description : "",
+                                    trace->job->import->source, COUNTER_COUNT);
+    counter_guess_kind(&described->counter);
+    set_units(&described->counter, spec);
+    described->looks_forward = spec->direction == LOOKS_FORWARD;
+}
+
+static void intern_descriptor(struct trace *trace, const Pf__InternedDescriptor *interned)
+{
+    GHashTable *by_id = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    g_ptr_array_add(trace->descriptors, by_id);
+    interned_set(trace->sequence->descriptors, interned->iid, by_id);
+    for (size_t i = 0; interned->counters && i < interned->counters->n_specs; i++) {
+        const Pf__GpuCounterSpec *spec = interned->counters->specs[i];
+        g_autofree char *name = spec_name(spec, interned->gpu);
+        g_autofree char *key = g_strconcat("=", name, NULL);
+        struct described *described = described_for(trace, key, spec->id);
+        describe(trace, described, spec, name);
+        interned_set(by_id, spec->id, described);
+    }
+}
+
+/* NULL if its interned descriptor was lost. */
+static struct described *counter_of_value(struct trace *trace, const Pf__GpuCounterEvent *event,
+                                          uint32_t id)
+{
+    if (!event->has_counters_iid)
+        return inline_counter(trace, id);
+    GHashTable *by_id =
+        (GHashTable *)interned_get(trace->sequence->descriptors, event->counters_iid);
+    return by_id ? (struct described *)interned_get(by_id, id) : NULL;
+}
+
+static const char *stage_name(const struct trace *trace, const Pf__StageEvent *event)
+{
+    if (event->has_stage_iid)
+        return interned_get(trace->sequence->gpu_names, event->stage_iid);
+    return event->has_stage_index && (guint)event->stage_index < trace->listed_stages->len
+               ? trace->listed_stages->pdata[event->stage_index]
+               : NULL;
+}
+
+/* The last "[KEY #SERIAL]" in the text, since labels can nest. */
+static bool find_label(const char *text, struct stage *stage)
+{
+    enum { KEY_SIZE = CAP_KEY_TEXT_SIZE - 1 };
+    bool found = false;
+    for (const char *next = text; next && (next = strchr(next, '[')); next++) {
+        char *end = NULL;
+        if (strnlen(next, KEY_SIZE + 1) <= KEY_SIZE || !g_str_has_prefix(next + 1 + KEY_SIZE, " #"))
+            continue;
+        guint64 serial = g_ascii_strtoull(next + KEY_SIZE + 3, &end, 10);
+        if (*end == ']' && serial > 0 && serial <= UINT32_MAX) {
+            memcpy(stage->key, next + 1, KEY_SIZE);
+            stage->serial = (uint32_t)serial;
+            found = true;
+        }
+    }
+    return found;
+}
+
+/* Arm's driver gives the label as extra data, and Turnip as the name of a stage. Returns the name
+ * of the stage, or NULL if it has none of our labels. */
+static const char *read_label(const struct trace *trace, const Pf__StageEvent *event,
+                              struct stage *stage)
+{
+    const char *name = stage_name(trace, event);
+    if (find_label(name, stage))
+        return "labelled";
+    bool found = find_label(event->name, stage) ||
+                 (event->has_name_iid &&
+                  find_label(interned_get(trace->sequence->event_names, event->name_iid), stage));
+    for (size_t i = 0; i < event->n_extra_data; i++)
+        found |= find_label(event->extra_data[i]->value, stage);
+    return !found ? NULL : name ? name : "unnamed";
+}
+
+static bool survey_counters(struct trace *trace, const Pf__GpuCounterEvent *event)
+{
+    for (size_t i = 0; event->counters && i < event->counters->n_specs; i++) {
+        const Pf__GpuCounterSpec *spec = event->counters->specs[i];
+        g_autofree char *name = spec_name(spec, event->gpu);
+        describe(trace, inline_counter(trace, spec->id), spec, name);
+    }
+    for (size_t i = 0; i < event->n_values; i++) {
+        struct described *described = counter_of_value(trace, event, event->values[i]->id);
+        if (!described || described->column != NO_COLUMN)
+            continue;
+        if (trace->sampled->len == MAX_COUNTERS) {
+            complain("%s samples more than the limit of %d counters", trace->job->path,
+                     MAX_COUNTERS);
+            return false;
+        }
+        described->column = (int)trace->sampled->len;
+        g_ptr_array_add(trace->sampled, described);
+    }
+    return true;
+}
+
+static bool survey_packet(struct trace *trace, const Pf__Packet *packet)
+{
+    if (packet->clock_snapshot) {
+        size_t count = packet->clock_snapshot->n_readings;
+        g_autofree struct clock_reading *readings = g_new(struct clock_reading, count);
+        for (size_t i = 0; i < count; i++)
+            readings[i] = sequence_reading(trace->sequence, packet->clock_snapshot->readings[i]);
+        trace_clocks_add_snapshot(trace->clocks, readings, count);
+    }
+    if (packet->stage_event && packet->stage_event->duration) {
+        trace->stage_events++;
+        trace->labelled_stages +=
+            read_label(trace, packet->stage_event, &(struct stage){0}) != NULL;
+    }
+    return !packet->counter_event || survey_counters(trace, packet->counter_event);
+}
+
+static int64_t packet_time(struct trace *trace)
+{
+    int64_t ns = trace->time.ns;
+    trace->unconverted += !trace_clocks_convert(trace->clocks, trace->time.clock, &ns);
+    return ns;
+}
+
+static bool add_row(struct trace *trace, const Pf__Packet *packet)
+{
+    const Pf__GpuCounterEvent *event = packet->counter_event;
+    double values[MAX_COUNTERS];
+    /* Values that come with a descriptor at time 0 stand for no interval. */
+    if (!event || event->n_values == 0 || (event->counters && trace->time.ns == 0))
+        return true;
+    for (guint c = 0; c < trace->job->import->counters->len; c++)
+        values[c] = NAN;
+    for (size_t i = 0; i < event->n_values; i++) {
+        const Pf__GpuCounterValue *value = event->values[i];
+        const struct described *described = counter_of_value(trace, event, value->id);
+        double number = value->has_real ? value->real : (double)value->integer;
+        if (described && described->column != NO_COLUMN && fabs(number) <= LARGEST_VALUE)
+            values[described->column] = number;
+    }
+    import_add_row(trace->job->import, packet_time(trace), values);
+    return true;
+}
+
+static bool add_stage(struct trace *trace, const Pf__Packet *packet)
+{
+    const Pf__StageEvent *event = packet->stage_event;
+    struct stage stage = {0};
+    const char *name = event && event->duration ? read_label(trace, event, &stage) : NULL;
+    if (!name)
+        return true;
+    GPtrArray *names = trace->job->import->stage_names;
+    if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, &stage.name)) {
+        stage.name = MIN(names->len, MAX_STAGE_NAMES - 1);
+        if (names->len < MAX_STAGE_NAMES)
+            g_ptr_array_add(names, g_strdup(names->len < MAX_STAGE_NAMES - 1 ? name : "other"));
+    }
+    stage.start_ns = packet_time(trace);
+    stage.end_ns = stage.start_ns + (int64_t)MIN(event->duration, LATEST_NS);
+    import_add_stage(trace->job->import, &stage);
+    return true;
+}
+
+static bool follow_packet(void *context, const Pf__Packet *packet)
+{
+    struct trace *trace = context;
+    const Pf__StageList *list = packet->stage_event ? packet->stage_event->stage_list : NULL;
+    trace->sequence = sequence_follow(trace->sequences, packet, &trace->time);
+    for (size_t i = 0; packet->interned && i < packet->interned->n_counter_descriptors; i++)
+        intern_descriptor(trace, packet->interned->counter_descriptors[i]);
+    if (list && list->n_stages)
+        g_ptr_array_set_size(trace->listed_stages, 0);
+    for (size_t i = 0; list && i < list->n_stages; i++)
+        g_ptr_array_add(trace->listed_stages, g_strdup(list->stages[i]->name));
+    return trace->visit(trace, packet);
+}
+
+static bool read_with(struct trace *trace, bool (*visit)(struct trace *, const Pf__Packet *))
+{
+    trace->visit = visit;
+    trace->sequences = sequences_new();
+    trace->descriptors = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
+    trace->listed_stages = g_ptr_array_new_with_free_func(g_free);
+    bool is_read = read_trace_packets(trace->job->path, follow_packet, trace, &trace->is_cut_off);
+    g_hash_table_unref(trace->sequences);
+    g_ptr_array_unref(trace->descriptors);
+    g_ptr_array_unref(trace->listed_stages);
+    return is_read;
+}
+
+static bool read_trace(struct trace *trace)
+{
+    struct job *job = trace->job;
+    if (!read_with(trace, survey_packet))
+        return false;
+    trace_clocks_aim(trace->clocks, PERFETTO_MONOTONIC);
+    for (guint c = 0; c < trace->sampled->len; c++) {
+        const struct described *described = trace->sampled->pdata[c];
+        job_add_counter(job, described->counter, described->looks_forward);
+    }
+    if ((trace->sampled->len && !read_with(trace, add_row)) ||
+        (trace->labelled_stages && !read_with(trace, add_stage)))
+        return false;
+    uint64_t records = job->import->rows + job->import->stages;
+    if (records == 0) {
+        complain(
+            "%s%s has no GPU counter samples, and no render stages with our labels; record the "
+            "data sources gpu.counters and gpu.renderstages",
+            job->path, trace->is_cut_off ? " is cut off, and" : "");
+        return false;
+    }
+    if (trace->unconverted && trace->unconverted < records) {
+        complain("%s has GPU data on a clock that no snapshot ties to its other clocks", job->path);
+        return false;
+    }
+    job->is_monotonic = trace->unconverted == 0;
+    if (trace->is_cut_off)
+        job_note(job, "the trace is cut off; its whole packets are used");
+    if (trace->stage_events && !trace->labelled_stages)
+        job_note(job,
+                 "none of its %" PRIu64 " render stages has our labels, so the capture's own GPU "
+                 "times are used",
+                 trace->stage_events);
+    return import_end(job->import);
+}
+
+bool read_perfetto(struct job *job)
+{
+    struct trace trace = {.job = job,
+                          .clocks = trace_clocks_new(),
+                          .by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                          .sampled = g_ptr_array_new()};
+    bool is_read = read_trace(&trace);
+    trace_clocks_free(trace.clocks);
+    g_hash_table_unref(trace.by_key);
+    g_ptr_array_unref(trace.sampled);
+    return is_read;
+}

@@ -1,0 +1,186 @@
+#include "tools/import/store.h"
+
+#include "tools/cli.h"
+#include "tools/report/json.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <math.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#define NEVER INT64_MIN
+
+bool import_begin(struct import *import, const struct capture *capture)
+{
+    g_autofree char *folder = g_build_filename(capture->directory, IMPORT_FOLDER, NULL);
+    g_autoptr(GError) error = NULL;
+    import->path = g_build_filename(folder, ".importing-XXXXXX", NULL);
+    int file = g_mkdir_with_parents(folder, 0700) == 0 ? g_mkstemp(import->path) : -1;
+    /* A capture that cannot be written to can still be read with these counters. */
+    if (file < 0) {
+        g_clear_pointer(&import->path, g_free);
+        file = g_file_open_tmp("tilemeter-import-XXXXXX", &import->path, &error);
+    }
+    import->is_temporary = file >= 0;
+    import->out = file >= 0 ? fdopen(file, "w+b") : NULL;
+    if (!import->out)
+        complain("cannot import %s: %s", import->source, error ? error->message : strerror(errno));
+    return import->out != NULL;
+}
+
+static bool has_counter(const struct import *import, const char *interned_name)
+{
+    for (guint c = 0; c < import->counters->len; c++)
+        if (g_array_index(import->counters, struct counter, c).name == interned_name)
+            return true;
+    return false;
+}
+
+void import_add_counter(struct import *import, struct counter counter, bool looks_forward)
+{
+    const char *given = counter.name;
+    for (int twin = 2; has_counter(import, counter.name); twin++) {
+        g_autofree char *name = g_strdup_printf("%s #%d", given, twin);
+        counter.name = counter.known_as = g_intern_string(name);
+    }
+    g_array_append_val(import->counters, counter);
+    g_array_append_vals(import->cadences, &(struct cadence){looks_forward, 0}, 1);
+}
+
+void import_add_row(struct import *import, int64_t time_ns, const double *values)
+{
+    fwrite(&time_ns, sizeof(time_ns), 1, import->out);
+    fwrite(values, sizeof(*values), import->counters->len, import->out);
+    import->rows++;
+}
+
+void import_add_stage(struct import *import, const struct stage *stage)
+{
+    fwrite(stage, sizeof(*stage), 1, import->out);
+    import->stages++;
+}
+
+/* Each record starts with its time. Also widens the import's range of times. */
+static bool sort_records(struct import *import, uint64_t offset, uint64_t count, size_t size)
+{
+    int64_t record[1 + MAX_COUNTERS], latest = NEVER;
+    bool is_sorted = true;
+    if (fseeko(import->out, (off_t)offset, SEEK_SET) != 0)
+        return false;
+    for (uint64_t i = 0; i < count; i++) {
+        if (fread(record, size, 1, import->out) != 1)
+            return false;
+        is_sorted &= record[0] >= latest;
+        latest = record[0];
+        import->first_ns = MIN(import->first_ns, latest);
+        import->last_ns = MAX(import->last_ns, latest);
+    }
+    if (is_sorted)
+        return true;
+    size_t mapped = offset + count * size;
+    char *file = mmap(NULL, mapped, PROT_READ | PROT_WRITE, MAP_SHARED, fileno(import->out), 0);
+    if (file == MAP_FAILED)
+        return false;
+    qsort(file + offset, count, size, compare_times);
+    return munmap(file, mapped) == 0;
+}
+
+static void note_row(struct import *import, int64_t time_ns, const double *values,
+                     int64_t *previous)
+{
+    for (guint c = 0; c < import->counters->len; c++) {
+        struct cadence *cadence = &g_array_index(import->cadences, struct cadence, c);
+        if (!import->rows_are_intervals && isnan(values[c]))
+            continue;
+        int64_t interval_ns = previous[c] == NEVER ? 0 : time_ns - previous[c];
+        if (previous[c] == time_ns && !import->repeats_a_time) {
+            import->repeats_a_time = true;
+            import->repeated_ns = time_ns;
+        }
+        if (cadence->interval_ns == 0)
+            cadence->interval_ns = interval_ns;
+        import->longest_interval_ns = MAX(import->longest_interval_ns, interval_ns);
+        previous[c] = time_ns;
+    }
+}
+
+static bool measure_intervals(struct import *import)
+{
+    int64_t time_ns, previous[MAX_COUNTERS];
+    double values[MAX_COUNTERS];
+    guint count = import->counters->len;
+    for (guint c = 0; c < count; c++)
+        previous[c] = NEVER;
+    /* A stream of its own, whose buffer holds nothing from before the sort. */
+    FILE *in = fopen(import->path, "rb");
+    uint64_t row = 0;
+    for (; in && row < import->rows && fread(&time_ns, sizeof(time_ns), 1, in) == 1 &&
+           fread(values, sizeof(*values), count, in) == count;
+         row++)
+        note_row(import, time_ns, values, previous);
+    if (in)
+        fclose(in);
+    return row == import->rows;
+}
+
+bool import_end(struct import *import)
+{
+    size_t row_size = import_row_size(import);
+    import->first_ns = INT64_MAX;
+    import->last_ns = NEVER;
+    if (fflush(import->out) == 0 && !ferror(import->out) &&
+        sort_records(import, 0, import->rows, row_size) &&
+        sort_records(import, import->rows * row_size, import->stages, sizeof(struct stage)) &&
+        measure_intervals(import))
+        return true;
+    complain("cannot write %s: %s", import->path, strerror(errno));
+    return false;
+}
+
+static json_t *describe(const struct import *import)
+{
+    json_t *counters = json_array();
+    for (guint c = 0; c < import->counters->len; c++) {
+        const struct counter *counter = &g_array_index(import->counters, struct counter, c);
+        const struct cadence *cadence = &g_array_index(import->cadences, struct cadence, c);
+        json_array_append_new(
+            counters,
+            json_pack("{so so so so sf si sb sI}", "name", json_text(counter->name), "unit",
+                      json_text(counter->unit), "description", json_text(counter->description),
+                      "known_as", json_text(counter->known_as), "known_scale", counter->known_scale,
+                      "kind", counter->kind, "looks_forward", cadence->looks_forward, "interval_ns",
+                      (json_int_t)cadence->interval_ns));
+    }
+    return json_pack(
+        "{so sI sI sI sb sI sI sf sI sI sI so so}", "source", json_text(import->source),
+        "imported_us", (json_int_t)g_get_real_time(), "rows", (json_int_t)import->rows, "stages",
+        (json_int_t)import->stages, "rows_are_intervals", import->rows_are_intervals, "offset_ns",
+        (json_int_t)import->alignment.offset_ns, "origin_ns",
+        (json_int_t)import->alignment.origin_ns, "drift", import->alignment.drift, "first_ns",
+        (json_int_t)import->first_ns, "last_ns", (json_int_t)import->last_ns, "longest_interval_ns",
+        (json_int_t)import->longest_interval_ns, "counters", counters, "stage_names",
+        json_texts(import->stage_names));
+}
+
+bool import_keep(struct import *import, const struct capture *capture)
+{
+    json_t *description = describe(import);
+    char *text = json_dumps(description, JSON_COMPACT);
+    json_decref(description);
+    const uint64_t tail[] = {text ? strlen(text) : 0, IMPORT_MAGIC};
+    g_autofree char *path = import_kept_path(capture, import->source);
+    bool is_kept = text && fseeko(import->out, 0, SEEK_END) == 0 && fputs(text, import->out) >= 0 &&
+                   fwrite(tail, sizeof(tail), 1, import->out) == 1 && fflush(import->out) == 0 &&
+                   g_rename(import->path, path) == 0;
+    if (is_kept) {
+        g_free(import->path);
+        import->path = g_steal_pointer(&path);
+        import->is_temporary = false;
+    } else {
+        complain("later reports will lack these counters: cannot write %s: %s", path,
+                 strerror(errno));
+    }
+    free(text);
+    return is_kept;
+}

@@ -1,0 +1,122 @@
+#include "tools/report/counters_csv.h"
+
+#include "tools/analysis/replay.h"
+#include "tools/report/csv.h"
+#include "tools/report/words.h"
+
+#include <inttypes.h>
+
+struct shares_csv {
+    const struct capture *capture;
+    bool has_header;
+    GString *row, *start; /* the latter: the cells that the rows of one value share */
+    GHashTable *cells;    /* from a pass, or a counter's name, to its cells */
+};
+
+struct shares_csv *shares_csv_new(const struct capture *capture)
+{
+    struct shares_csv *csv = g_new(struct shares_csv, 1);
+    *csv = (struct shares_csv){capture, false, g_string_new(NULL), g_string_new(NULL),
+                               g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    return csv;
+}
+
+static void print_header(struct shares_csv *csv)
+{
+    if (!csv->has_header)
+        puts("time_ns,start_ns,counter,value,method,share,amount,frame,pass,label,process,pid,api");
+    csv->has_header = true;
+}
+
+void shares_csv_finish(struct shares_csv *csv, bool succeeded)
+{
+    if (succeeded)
+        print_header(csv);
+    g_string_free(csv->row, TRUE);
+    g_string_free(csv->start, TRUE);
+    g_hash_table_unref(csv->cells);
+    g_free(csv);
+}
+
+static const char *cells_of(struct shares_csv *csv, const char *text, const struct stream *stream,
+                            const struct pass *pass)
+{
+    void *key = pass ? (void *)pass : (void *)text;
+    char *known = g_hash_table_lookup(csv->cells, key);
+    if (known)
+        return known;
+    GString *cells = g_string_new(NULL);
+    csv_text(cells, text);
+    if (pass) {
+        g_autofree char *label = pass_label(pass);
+        csv_text(cells, label);
+        csv_stream(cells, stream);
+    }
+    g_hash_table_insert(csv->cells, key, known = g_string_free(cells, FALSE));
+    return known;
+}
+
+/* After its two times. */
+static void start_value(struct shares_csv *csv, const char *name, double value, enum method method)
+{
+    print_header(csv);
+    g_string_append(csv->start, cells_of(csv, name, NULL, NULL));
+    csv_real(csv->start, value);
+    g_string_append_c(g_string_append(csv->start, method_name(method)), ',');
+}
+
+/* `pass` is NULL for what is unattributed. */
+static void print_share(struct shares_csv *csv, double share, double amount, uint64_t frame,
+                        const struct stream *stream, const struct pass *pass)
+{
+    g_string_append(csv->row, csv->start->str);
+    csv_real(csv->row, share);
+    csv_real(csv->row, amount);
+    csv_figure(csv->row, frame, pass);
+    g_string_append(csv->row, pass ? cells_of(csv, pass->id, stream, pass) : "unattributed,,,,,");
+    csv_print_row(csv->row);
+}
+
+void shares_csv_sample(void *context, const struct sharing *sharing)
+{
+    struct shares_csv *csv = context;
+    const struct overlap *overlap = sharing->overlap;
+    g_string_printf(csv->start, "%" PRId64 ",%" PRId64 ",", overlap->sample.end_ns,
+                    overlap->sample.start_ns);
+    start_value(csv, sharing->counter->name, sharing->value, METHOD_OVERLAPPED);
+    for (uint32_t i = 0; i < overlap->count; i++) {
+        const struct slice *slice = overlap->parts[i].slice;
+        print_share(csv, sharing->shares[i], sharing->amounts[i], slice->frame,
+                    csv->capture->streams->pdata[slice->stream], slice->pass);
+    }
+    if (overlap->idle_ns)
+        print_share(csv, sharing->shares[overlap->count], sharing->amounts[overlap->count], 0, NULL,
+                    NULL);
+}
+
+static void print_execution(struct shares_csv *csv, const struct stream *stream,
+                            const struct replayed *each)
+{
+    for (guint i = 0; each->values && i < each->values->len; i++) {
+        const struct replayed_value *value = &g_array_index(each->values, struct replayed_value, i);
+        g_string_truncate(csv->start, 0);
+        csv_figure(csv->start, each->time.end_ns, each->time.start_ns);
+        csv_figure(csv->start, each->time.start_ns, each->time.start_ns);
+        start_value(csv, value->series->counter.name, value->value,
+                    value->series->figures[each->pass->index].method);
+        print_share(csv, 1, value->value, each->frame, stream, each->pass);
+    }
+}
+
+void shares_csv_executions(struct shares_csv *csv)
+{
+    for (guint s = 0; s < csv->capture->streams->len; s++) {
+        const struct stream *stream = csv->capture->streams->pdata[s];
+        if (stream->counters->len == 0)
+            continue;
+        struct replay *replay = replay_open(stream, REPLAY_EVERYTHING);
+        for (const struct replayed *each; (each = replay_next(replay));)
+            print_execution(csv, stream, each);
+        replay_close(replay);
+    }
+}
