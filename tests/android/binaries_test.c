@@ -13,7 +13,7 @@ static const char *const libraries[] = {"libVkLayer_tilemeter.so", "libtilemeter
 static const char of_toolchain[] =
     " __cxa_atexit __cxa_finalize __errno_location __gmon_start__ __isoc99_sscanf __register_atfork"
     " __aeabi_unwind_cpp_pr0 __aeabi_unwind_cpp_pr1 __getauxval __tls_get_addr bcmp raise"
-    " _ITM_deregisterTMCloneTable _ITM_registerTMCloneTable ";
+    " fcntl64 _ITM_deregisterTMCloneTable _ITM_registerTMCloneTable ";
 
 static struct process readelf(const char *option, const char *library)
 {
