@@ -32,7 +32,8 @@ void *shim_trial_begin_read(struct shim_context *context, GLsizei width, int64_t
     uint32_t pixel_bytes = shim_pixel_format(format, type)->bytes;
     int64_t stride = (int64_t)width * pixel_bytes;
     /* Zeroed, because the driver leaves alone what lies outside the framebuffer. */
-    read->memory = stride && rows <= INT32_MAX / stride ? calloc(rows, stride) : NULL;
+    read->memory =
+        stride && rows <= INT32_MAX / stride ? calloc((size_t)rows, (size_t)stride) : NULL;
     if (!read->memory) {
         cap_trial_unhashed(trial->core, "an image is too large, or has an unknown format");
         return NULL;
