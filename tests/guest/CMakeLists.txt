@@ -1,11 +1,11 @@
 pkg_check_modules(GUEST_XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 
-add_library(guest_support STATIC guest.c scene.c)
-target_link_libraries(guest_support PUBLIC vulkan_client Threads::Threads
+add_library(guest_support STATIC counting.c guest.c scene.c)
+target_link_libraries(guest_support PUBLIC counted vulkan_client Threads::Threads
                                     PRIVATE uses_null_driver PkgConfig::GUEST_XXHASH)
 
-foreach(subject commands forwarding frames handles host ignored_state labels lifetime queues
-                shaders timing)
+foreach(subject commands forwarding frames handles host ignored_state isolation labels lifetime
+                queries queues shaders timing)
   add_executable(guest_${subject} ${subject}.c)
   target_link_libraries(guest_${subject} PRIVATE guest_support)
   add_test(NAME guest.${subject} COMMAND guest_${subject})
@@ -13,7 +13,8 @@ endforeach()
 
 target_compile_definitions(
   guest_forwarding PRIVATE VULKAN_CORE_HEADER="${TILEMETER_VULKAN_INCLUDE}/vulkan/vulkan_core.h")
-set_target_properties(guest_lifetime PROPERTIES ENABLE_EXPORTS ON)
+target_link_libraries(guest_isolation PRIVATE fake_mali)
+set_target_properties(guest_isolation guest_lifetime PROPERTIES ENABLE_EXPORTS ON)
 target_compile_definitions(guest_host PRIVATE LAYER_LIBRARY="$<TARGET_FILE:VkLayer_tilemeter>")
 
 add_library(refusing_layer MODULE refusing_layer.c)

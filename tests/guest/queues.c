@@ -5,8 +5,6 @@
 
 enum { THREADS = 4, SUBMITS_PER_THREAD = 300 };
 
-#define QUEUES(array) .queues = (array), .queue_count = COUNT_OF(array)
-
 static const char *const thread_labels[THREADS] = {"north", "east", "south", "west"};
 
 struct submitter {

@@ -16,6 +16,7 @@ struct scene {
 };
 
 #define scene_open(...) scene_open_with((struct client_options){__VA_ARGS__})
+#define QUEUES(array) .queues = (array), .queue_count = COUNT_OF(array)
 struct scene scene_open_with(struct client_options options);
 VkPipeline scene_compute_pipeline(struct client *client);
 VkDeviceQueueCreateInfo scene_queues(enum null_family family, uint32_t count,

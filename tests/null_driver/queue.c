@@ -112,8 +112,17 @@ static void execute(struct null_queue *queue, const struct null_commands *comman
     spend(queue, commands->ticks - spent);
 }
 
+static void catch_up(struct null_queue *queue)
+{
+    uint64_t now = null_ticks_at(null_host_ns());
+    if (queue->ticks < now)
+        queue->ticks = now;
+}
+
 void null_execute(struct null_queue *queue, const struct null_commands *primary)
 {
+    if (null_settings.threads)
+        catch_up(queue);
     queue->primary = primary;
     queue->performance_pool = NULL;
     if (!queue->device->is_lost)
@@ -148,9 +157,8 @@ static VkResult begin_submit(struct null_queue *queue, const void *chain, bool h
 
     submits_accepted += has_batches;
     queue->hung = gpu_is_hung();
-    uint64_t now = null_ticks_at(null_host_ns());
-    if (!null_settings.threads && queue->ticks < now)
-        queue->ticks = now;
+    if (!null_settings.threads)
+        catch_up(queue);
     return VK_SUCCESS;
 }
 
