@@ -76,6 +76,8 @@ static void on_ended(void *argument, struct cap_recording *recording)
     uint64_t execution = cap_stream_submit(context->stream, &submit, recording);
     if (pass->operation == CAP_OP_RENDER)
         cap_stream_end_submit(context->stream);
+    if (context->trial && pass->operation == CAP_OP_RENDER)
+        shim_trial_pass_recorded(context);
     if (execution != CAP_UNKNOWN && pass->timing == CAP_TIMING_MEASURED)
         shim_await_time(context, execution, pass, submit.host_ns);
     if (context->counting)
@@ -157,7 +159,7 @@ void shim_begin_swap(struct shim_context *context, const struct shim_surface *su
     if (context->passes.recording.open)
         mark_edge(context);
     if (context->trial)
-        shim_trial_swap(context, surface);
+        shim_trial_begin_swap(context, surface);
 }
 
 static void present(struct shim_context *context, const struct shim_image *image)
@@ -168,6 +170,8 @@ static void present(struct shim_context *context, const struct shim_image *image
 
 void shim_end_swap(struct shim_context *context, struct shim_surface *surface)
 {
+    if (surface && context->trial)
+        shim_trial_swapped(context);
     if (surface) {
         pthread_mutex_lock(&surface->lock);
         shim_passes_swap(&context->passes, surface);

@@ -1,5 +1,7 @@
 #include "gles-shim/window_system.h"
 
+#include "capture/trial/trial.h"
+
 #include <stdlib.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* guards the lists and references */
@@ -314,6 +316,8 @@ static void end_frame_without_context(void)
         if (stream)
             cap_stream_gap(stream, "the app swaps, but the shim saw no context being made current");
     }
+    if (stream && cap_stream_trial(stream))
+        cap_trial_unhashed(cap_stream_trial(stream), "the app swaps without a current context");
     if (stream)
         cap_stream_frame(stream, CAP_FRAME_PRESENT);
 }

@@ -115,14 +115,7 @@ void shim_trial_pass_began(struct shim_context *context)
 /* A draw or clear that goes on with the pass takes `left` away. */
 static void check_for_return(struct shim_context *context)
 {
-    struct shim_trial *trial = context->trial;
-    if (!trial->stores_are_dropped || context->passes.left)
-        return;
-    trial->stores_are_dropped = false;
-    for (uint32_t i = 0; i < trial->drops.count; i++)
-        if (trial->drops.items[i].stores)
-            cap_trial_report_use(trial->core, trial->drops.items[i].fix,
-                                 "the app went on with a pass whose store was dropped");
+    context->trial->went_on |= context->trial->stores_are_dropped && !context->passes.left;
 }
 
 void shim_trial_pass_ends(struct shim_context *context)
@@ -187,6 +180,16 @@ static void on_ending(void *argument, enum cap_end cause)
         trial->drops.items[i].stores = 0;
     apply(trial->core, &context->passes.recording, &trial->drops);
     trial->stores_are_due = trial->stores_are_dropped = false;
+}
+
+void shim_trial_pass_recorded(struct shim_context *context)
+{
+    struct shim_trial *trial = context->trial;
+    for (uint32_t i = 0; trial->went_on && i < trial->drops.count; i++)
+        if (trial->drops.items[i].stores)
+            cap_trial_report_use(trial->core, trial->drops.items[i].fix,
+                                 "the app went on with a pass whose store was dropped");
+    trial->went_on = false;
 }
 
 void shim_trial_start(struct shim_context *context)

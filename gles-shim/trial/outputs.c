@@ -126,15 +126,22 @@ static bool hash_surface(struct shim_context *context, const struct shim_surface
     return end_read(context);
 }
 
-void shim_trial_swap(struct shim_context *context, const struct shim_surface *surface)
+void shim_trial_begin_swap(struct shim_context *context, const struct shim_surface *surface)
 {
-    struct cap_trial *core = context->trial->core;
+    struct shim_trial *trial = context->trial;
+    trial->missed_swap = NULL;
     if (!is_hashing(context))
         return;
     if (!surface || surface != context->framebuffers.read_surface || context->in_list)
-        cap_trial_unhashed(core, "the app swaps a surface that its context does not read from");
+        trial->missed_swap = "the app swaps a surface that its context does not read from";
     /* GLES reads a surface of floats only as floats. */
     else if (!hash_surface(context, surface, GL_UNSIGNED_BYTE) &&
              !hash_surface(context, surface, GL_FLOAT))
-        cap_trial_unhashed(core, "the driver would not read the surface");
+        trial->missed_swap = "the driver would not read the surface";
+}
+
+void shim_trial_swapped(struct shim_context *context)
+{
+    if (context->trial->missed_swap)
+        cap_trial_unhashed(context->trial->core, context->trial->missed_swap);
 }

@@ -47,12 +47,14 @@ struct shim_trial {
     struct cap_trial *core;
     struct shim_trial_calls gl;
     struct shim_trial_read read;
+    const char *missed_swap; /* why the surface that is being swapped has no hash; or NULL */
 
     const struct shim_framebuffer *named; /* by the clear that is being made; or NULL */
 
     /* The open pass. */
     struct cap_drops drops;
     bool stores_are_due, stores_are_dropped;
+    bool went_on;       /* after they were dropped */
     GLuint framebuffer; /* besides the bound one, where its attachments may be found */
 };
 

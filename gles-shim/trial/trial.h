@@ -12,6 +12,9 @@ void shim_trial_pass_began(struct shim_context *context);
 /* Before a call that is known to end the open pass, if there is one. */
 void shim_trial_pass_ends(struct shim_context *context);
 
+/* Once the stream has a render pass. */
+void shim_trial_pass_recorded(struct shim_context *context);
+
 /* Before a call after which `framebuffer` is no longer drawn to (CAP_TRAIT_REBOUND), or has other
  * attachments (CAP_TRAIT_REATTACHED). */
 void shim_trial_leave(struct shim_context *context, const struct shim_framebuffer *framebuffer,
@@ -24,8 +27,9 @@ void shim_trial_clear_named(struct shim_context *context, GLuint framebuffer, GL
 /* After a blit that resolved, before it goes to the stream. */
 void shim_trial_resolved(struct shim_context *context);
 
-/* Hashes a surface that is about to be swapped. It is NULL if we do not know it. */
-void shim_trial_swap(struct shim_context *context, const struct shim_surface *surface);
+/* Before a swap, to hash the surface, which is NULL if we do not know it; and if that succeeded. */
+void shim_trial_begin_swap(struct shim_context *context, const struct shim_surface *surface);
+void shim_trial_swapped(struct shim_context *context);
 
 /* An accepted read-back is hashed by making the app's call again, between these two, with the
  * memory and size that the first gives. It gives NULL if there is nothing to repeat. `rows` counts

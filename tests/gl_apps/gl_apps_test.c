@@ -23,6 +23,7 @@ struct app {
     const char *project;      /* a folder that it needs a copy of, to write its logs into */
     bool cannot_show_picture; /* its frames depend on the time */
     bool needs_frame_hashes;  /* from the fake driver, as it cannot print its own */
+    int fixes;                /* that `tilemeter try` applies */
     void (*check)(const char *directory, const json_t *stream);
     struct zink_differences zink;
 };
@@ -78,10 +79,28 @@ static void check_capture(const struct app *app, const char *directory)
     json_decref(report);
 }
 
+/* Where timing decides how often it redraws, only its last frame can be compared. */
+static void check_findings_by_trial(const struct app *app, struct launch_info info,
+                                    const char *last_frame)
+{
+    info.launch = BY_TOOL;
+    info.needs_display = true;
+    struct process process = try_program(
+        info, STRINGS("--poison", app->needs_frame_hashes ? NULL : "--verify"),
+        (struct command){app->arguments, app->environment, info.scratch, .time_limit_s = 240});
+    assert_status(&process, 0);
+    assert_contains(process.out, text_format("applied %d fix", app->fixes).chars);
+    if (app->needs_frame_hashes)
+        assert_same_text(last_frame_hash(app, &process).chars, last_frame);
+    else
+        assert_contains(process.out, "Verified: identical in");
+    process_free(&process);
+}
+
 static void on_llvmpipe(void **state)
 {
     const struct app *app = *state;
-    struct text scratch = prepare_scratch(app), alone;
+    struct text scratch = prepare_scratch(app), alone = {""};
     struct launch_info info = {.scratch = scratch.chars,
                                .fake = app->needs_frame_hashes ? "hashes" : NULL};
     for (info.launch = app->cannot_show_picture ? BY_PRELOAD : ALONE; info.launch <= BY_TOOL;
@@ -97,6 +116,8 @@ static void on_llvmpipe(void **state)
             assert_same_text(hash.chars, alone.chars);
         check_capture(app, capture_directory(info).chars);
     }
+    if (app->fixes)
+        check_findings_by_trial(app, info, alone.chars);
     scratch_remove(scratch.chars);
 }
 
@@ -247,6 +268,7 @@ static struct app gstreamer = {
             "!", "glfiltercube", "!", "glimagesink", "sync=false"),
     STRINGS("GST_GL_API=gles2", "GST_GL_PLATFORM=egl", "GST_GL_WINDOW=x11"),
     .needs_frame_hashes = true,
+    .fixes = 1,
     .check = check_gstreamer,
 };
 
@@ -274,6 +296,7 @@ static void check_love(const char *directory, const json_t *stream)
 static struct app love_over_egl = {
     STRINGS("love", TESTS_DIR "/gl_apps/love"),
     STRINGS("LOVE_GRAPHICS_USE_OPENGLES=1", "SDL_VIDEO_X11_FORCE_EGL=1"),
+    .fixes = 2,
     .check = check_love,
     ZINK_ALSO(LOADS_UNUSED(20 * SCREEN * 4)),
 };
@@ -281,6 +304,7 @@ static struct app love_over_egl = {
 static struct app love_over_glx = {
     STRINGS("love", TESTS_DIR "/gl_apps/love"),
     STRINGS("LOVE_GRAPHICS_USE_OPENGLES=1"),
+    .fixes = 2,
     .check = check_love,
 };
 
@@ -329,6 +353,7 @@ static struct app godot = {
     STRINGS("PRINT_FRAME_HASH=1"),
     .api = "gl",
     .project = TESTS_DIR "/apps/godot",
+    .fixes = 3 + 2,
     .check = check_godot,
     ZINK_ALSO(
         /* Each frame, it ends the depth prepass where the draw buffers change. So it reloads depth,

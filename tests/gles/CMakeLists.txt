@@ -35,7 +35,7 @@ target_sources(gl_scenes_shaders PRIVATE ${spirv_file})
 target_compile_definitions(gl_scenes_shaders PRIVATE SPIRV_FILE="${spirv_file}")
 
 # Findings do not depend on the driver.
-foreach(subject estimates joins live_data unseen_reads waste)
+foreach(subject estimates joins live_data trials unseen_reads verify waste)
   add_executable(gl_scenes_${subject} ${subject}.c)
   target_link_libraries(gl_scenes_${subject} PRIVATE gl_scene_harness)
   add_test(NAME gles.${subject}.llvmpipe COMMAND gl_scenes_${subject} llvmpipe)
@@ -46,6 +46,8 @@ add_executable(gl_scenes_counters counters.c)
 target_link_libraries(gl_scenes_counters PRIVATE gl_scene_harness fake_mali)
 add_test(NAME gles.counters.llvmpipe COMMAND gl_scenes_counters llvmpipe)
 set_tests_properties(gles.counters.llvmpipe PROPERTIES LABELS "gles;llvmpipe" TIMEOUT 300)
+
+target_link_libraries(gl_scenes_verify PRIVATE PkgConfig::PNG)
 
 add_library(interop_plugin MODULE interop_plugin.c)
 target_link_options(interop_plugin PRIVATE LINKER:-z,lazy)

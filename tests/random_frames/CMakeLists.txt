@@ -3,7 +3,7 @@ target_link_libraries(random_frames PUBLIC test_support PRIVATE capture)
 
 add_executable(random_frames_gles gles.c)
 target_link_libraries(random_frames_gles PRIVATE random_frames gl_checks gl_client)
-add_test(NAME random_frames.gles COMMAND random_frames_gles 1 8)
+add_test(NAME random_frames.gles COMMAND random_frames_gles 30 40)
 set_tests_properties(random_frames.gles PROPERTIES LABELS "gles;llvmpipe" TIMEOUT 600)
 
 add_executable(random_frames_vulkan vulkan.c)

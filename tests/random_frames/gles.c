@@ -13,7 +13,10 @@ enum step_whim {
     LOOKS_AWAY = 3, /* with both bits: it binds another framebuffer between two commands */
     UNBINDS = 4,
     COPIES_BY_BLIT = 8,
-    DISCARDS_LATE = 16, /* after the resolve */
+    DISCARDS_LATE = 16,                 /* after the resolve */
+    COPIES_BY_HOST = 32,                /* of colour: a read-back and an upload */
+    FLUSHES = 64 + 128 + 256,           /* with all three: between two commands */
+    ATTACHES_AGAIN = 512 + 1024 + 2048, /* likewise */
 };
 
 static const GLenum formats[] = {GL_RGBA8, D16, D24S8, GL_DEPTH32F_STENCIL8};
@@ -219,6 +222,10 @@ static void run_render(const struct graph_step *step, GLuint *framebuffer)
             glBindFramebuffer(GL_FRAMEBUFFER, 0);
             glBindFramebuffer(GL_FRAMEBUFFER, *framebuffer);
         }
+        if ((step->whims & FLUSHES) == FLUSHES)
+            glFlush();
+        if ((step->whims & ATTACHES_AGAIN) == ATTACHES_AGAIN)
+            attach_slot(GL_FRAMEBUFFER, GRAPH_DEPTH, step->attachments[GRAPH_DEPTH].view);
         run_command(step, &step->commands[i]);
     }
 
@@ -242,6 +249,26 @@ static void run_render(const struct graph_step *step, GLuint *framebuffer)
     }
 }
 
+static const void *read_area(struct graph_view view, struct graph_rect area)
+{
+    static GLubyte pixels[GRAPH_MAX_SIZE * GRAPH_MAX_SIZE * 4];
+    bind_alone(GL_READ_FRAMEBUFFER, view);
+    glReadPixels(area.x, area.y, area.width, area.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    return pixels;
+}
+
+static void upload(struct graph_view view, struct graph_rect area, const void *pixels)
+{
+    GLenum kind = kind_of(view.image);
+    glBindTexture(kind, objects[view.image]);
+    if (kind == GL_TEXTURE_2D)
+        glTexSubImage2D(kind, view.level, area.x, area.y, area.width, area.height, GL_RGBA,
+                        GL_UNSIGNED_BYTE, pixels);
+    else
+        glTexSubImage3D(kind, view.level, area.x, area.y, view.layer, area.width, area.height, 1,
+                        GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+}
+
 static void run_transfer(const struct graph_step *step, uint32_t frame)
 {
     struct graph_view from = step->from, to = step->to;
@@ -249,15 +276,15 @@ static void run_transfer(const struct graph_step *step, uint32_t frame)
     if (step->kind == GRAPH_MIPMAP) {
         glBindTexture(kind_of(to.image), objects[to.image]);
         glGenerateMipmap(kind_of(to.image));
+    } else if (step->kind == GRAPH_COPY && (step->whims & COPIES_BY_HOST) &&
+               graph->images[to.image].format == GRAPH_RGBA8) {
+        upload(to, area, read_area(from, area));
     } else if (step->kind == GRAPH_COPY && !(step->whims & COPIES_BY_BLIT)) {
         glCopyImageSubData(objects[from.image], kind_of(from.image), from.level, area.x, area.y,
                            from.layer, objects[to.image], kind_of(to.image), to.level, area.x,
                            area.y, to.layer, area.width, area.height, 1);
     } else if (step->kind == GRAPH_READ_BACK) {
-        GLubyte pixels[GRAPH_MAX_SIZE * GRAPH_MAX_SIZE * 4];
-        bind_alone(GL_READ_FRAMEBUFFER, from);
-        glReadPixels(area.x, area.y, area.width, area.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
-        property_show(frame, pixels, area.width * area.height * 4);
+        property_show(frame, read_area(from, area), area.width * area.height * 4);
     } else {
         uint32_t size = graph_size_of(graph, from);
         bind_alone(GL_READ_FRAMEBUFFER, from);
@@ -313,8 +340,7 @@ static void draw_graph(const struct frame_graph *given)
 static void select_llvmpipe(const char *home, struct strings *environment)
 {
     select_gl_driver(environment, (struct launch_info){.driver = LLVMPIPE, .scratch = home});
-    /* With its threads, llvmpipe 22.3 draws some graphs differently from run to run. */
-    strings_add(environment, "LP_NUM_THREADS=0");
+    strings_add(environment, REPEATABLE_LLVMPIPE);
 }
 
 int main(int argc, char **argv)

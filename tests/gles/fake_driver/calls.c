@@ -38,6 +38,31 @@ static void draw_arrays(GLenum mode, GLint first, GLsizei count)
     MESA(glDrawArrays)(mode, first, count);
 }
 
+static void bind_framebuffer(GLenum target, GLuint framebuffer)
+{
+    log_call("bind", 0, NULL);
+    MESA(glBindFramebuffer)(target, framebuffer);
+}
+
+static void invalidate(GLenum target, GLsizei count, const GLenum *attachments)
+{
+    log_call("invalidate", 0, NULL);
+    MESA(glInvalidateFramebuffer)(target, count, attachments);
+}
+
+static void discard(GLenum target, GLsizei count, const GLenum *attachments)
+{
+    log_call("discard", 0, NULL);
+    MESA(glDiscardFramebufferEXT)(target, count, attachments);
+}
+
+static void blit(GLint x0, GLint y0, GLint x1, GLint y1, GLint to_x0, GLint to_y0, GLint to_x1,
+                 GLint to_y1, GLbitfield mask, GLenum filter)
+{
+    log_call("blit", 0, NULL);
+    MESA(glBlitFramebuffer)(x0, y0, x1, y1, to_x0, to_y0, to_x1, to_y1, mask, filter);
+}
+
 static void finish(void)
 {
     log_call("finish", 0, NULL);
@@ -146,6 +171,10 @@ const struct replacement call_replacements[] = {
     REPLACE(glPushGroupMarkerEXT, push_marker),
     REPLACE(glPopGroupMarkerEXT, pop_marker),
     REPLACE(glDrawArrays, draw_arrays),
+    REPLACE(glBindFramebuffer, bind_framebuffer),
+    REPLACE(glInvalidateFramebuffer, invalidate),
+    REPLACE(glDiscardFramebufferEXT, discard),
+    REPLACE(glBlitFramebuffer, blit),
     REPLACE(glFinish, finish),
     REPLACE(glQueryCounterEXT, query_counter),
     REPLACE(glBeginQuery, begin_query),

@@ -4,6 +4,7 @@
  * The log is on standard error, a line for each call:
  *
  *     driver: push TEXT | pop | marker TEXT | end-marker | timer | draw | finish | age | stall
+ *             | bind | invalidate | discard | blit
  *
  * where `stall` is a request for a query result that was not ready. */
 #pragma once

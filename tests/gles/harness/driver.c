@@ -72,6 +72,21 @@ struct process launch_program(struct launch_info info, struct command command)
     return process;
 }
 
+struct process try_program(struct launch_info info, const char *const *options,
+                           struct command command)
+{
+    struct strings environment = {0};
+    select_gl_driver(&environment, info);
+    strings_add(&environment, REPEATABLE_LLVMPIPE);
+    strings_add_all(&environment, command.environment);
+    command.environment = environment.items;
+    struct process process =
+        tool_try(capture_directory(info).chars, text_format("%s/trial", info.scratch).chars,
+                 options, command);
+    strings_free(&environment);
+    return process;
+}
+
 void assert_same_text(const char *with_shim, const char *alone)
 {
     while (*with_shim || *alone) {

@@ -8,6 +8,9 @@
  * from libraries that it unloads, where no suppression can name them. */
 #define SANITIZER_OPTIONS "verify_asan_link_order=0:detect_leaks=0"
 
+/* With its threads, llvmpipe 22.3 draws some frames differently from run to run. */
+#define REPEATABLE_LLVMPIPE "LP_NUM_THREADS=0"
+
 enum driver { LLVMPIPE, ZINK };
 enum launch { ALONE, BY_PRELOAD, BY_TOOL };
 
@@ -24,6 +27,10 @@ struct launch_info {
 /* The program must succeed. Its capture goes to capture_directory(). */
 struct process launch_program(struct launch_info info, struct command command);
 struct text capture_directory(struct launch_info info);
+
+/* `tilemeter try` on the capture that the same `info` has made. It may fail. */
+struct process try_program(struct launch_info info, const char *const *options,
+                           struct command command);
 
 /* A teardown for cmocka: stops the X server, if a launch started one. */
 int launch_stop_display(void **state);

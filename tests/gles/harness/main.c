@@ -19,6 +19,8 @@ static size_t scene_count;
 static const char *program;
 static enum driver driver;
 static bool has_swapped;
+static const struct scene *tested_scene;
+static struct launch_info tested_launch;
 
 void scene_add(const struct scene *scene)
 {
@@ -69,19 +71,58 @@ struct text driver_calls(const struct outcome *outcome, const char *kinds)
     return calls;
 }
 
-static struct process run_scene(const struct scene *scene, struct launch_info info,
-                                const char *mode)
+/* With `trial_options`, through `tilemeter try`. */
+static struct process start_scene(const struct scene *scene, struct launch_info info,
+                                  const char *mode, const char *const *trial_options)
 {
     struct strings environment = {0};
     /* Undefined pixels come from malloc, and must be the same in each run. */
     strings_add(&environment, "MALLOC_PERTURB_=255");
     strings_add_all(&environment, scene->environment);
+    struct command command = {.arguments = STRINGS(program, mode, scene->name),
+                              .environment = environment.items,
+                              .time_limit_s = trial_options ? 180 : 30};
     struct process process =
-        launch_program(info, (struct command){.arguments = STRINGS(program, mode, scene->name),
-                                              .environment = environment.items,
-                                              .time_limit_s = 30});
+        trial_options ? try_program(info, trial_options, command) : launch_program(info, command);
     strings_free(&environment);
     return process;
+}
+
+static struct process run_scene(const struct scene *scene, struct launch_info info,
+                                const char *mode)
+{
+    return start_scene(scene, info, mode, NULL);
+}
+
+struct process scene_try(const char *mode, const char *const *options)
+{
+    return start_scene(tested_scene, tested_launch, mode, options);
+}
+
+static bool has_fix_to_try(const json_t *stream)
+{
+    for (size_t i = 0; i < length_of(stream, "findings"); i++)
+        if (strstr("dead-store needless-load msaa-writeback separate-resolve",
+                   string_of(element(stream, "findings", i), "rule")))
+            return true;
+    return false;
+}
+
+/* The last lines look, unseen, into framebuffers that may hold poison. A scene that does not print
+ * what it has shown leaves that to --verify. */
+static void check_findings_by_trial(const struct process *plain)
+{
+    const char *last_lines = strstr(plain->out, "pixels of");
+    size_t size = last_lines ? (size_t)(last_lines - plain->out) : strlen(plain->out);
+    struct process trial =
+        scene_try("draw", STRINGS("--poison", strstr(plain->out, "shown ") ? NULL : "--verify"));
+    assert_status(&trial, 0);
+    require(!strstr(trial.out, "not matched") && !strstr(trial.out, "not poisoned"));
+    char *expected = strndup(plain->out, size), *found = strndup(trial.out, size);
+    assert_same_text(found, expected);
+    free(expected);
+    free(found);
+    process_free(&trial);
 }
 
 static void check_capture(const struct scene *scene, const char *directory,
@@ -100,6 +141,8 @@ static void check_capture(const struct scene *scene, const char *directory,
         scene->check(&(struct outcome){directory, process->out, process->err, report, stream});
     if (driver == ZINK)
         expect_agreement_with_zink(directory, api, &scene->zink);
+    else if (!scene->tries_itself && has_fix_to_try(stream))
+        check_findings_by_trial(process);
     json_decref(report);
 }
 
@@ -130,6 +173,8 @@ static void test_scene(void **state)
     struct process alone = run_scene(scene, info, "draw");
 
     info.launch = driver == ZINK ? BY_TOOL : BY_PRELOAD;
+    tested_scene = scene;
+    tested_launch = info;
     for (int runs_left = scene->runs_again; runs_left >= 0; runs_left--) {
         struct process with_shim = run_scene(scene, info, "draw");
         assert_same_text(with_shim.out, alone.out);

@@ -6,7 +6,8 @@
  *
  * A scene runs alone and then with the shim: preloaded on llvmpipe, and through `tilemeter run` on
  * Zink, where the layer's view must agree (see zink.h). Both runs must print the same, and at its
- * end a scene prints its pixels and state (see observe.h). */
+ * end a scene prints its pixels and state (see observe.h). On llvmpipe, a scene with findings that
+ * `tilemeter try` can apply must print the same again with all of them poisoned. */
 #pragma once
 #include "tests/gles/client/drawing.h"
 #include "tests/gles/harness/driver.h"
@@ -32,6 +33,7 @@ struct scene {
     bool runs_again;
     /* It runs once more with `scene_is_fixed`, and must then show the same and save as promised. */
     bool has_twin;
+    bool tries_itself; /* its check takes the place of the run with poison */
     struct zink_differences zink;
 };
 
@@ -49,6 +51,9 @@ void scene_add(const struct scene *scene);
 /* The context that is current when a scene starts, and must be again when it ends. */
 extern struct gl *scene_gl;
 extern bool scene_is_fixed;
+
+/* For a check: `tilemeter try` on the scene's capture, with the app as "draw" or "fixed". */
+struct process scene_try(const char *mode, const char *const *options);
 
 /* If a scene that has a surface never calls this, it is called at its end. */
 void end_frame(void);
