@@ -5,6 +5,7 @@ add_library(capture STATIC
   platform.c reader.c recording.c settings.c shader.c stream.c stream_life.c ticker.c traffic.c
   counters/counter.c counters/mali.c counters/mali_counters.c counters/mali_gpu.c
   counters/mali_prfcnt.c counters/mali_vinstr.c counters/sampler.c
+  streamline/annotator.c streamline/link.c streamline/wire.c
   trial/output.c trial/plan.c trial/signature.c trial/trial.c trial/watch.c)
 target_include_directories(capture SYSTEM PUBLIC ${TILEMETER_XXHASH_INCLUDE})
 target_link_libraries(capture PUBLIC Threads::Threads)

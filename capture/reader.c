@@ -16,7 +16,8 @@
 
 struct cap_reader {
     FILE *file;
-    uint64_t file_size; /* when it was opened: it may still be growing */
+    struct cap_cursor fed; /* what is left to read, if there is no file */
+    uint64_t file_size;    /* when it was opened: it may still be growing */
     uint64_t block_offset, next_offset;
     CAP_ARRAY(uint8_t) block;
     struct cap_cursor records; /* what is left of the block */
@@ -54,14 +55,23 @@ static uint32_t load_u32(const uint8_t *bytes)
     return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
 }
 
+static size_t read_some(struct cap_reader *reader, void *data, size_t size)
+{
+    if (reader->file)
+        return fread(data, 1, size, reader->file);
+    size = CAP_MIN(size, cap_cursor_left(&reader->fed));
+    memcpy(data, reader->fed.next, size);
+    reader->fed.next += size;
+    return size;
+}
+
 static bool read_exactly(struct cap_reader *reader, void *data, size_t size)
 {
-    if (size <= reader->file_size - reader->next_offset &&
-        fread(data, 1, size, reader->file) == size) {
+    if (size <= reader->file_size - reader->next_offset && read_some(reader, data, size) == size) {
         reader->next_offset += size;
         return true;
     }
-    if (ferror(reader->file))
+    if (reader->file && ferror(reader->file))
         return fail(reader, "the file cannot be read: %s", strerror(errno));
     return fail(reader, "the file is cut off after byte %" PRIu64, reader->block_offset);
 }
@@ -70,7 +80,7 @@ static bool read_block(struct cap_reader *reader)
 {
     reader->block_offset = reader->next_offset;
     if (reader->next_offset == reader->file_size)
-        return !reader->ended &&
+        return reader->file && !reader->ended &&
                fail(reader, "the file is cut off: the process was killed, is still "
                             "running, or could not write");
     uint8_t header[CAP_BLOCK_HEADER_SIZE] = {0};
@@ -106,7 +116,7 @@ static bool next_record(struct cap_reader *reader, uint64_t *type, struct cap_cu
 static bool read_start(struct cap_reader *reader)
 {
     uint8_t header[CAP_FILE_HEADER_SIZE];
-    size_t size = fread(header, 1, sizeof(header), reader->file);
+    size_t size = read_some(reader, header, sizeof(header));
     if (size == 0)
         return fail(reader, "the file is empty");
     if (memcmp(header, CAP_MAGIC, CAP_MIN(size, CAP_MAGIC_SIZE)) != 0)
@@ -149,9 +159,24 @@ static bool open_file(struct cap_reader *reader, const char *path)
     return S_ISREG(status.st_mode) || fail(reader, "not a regular file");
 }
 
+struct cap_reader *cap_reader_new(void)
+{
+    return calloc(1, sizeof(struct cap_reader));
+}
+
+void cap_reader_feed(struct cap_reader *reader, const uint8_t *bytes, size_t size)
+{
+    if (size == 0)
+        return;
+    reader->fed = (struct cap_cursor){bytes, bytes + size, false};
+    reader->file_size += size;
+    if (reader->file_size == size)
+        read_start(reader);
+}
+
 struct cap_reader *cap_reader_open(const char *path, char problem[CAP_PROBLEM_SIZE])
 {
-    struct cap_reader *reader = calloc(1, sizeof(*reader));
+    struct cap_reader *reader = cap_reader_new();
     if (reader && open_file(reader, path) && read_start(reader))
         return reader;
     snprintf(problem, CAP_PROBLEM_SIZE, "%s", reader ? reader->problem : "out of memory");

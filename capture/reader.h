@@ -69,6 +69,11 @@ enum { CAP_PROBLEM_SIZE = 160 };
 struct cap_reader *cap_reader_open(const char *path, char problem[CAP_PROBLEM_SIZE]);
 void cap_reader_close(struct cap_reader *reader);
 
+/* A reader without a file; NULL if memory ran out. Feed it a file's whole blocks from the start,
+ * and step through each helping before the next. */
+struct cap_reader *cap_reader_new(void);
+void cap_reader_feed(struct cap_reader *reader, const uint8_t *bytes, size_t size);
+
 const struct cap_process *cap_reader_process(const struct cap_reader *reader);
 
 /* Visits one record. False when there are no more. */

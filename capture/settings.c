@@ -122,13 +122,32 @@ static bool parse_counter_method(struct cap_settings *settings, const char *text
     return parse_choice(text, "overlapped", "isolated", &settings->counters.isolated);
 }
 
+static bool parse_within(const char *text, uint64_t least, uint64_t most, uint64_t *number)
+{
+    return cap_parse_number(&text, number) && !*text && *number >= least && *number <= most;
+}
+
 static bool parse_counter_period(struct cap_settings *settings, const char *text)
 {
     uint64_t microseconds;
-    if (!cap_parse_number(&text, &microseconds) || *text || microseconds < 100 ||
-        microseconds > 100000)
+    if (!parse_within(text, 100, 100000, &microseconds))
         return false;
     settings->counters.period_ns = microseconds * 1000;
+    return true;
+}
+
+static bool parse_streamline(struct cap_settings *settings, const char *text)
+{
+    return parse_choice(text, "off", "on", &settings->streamline) ||
+           parse_choice(text, "0", "1", &settings->streamline);
+}
+
+static bool parse_streamline_port(struct cap_settings *settings, const char *text)
+{
+    uint64_t port;
+    if (!parse_within(text, 1, UINT16_MAX, &port))
+        return false;
+    settings->streamline_port = (uint16_t)port;
     return true;
 }
 
@@ -149,6 +168,10 @@ const struct cap_setting cap_settings_table[] = {
      "a number from 100 to 100000", parse_counter_period},
     {"trial", "PLAN", "change the app's rendering by a plan that 'tilemeter try' wrote",
      "a path that is neither empty nor too long", parse_trial},
+    {"streamline", NULL, "show passes and frames live in Arm Streamline, through a local gatord",
+     "on or off", parse_streamline},
+    {"streamline-port", "PORT", "with --streamline: use TCP on this machine; gatord has port 8083",
+     "a number from 1 to 65535", parse_streamline_port},
     {"run", "ID", "the name of this run (default: the date and time)",
      "up to 47 letters, digits, - and _", parse_run},
 };

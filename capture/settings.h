@@ -16,8 +16,6 @@ struct cap_counter_settings {
     uint64_t period_ns;
 };
 
-enum cap_streamline { CAP_STREAMLINE_OFF, CAP_STREAMLINE_UNIX, CAP_STREAMLINE_TCP };
-
 struct cap_settings {
     char output[PATH_MAX];     /* absolute, so that the app may change directory */
     char run[CAP_RUN_ID_SIZE]; /* safe in a file name */
@@ -26,7 +24,8 @@ struct cap_settings {
     bool frame_on_submit;
     bool gpu_time;
     struct cap_counter_settings counters;
-    enum cap_streamline streamline;
+    bool streamline;
+    uint16_t streamline_port; /* 0 for the Unix socket */
 };
 
 struct cap_setting {

@@ -111,6 +111,8 @@ static int write_records(struct cap_stream *stream, bool *shaders_left)
     }
     cap_encoder_take(&stream->encoder, &stream->writing);
     pthread_mutex_unlock(&stream->lock);
+    if (stream->annotator)
+        cap_annotator_feed(stream->annotator, stream->writing.items, stream->writing.count);
     return write_taken(stream);
 }
 
@@ -228,6 +230,8 @@ static struct cap_stream *create_stream(enum cap_api api)
     cap_map_init(&stream->known);
     cap_ticker_init(&stream->ticker, tick, stream);
     cap_encoder_init(&stream->encoder, &stream->process);
+    if (settings.streamline && !(stream->annotator = cap_annotator_new(&settings)))
+        cap_warn("cannot annotate for Streamline: out of memory");
     cap_stream_start_trial(stream);
     return stream;
 }

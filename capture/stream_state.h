@@ -4,6 +4,7 @@
 #include "capture/encoder.h"
 #include "capture/map.h"
 #include "capture/stream.h"
+#include "capture/streamline/annotator.h"
 #include "capture/ticker.h"
 
 struct cap_shader_dump {
@@ -26,6 +27,7 @@ struct cap_stream {
     bool created;
     char path[PATH_MAX];
     cap_bytes writing;
+    struct cap_annotator *annotator; /* NULL without --streamline */
 
     _Atomic bool stopped;     /* by trouble, or because this is a forked child's copy */
     _Atomic bool exit_called; /* the next poll is the last */

@@ -22,8 +22,8 @@ GOptionEntry *capture_request_options(struct capture_request *request, const GOp
         const GOptionEntry entry = {
             .long_name = setting->name,
             .short_name = g_str_equal(setting->name, "output") ? 'o' : '\0',
-            .arg = G_OPTION_ARG_FILENAME,
-            .arg_data = &request->texts[i],
+            .arg = setting->value_name ? G_OPTION_ARG_FILENAME : G_OPTION_ARG_NONE,
+            .arg_data = setting->value_name ? (void *)&request->texts[i] : &request->switches[i],
             .description = setting->help,
             .arg_description = setting->value_name,
         };
@@ -58,6 +58,8 @@ bool capture_request_settle(struct capture_request *request)
     cap_settings_init(settings);
     for (size_t i = 0; i < cap_settings_count; i++) {
         const struct cap_setting *setting = &cap_settings_table[i];
+        if (request->switches[i])
+            capture_request_set(request, setting->name, "on");
         /* An inherited run ID would mix this run with another. */
         if (!request->texts[i] && !g_str_equal(setting->name, "run"))
             request->texts[i] = g_strdup(cap_setting_text(setting->name));

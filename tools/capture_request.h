@@ -10,8 +10,9 @@ enum { MAX_SETTINGS = 32 };
 
 /* Starts as all zeros. */
 struct capture_request {
-    char *texts[MAX_SETTINGS];    /* by row of `cap_settings_table`; NULL for the default */
-    struct cap_settings settings; /* what they mean, once settled */
+    char *texts[MAX_SETTINGS];       /* by row of `cap_settings_table`; NULL for the default */
+    gboolean switches[MAX_SETTINGS]; /* flags that take no value */
+    struct cap_settings settings;    /* what they mean, once settled */
 };
 
 void capture_request_clear(struct capture_request *request);

@@ -1,0 +1,10 @@
+foreach(name wire annotator)
+  add_executable(${name}_test ${name}_test.c)
+  target_link_libraries(${name}_test PRIVATE synthetic_capture)
+  add_test(NAME streamline.${name} COMMAND ${name}_test)
+endforeach()
+target_sources(annotator_test PRIVATE listener.c)
+
+add_executable(live_test live_test.c listener.c)
+target_link_libraries(live_test PRIVATE gl_checks)
+add_test(NAME streamline.live COMMAND live_test $<TARGET_FILE:gl_scenes_counters>)
