@@ -186,6 +186,7 @@ static void draw_writing(uint64_t beats)
 static void *draw_elsewhere(void *unused)
 {
     struct gl *sibling = gl_open_sibling(scene_gl, SEPARATE);
+    TARGET(.color = GL_R8);
     draw_writing(1000);
     glFinish();
     gl_close(sibling);
@@ -222,6 +223,31 @@ static void check_isolated(const struct outcome *outcome)
 COUNTED(isolated, .fake = "",
         .environment = STRINGS("TILEMETER_COUNTERS=mali", "TILEMETER_COUNTER_METHOD=isolated",
                                MALI));
+
+static void overlapped(void)
+{
+    for (int frame = 0; frame < 20; frame++) {
+        draw_writing(50);
+        end_frame();
+    }
+}
+
+static void check_overlapped(const struct outcome *outcome)
+{
+    const json_t *bytes = element_with(outcome->stream, "counters", "name", "external_write_bytes");
+    assert_string(bytes, "method", "overlapped");
+    assert_float_equal(json_number_value(member(bytes, "input")), 20 * 50 * BEAT_BYTES, 0);
+}
+COUNTED(overlapped, .environment = STRINGS("TILEMETER_COUNTERS=mali", MALI));
+
+static void failing_reader(void)
+{
+    draw();
+}
+SCENE(failing_reader,
+      .environment = STRINGS("TILEMETER_COUNTERS=mali", "TILEMETER_COUNTER_METHOD=isolated",
+                             MALI " samples=1"),
+      .is_incomplete = true, PASSES({FRESH}));
 
 static void no_mali(void)
 {

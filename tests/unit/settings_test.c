@@ -1,4 +1,4 @@
-#include "capture/settings.h"
+#include "capture/counters/counter.h"
 #include "tests/support/test.h"
 
 #include <stdlib.h>
@@ -50,10 +50,31 @@ static void a_run_id_cannot_lead_out_of_the_directory(void **state)
     assert_int_equal(bad.run[0], '2');
 }
 
+static void counters_are_sets_or_names(void **state)
+{
+    (void)state;
+    struct cap_settings settings =
+        load_with("TILEMETER_COUNTERS", "gpu_cycles, mali,% busy,Bytes,stats,GPU Cycles");
+    require(settings.counters.stats && settings.counters.mali && !settings.counters.list);
+
+    const struct cap_counter offered[] = {
+        {.name = "% Busy"}, {.name = "GPU0Cycles"}, {.name = "GPU Cycles"}, {.name = "Bytes read"}};
+    uint32_t chosen[CAP_MAX_COUNTERS];
+    char problem[CAP_COUNTER_TEXT_SIZE];
+    assert_int_equal(cap_choose_counters(&settings, offered, COUNT_OF(offered), chosen, problem),
+                     2);
+    assert_memory_equal(chosen, ((uint32_t[]){2, 0}), 2 * sizeof *chosen);
+    assert_string_equal(problem, "this device has no counter 'Bytes'");
+
+    struct cap_settings malformed = load_with("TILEMETER_COUNTERS", "stats,,mali");
+    require(!malformed.counters.stats);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(frame_ranges_parse_or_change_nothing),
+        cmocka_unit_test(counters_are_sets_or_names),
         cmocka_unit_test(the_output_is_made_absolute),
         cmocka_unit_test(a_run_id_cannot_lead_out_of_the_directory),
     };
