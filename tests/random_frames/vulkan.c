@@ -254,7 +254,8 @@ static void run_render(const struct graph_step *step)
 {
     struct known_pass *pass = pass_of(step);
     bool suspends = step->whims & SUSPENDS && pass->info.api == DYNAMIC_RENDERING;
-    bool is_outside = step->whims & USES_SECONDARY;
+    /* Validation takes the draws of a secondary to lie between the segments. */
+    bool is_outside = step->whims & USES_SECONDARY && !suspends;
     uint32_t segments = suspends && step->command_count ? step->command_count : 1;
     discard_by_barriers(step);
     for (uint32_t segment = 0; segment < segments; segment++) {
@@ -263,7 +264,7 @@ static void run_render(const struct graph_step *step)
         pass_begin(pass->pass, gpu->commands,
                    flags | (is_outside ? VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT : 0));
         VkCommandBuffer commands =
-            is_outside ? SECONDARY(pass->pass, .flags = flags) : gpu->commands;
+            is_outside ? SECONDARY(pass->pass, 0) : gpu->commands;
         for (uint32_t i = 0; i < step->command_count; i++)
             if (segments == 1 || i == segment)
                 run_command(commands, step, pass, &step->commands[i]);
