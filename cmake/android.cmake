@@ -9,6 +9,8 @@ link_libraries(log dl)
 # A device with 16 KB pages refuses a library that is aligned to less.
 add_link_options(LINKER:-z,max-page-size=16384
                  LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/android_exports.map)
+# Function names stay, for crash reports. The rest would be most of what is pushed to the phone.
+add_link_options($<$<NOT:$<CONFIG:Debug>>:LINKER:--strip-debug>)
 
 # The NDK lacks xxHash, and its graphics headers are as old as it is, so the host's serve. Links to
 # them keep the host's C library, in the same folder, off the search path.

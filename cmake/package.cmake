@@ -12,6 +12,7 @@ set(CPACK_PACKAGE_DESCRIPTION
 "Shows which render passes and shaders of an unmodified Vulkan, OpenGL ES or
 OpenGL app cost memory traffic on a tile-based GPU, and what to change.")
 set(CPACK_STRIP_FILES ON)
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/package_permissions.cmake)
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_SOURCE_GENERATOR "")
 

@@ -111,13 +111,15 @@ static void a_moved_prefix_works_in_every_way(void **state)
     expect_vkcube("TILEMETER=1 \"$BUILD/bin/tilemeter\" run -- ");
 }
 
-#define PACKAGE(kind) "\"$CPACK\" --config \"$BUILD/CPackConfig.cmake\" -B \"$PWD\" -G " kind ";"
+#define PACKAGE(kind) \
+    "umask 077; \"$CPACK\" --config \"$BUILD/CPackConfig.cmake\" -B \"$PWD\" -G " kind ";"
 
 static void the_deb_works_and_names_what_it_needs(void **state)
 {
     (void)state;
     shell(PACKAGE("DEB") "dpkg-deb -x tilemeter_" TILEMETER_VERSION "_*.deb .; mv usr 'home dir'");
     expect_everything_installed();
+    shell("test -z \"$(find 'home dir' ! -perm -o=r)\"");
     char *depends = output_of("dpkg-deb -f *.deb Depends");
     for (const char *const *name =
              STRINGS("libc6", "libglib2.0-0", "libjansson4", "libcsv3", "libspirv-cross-c-shared0");

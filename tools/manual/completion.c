@@ -97,7 +97,7 @@ static void print_zsh_commands(const struct manual_command *all,
                                const struct manual_command *parent)
 {
     puts("        '1:command:->command' '*::argument:->argument' && return\n"
-         "    local -a commands=(");
+         "    local -a names=(");
     for (const struct manual_command *child = all; child->path; child++)
         if (child->parent == parent->path) {
             printf("        %s:", child->name);
@@ -106,7 +106,7 @@ static void print_zsh_commands(const struct manual_command *all,
         }
     printf("    )\n"
            "    case $state in\n"
-           "    command) _describe command commands ;;\n"
+           "    command) _describe command names ;;\n"
            "    argument) (( $+functions[_%s $words[1]] )) && \"_%s $words[1]\" ;;\n"
            "    esac\n",
            parent->path, parent->path);

@@ -23,11 +23,13 @@ static enum manual_value value_of(const GOptionEntry *entry)
     const char *name = entry->arg_description;
     if (!name)
         return VALUE_NONE;
-    if (strchr(name, '|'))
+    if (strchr(name, '|') && g_ascii_islower(*name)) /* capitals stand for something else */
         return VALUE_CHOICE;
-    if (strcmp(name, "DIR") == 0 || strcmp(name, "CAPTURE") == 0)
+    if (g_strv_contains((const char *[]){"DIR", "CAPTURE", "OUT", NULL}, name))
         return VALUE_DIRECTORY;
-    return strcmp(name, "FILE") == 0 || strcmp(name, "PATH") == 0 ? VALUE_FILE : VALUE_OTHER;
+    if (g_strv_contains((const char *[]){"FILE", "PATH", "PLAN", NULL}, name))
+        return VALUE_FILE;
+    return VALUE_OTHER;
 }
 
 static void add_option(const GOptionEntry *entry)
