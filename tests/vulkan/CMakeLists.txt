@@ -37,10 +37,11 @@ function(add_scenes subject)
   endforeach()
 endfunction()
 
-foreach(subject attachments command_buffers draws frames names processes published_figures
-                shader_sources statistics submits transfers)
+foreach(subject attachments command_buffers draws frames isolated names processes
+                published_figures shader_sources statistics submits transfers)
   add_scenes(${subject} system current)
 endforeach()
+target_link_libraries(scenes_isolated PRIVATE fake_mali)
 target_link_libraries(scenes_frames PRIVATE PkgConfig::XCB)
 
 # Findings do not depend on the driver.

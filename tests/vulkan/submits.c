@@ -150,18 +150,6 @@ static void check_twice_in_a_batch(const struct outcome *outcome)
                          told_time(outcome, "finished", 0));
 }
 
-static VkSemaphore timeline_create(struct gpu *gpu)
-{
-    VkSemaphoreTypeCreateInfo type = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
-                                      .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
-    VkSemaphoreCreateInfo create = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO,
-                                    .pNext = &type};
-    VkSemaphore timeline;
-    must(vkCreateSemaphore(gpu->device, &create, NULL, &timeline));
-    gpu_own(gpu, VK_OBJECT_TYPE_SEMAPHORE, (uint64_t)timeline);
-    return timeline;
-}
-
 /* One buffer is in flight many times, behind a semaphore that is signalled only after the last
  * submit. A layer that waits for the GPU anywhere on the way never gets that far. */
 enum { IN_FLIGHT = 40 };
@@ -171,25 +159,11 @@ static void draw_wait_before_signal(struct gpu *gpu)
     VkCommandBuffer commands =
         recorded_pass(gpu, RENDER_PASS_1, W, VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT);
     VkSemaphore gate = timeline_create(gpu);
-    VkTimelineSemaphoreSubmitInfo values = {.sType =
-                                                VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
-                                            .waitSemaphoreValueCount = 1,
-                                            .pWaitSemaphoreValues = &(uint64_t){1}};
-    VkSubmitInfo batch = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
-                          .pNext = &values,
-                          .waitSemaphoreCount = 1,
-                          .pWaitSemaphores = &gate,
-                          .pWaitDstStageMask =
-                              &(VkPipelineStageFlags){VK_PIPELINE_STAGE_ALL_COMMANDS_BIT},
-                          .commandBufferCount = 1,
-                          .pCommandBuffers = &commands};
     for (int i = 0; i < IN_FLIGHT; i++)
-        must(vkQueueSubmit(gpu->queue, 1, &batch, VK_NULL_HANDLE));
+        gpu_submit_after(gpu, commands, gate);
 
     tell_time("signalled", 0);
-    VkSemaphoreSignalInfo signal = {
-        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, .semaphore = gate, .value = 1};
-    must(vkSignalSemaphore(gpu->device, &signal));
+    timeline_signal(gpu, gate);
     must(vkQueueWaitIdle(gpu->queue));
     tell_time("finished", 0);
 }

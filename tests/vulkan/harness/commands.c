@@ -93,3 +93,39 @@ void gpu_flush(struct gpu *gpu)
     gpu_run(gpu, 1, &gpu->commands);
     commands_restart(gpu->commands, 0);
 }
+
+VkSemaphore timeline_create(struct gpu *gpu)
+{
+    VkSemaphoreTypeCreateInfo type = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
+                                      .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
+    VkSemaphoreCreateInfo create = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO,
+                                    .pNext = &type};
+    VkSemaphore timeline;
+    must(vkCreateSemaphore(gpu->device, &create, NULL, &timeline));
+    gpu_own(gpu, VK_OBJECT_TYPE_SEMAPHORE, (uint64_t)timeline);
+    return timeline;
+}
+
+void gpu_submit_after(const struct gpu *gpu, VkCommandBuffer commands, VkSemaphore timeline)
+{
+    VkTimelineSemaphoreSubmitInfo values = {.sType =
+                                                VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
+                                            .waitSemaphoreValueCount = 1,
+                                            .pWaitSemaphoreValues = &(uint64_t){1}};
+    VkSubmitInfo batch = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                          .pNext = &values,
+                          .waitSemaphoreCount = 1,
+                          .pWaitSemaphores = &timeline,
+                          .pWaitDstStageMask =
+                              &(VkPipelineStageFlags){VK_PIPELINE_STAGE_ALL_COMMANDS_BIT},
+                          .commandBufferCount = 1,
+                          .pCommandBuffers = &commands};
+    must(vkQueueSubmit(gpu->queue, 1, &batch, VK_NULL_HANDLE));
+}
+
+void timeline_signal(const struct gpu *gpu, VkSemaphore timeline)
+{
+    VkSemaphoreSignalInfo signal = {
+        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, .semaphore = timeline, .value = 1};
+    must(vkSignalSemaphore(gpu->device, &signal));
+}

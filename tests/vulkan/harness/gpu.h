@@ -130,3 +130,8 @@ void label_end(const struct gpu *gpu, VkCommandBuffer commands);
 void gpu_run(const struct gpu *gpu, uint32_t count, const VkCommandBuffer *buffers);
 /* Runs `gpu->commands` and starts it again. */
 void gpu_flush(struct gpu *gpu);
+
+/* Submits a buffer that starts only after timeline_signal(), and does not wait for it. */
+void gpu_submit_after(const struct gpu *gpu, VkCommandBuffer commands, VkSemaphore timeline);
+VkSemaphore timeline_create(struct gpu *gpu);
+void timeline_signal(const struct gpu *gpu, VkSemaphore timeline);
