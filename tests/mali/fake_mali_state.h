@@ -15,16 +15,15 @@ struct fake_file {
     enum { FAKE_UNUSED, FAKE_DEVICE, FAKE_VINSTR, FAKE_PRFCNT } kind;
     int number;
     struct fake_gpu gpu;
-    bool shook_hands, flags_set;
 
     uint8_t *memory;
     size_t sample_size, buffers;
     uint64_t enabled[FAKE_BLOCK_TYPES][2], counts[FAKE_BLOCK_TYPES][FAKE_VALUES];
     uint64_t period_ns, last_ns, user_data;
-    bool running, lent;
     uint64_t written, returned;
     uint64_t end_ns[FAKE_MAX_BUFFERS];
     bool periodic[FAKE_MAX_BUFFERS];
+    bool shook_hands, flags_set, running, lent;
 };
 
 uint64_t fake_now_ns(void);
