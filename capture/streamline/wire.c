@@ -58,7 +58,7 @@ static void put_colour(struct message *message, cap_colour colour)
 
 static void begin(struct message *message, enum type type)
 {
-    message->bytes[0] = type;
+    message->bytes[0] = (uint8_t)type;
     message->size = HEADER_SIZE;
 }
 
