@@ -14,6 +14,8 @@ int command_check(int argc, char **argv);
 int command_counters(int argc, char **argv);
 int command_export(int argc, char **argv);
 int command_shaders(int argc, char **argv);
+int command_android(int argc, char **argv);
+int command_doctor(int argc, char **argv);
 
 struct command {
     const char *name, *summary;

@@ -1,6 +1,7 @@
 #include "tools/cli.h"
 #include "tools/counters/derived.h"
 #include "tools/counters/sampled.h"
+#include "tools/doctor/counter_list.h"
 #include "tools/import/import.h"
 #include "tools/import/sheet.h"
 #include "tools/report/counters_csv.h"
@@ -96,10 +97,13 @@ static int show_counters(const struct capture *capture, const struct request *re
 int command_counters(int argc, char **argv)
 {
     struct request request = {0};
+    gboolean list = FALSE;
     g_autofree char *run = NULL, *file = NULL, *rank = NULL, *offset = NULL, *markers = NULL;
     g_autofree char *time_column = NULL, *time_unit = NULL, *decimal = NULL;
     g_auto(GStrv) averaged = NULL, summed = NULL;
     const GOptionEntry entries[] = {
+        {"list", 0, 0, G_OPTION_ARG_NONE, &list,
+         "show what this machine's GPUs can count; takes no DIR", NULL},
         {"import", 0, 0, G_OPTION_ARG_FILENAME, &file,
          "read a Perfetto trace, or CSV with a time column", "FILE"},
         {"rank", 0, 0, G_OPTION_ARG_FILENAME, &rank, "show one counter, with all passes",
@@ -133,6 +137,7 @@ int command_counters(int argc, char **argv)
             "With --import, shares another tool's samples among the passes that were running,\n"
             "and keeps them for later reports.",
         .examples =
+            "  tilemeter counters --list\n"
             "  tilemeter counters tilemeter-capture --rank overdraw\n"
             "  tilemeter counters tilemeter-capture --import trace.pftrace\n"
             "  tilemeter counters tilemeter-capture --import timeline.csv --csv > tagged.csv\n",
@@ -140,6 +145,10 @@ int command_counters(int argc, char **argv)
     };
     if (!parse_options(&usage, &argc, &argv))
         return EXIT_BAD_INPUT;
+    if (list && (argc > 1 || file || rank || request.csv))
+        return complain("--list asks this machine's drivers, and goes only with --json");
+    if (list)
+        return counter_list_command(request.json);
     request.file = file;
     request.rank = rank;
     request.import =

@@ -16,6 +16,8 @@ static const struct command commands[] = {
     {"export", "write every execution as a Perfetto trace or CSV", command_export},
     {"shaders", "rank, show, export, compile, compare and time a capture's shaders",
      command_shaders},
+    {"android", "capture an app on an Android device", command_android},
+    {"doctor", "check drivers, layers and tools, and say how to fix them", command_doctor},
 };
 
 static int run_command(int argc, char **argv)
