@@ -140,6 +140,14 @@ char *counter_text(const struct counter *counter, double value)
     return g_strdup_printf("%.3g", value);
 }
 
+static bool has_mesh_draws(const struct pass *pass)
+{
+    for (guint i = 0; i < pass->shaders->len; i++)
+        if (((struct shader_work *)pass->shaders->pdata[i])->shader->facts.stage == CAP_STAGE_MESH)
+            return true;
+    return false;
+}
+
 const char *pass_why_no_counters(const struct stream *stream, const struct pass *pass)
 {
     static const char *const reasons[CAP_UNCOUNTED_COUNT] = {
@@ -158,9 +166,14 @@ const char *pass_why_no_counters(const struct stream *stream, const struct pass 
             continue;
         if (reasons[pass->why_uncounted])
             return reasons[pass->why_uncounted];
-        return series_method(stream, series) == METHOD_OVERLAPPED && !pass->timed_executions
-                   ? "it has no GPU time to match samples with"
-                   : "no measurement covers it";
+        enum method method = series_method(stream, series);
+        if (method == METHOD_OVERLAPPED && !pass->timed_executions)
+            return "it has no GPU time to match samples with";
+        if (g_str_equal(series->counter.source, CAP_STATISTICS_SOURCE) && has_mesh_draws(pass))
+            return "Vulkan cannot count vertices and primitives around mesh draws";
+        if (method == METHOD_QUERY && pass_kind(pass) > CAP_KIND_COMPUTE)
+            return reasons[CAP_UNCOUNTED_UNSUPPORTED];
+        return "no measurement covers it";
     }
     return NULL;
 }

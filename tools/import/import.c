@@ -86,14 +86,16 @@ static bool attribute(struct job *job, sharing_function *each, void *context)
     struct samples *samples = import_samples(import);
     struct attribution *attribution = attribution_new(job->capture, samples, import);
     bool has_met = attribution_has_met(attribution);
+    if (import->stages)
+        job_note(job, "%" PRIu64 " of %" PRIu64 " render stages with our labels were joined to passes",
+                 attribution_joined_stages(attribution), import->stages);
+    /* Before any output, whose reader may go away. */
+    if (has_met && import_keep(import, job->capture))
+        job_note(job, "later reports use it too, until %s is deleted", import->path);
     if (has_met)
         attribution_apply(attribution, each, context);
     else
         complain_of_ranges(job);
-    if (import->stages)
-        job_note(job,
-                 "%" PRIu64 " of %" PRIu64 " render stages with our labels were joined to passes",
-                 attribution_joined_stages(attribution), import->stages);
     attribution_free(attribution);
     samples->free(samples);
     return has_met;
@@ -108,8 +110,6 @@ GPtrArray *import_file(const struct capture *capture, const char *path,
     bool is_done = import_begin(job.import, capture) && read_any_format(&job) &&
                    has_all_of(&job, options->averaged) && has_all_of(&job, options->summed) &&
                    align_import(&job) && attribute(&job, each, context);
-    if (is_done && import_keep(job.import, capture))
-        job_note(&job, "later reports use it too, until %s is deleted", job.import->path);
     import_free(job.import);
     return is_done ? g_steal_pointer(&notes) : NULL;
 }

@@ -4,18 +4,39 @@
 #include "tools/report/json.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <math.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #define NEVER INT64_MIN
+
+#define UNFINISHED ".importing-"
+
+/* Those of imports that were interrupted. A running one holds a lock. */
+static void remove_unfinished(const char *folder)
+{
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        int file = g_str_has_prefix(name, UNFINISHED) ? open(path, O_RDONLY | O_NONBLOCK) : -1;
+        if (file < 0)
+            continue;
+        if (lseek(file, 0, SEEK_END) > 0 && flock(file, LOCK_EX | LOCK_NB) == 0)
+            remove(path);
+        close(file);
+    }
+}
 
 bool import_begin(struct import *import, const struct capture *capture)
 {
     g_autofree char *folder = g_build_filename(capture->directory, IMPORT_FOLDER, NULL);
     g_autoptr(GError) error = NULL;
-    import->path = g_build_filename(folder, ".importing-XXXXXX", NULL);
+    remove_unfinished(folder);
+    import->path = g_build_filename(folder, UNFINISHED "XXXXXX", NULL);
     int file = g_mkdir_with_parents(folder, 0700) == 0 ? g_mkstemp(import->path) : -1;
     /* A capture that cannot be written to can still be read with these counters. */
     if (file < 0) {
@@ -23,6 +44,8 @@ bool import_begin(struct import *import, const struct capture *capture)
         file = g_file_open_tmp("tilemeter-import-XXXXXX", &import->path, &error);
     }
     import->is_temporary = file >= 0;
+    if (file >= 0)
+        flock(file, LOCK_EX);
     import->out = file >= 0 ? fdopen(file, "w+b") : NULL;
     if (!import->out)
         complain("cannot import %s: %s", import->source, error ? error->message : strerror(errno));
