@@ -87,7 +87,8 @@ static bool attribute(struct job *job, sharing_function *each, void *context)
     struct attribution *attribution = attribution_new(job->capture, samples, import);
     bool has_met = attribution_has_met(attribution);
     if (import->stages)
-        job_note(job, "%" PRIu64 " of %" PRIu64 " render stages with our labels were joined to passes",
+        job_note(job,
+                 "%" PRIu64 " of %" PRIu64 " render stages with our labels were joined to passes",
                  attribution_joined_stages(attribution), import->stages);
     /* Before any output, whose reader may go away. */
     if (has_met && import_keep(import, job->capture))

@@ -1,0 +1,8 @@
+add_library(counter_worlds STATIC wire.c world.c)
+target_link_libraries(counter_worlds PUBLIC scripted_capture tool_parts)
+foreach(name export figures shares table trace)
+  add_executable(attribution_${name}_test ${name}_test.c)
+  target_link_libraries(attribution_${name}_test PRIVATE counter_worlds)
+  add_test(NAME attribution.${name} COMMAND attribution_${name}_test)
+endforeach()
+target_sources(attribution_figures_test PRIVATE ../cli/browser.c)
