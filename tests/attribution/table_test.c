@@ -119,6 +119,7 @@ static void what_cannot_be_read_is_refused_with_its_cause(void **state)
          "line 3: '12 apples' in the column 'beats'"},
         {"time_s,beats\n1000.001,1\nsoon,2\n1000.003,3\n",
          "line 3: the row has no number as its time"},
+        {"time_s,beats\nca. 1000,1\n1000.003,3\n", "line 2: the row has no number as its time"},
         {"time_s,beats\n1000.001,1,5\n", "line 2: the row has 3 cells"},
         {"time_s;beats\n1000.001;1,5\n", "mixes decimal marks"},
         {"time_ns,beats\n1.00000E+12,1\n1.00000E+12,2\n", "may have rounded the times"},

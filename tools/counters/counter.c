@@ -131,7 +131,7 @@ char *counter_text(const struct counter *counter, double value)
     if (!isfinite(value))
         return g_strdup("?");
     if (g_str_equal(counter->unit, "percent"))
-        return g_strdup_printf("%.1f%%", value);
+        return g_strdup_printf("%.*f%%", value > 0 && value < 1 ? 3 : 1, value);
     for (size_t i = 0; i < G_N_ELEMENTS(scaled); i++)
         if (g_str_equal(counter->unit, scaled[i].unit) && fabs(value) >= scaled[i].scale / 100)
             return g_strdup_printf("%.2f %s", value / scaled[i].scale, scaled[i].shown);

@@ -97,7 +97,8 @@ static char *spec_name(const Pf__GpuCounterSpec *spec, int32_t gpu)
 static void describe(struct trace *trace, struct described *described,
                      const Pf__GpuCounterSpec *spec, const char *name)
 {
-    described->counter = counter_of(name, "", spec->description ? spec->description : "",
+    g_autofree char *description = g_strdup(spec->description ? spec->description : "");
+    described->counter = counter_of(name, "", g_strdelimit(description, "\r\n", ' '),
                                     trace->job->import->source, COUNTER_COUNT);
     counter_guess_kind(&described->counter);
     set_units(&described->counter, spec);

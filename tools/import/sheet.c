@@ -191,11 +191,21 @@ static bool is_comment_or_header(const struct sheet *sheet, const struct row *ro
                        g_array_index(sheet->columns, struct sheet_column, sheet->time_column).name);
 }
 
+static bool has_number(const struct row *row)
+{
+    for (size_t i = 0; i < row->count; i++)
+        if (is_number(row->cells[i]))
+            return true;
+    return false;
+}
+
 static enum row_verdict survey_row(void *context, const struct row *row)
 {
     struct survey *survey = context;
     struct sheet *sheet = survey->sheet;
-    if (row->line < sheet->first_line || is_comment_or_header(sheet, row))
+    /* Units or remarks may lie between the header and the data, but no numbers. */
+    if (row->line <= survey->header_line || is_comment_or_header(sheet, row) ||
+        (row->line < sheet->first_line && !has_number(row)))
         return ROW_GO_ON;
     if (!is_number(time_cell(sheet, row))) {
         sheet->footer_line = sheet->footer_line ? sheet->footer_line : row->line;

@@ -6,7 +6,7 @@
  */
 function counterText({unit}, value) {
   if (value === null) return '?';
-  if (unit === 'percent') return `${value.toFixed(1)}%`;
+  if (unit === 'percent') return `${value.toFixed(value > 0 && value < 1 ? 3 : 1)}%`;
   if (unit === 'bytes' && Math.abs(value) >= 1e4) return `${(value / 1e6).toFixed(2)} MB`;
   if (unit === 'bytes/s' && value >= 1e7) return `${(value / 1e9).toFixed(2)} GB/s`;
   if (unit === 'ns') return `${milliseconds(value)} ms`;
