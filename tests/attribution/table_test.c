@@ -127,6 +127,7 @@ static void what_cannot_be_read_is_refused_with_its_cause(void **state)
         {"time_s,beats\n1e20,1\n", "beyond the limit"},
         {"time_s,beats\n1000.001,1e99\n", "over the limit"},
         {"time_s,Temp\xe9rature\n1000.001,1\n", "UTF-8"},
+        {"Time (\xb5s),beats\n1000001000,1\n", "UTF-8"},
         {"time_s,beats\n5,1\n6,1\n", "do not overlap"},
         {"time_s,beats\n1000.010,1\n1000.011,1\n", "overlaps a pass"},
         {"PK\x03\x04", "workbook"},

@@ -45,9 +45,9 @@ static bool add_counter(struct table_import *table, size_t index)
 {
     struct job *job = table->job;
     const struct sheet_column *column = column_at(&table->sheet, index);
-    if (!g_utf8_validate(column->name, -1, NULL)) {
-        complain("%s: the name '%s' is not in the UTF-8 encoding; save the file as \"CSV UTF-8\"",
-                 job->path, column->name);
+    if (!g_utf8_validate(column->name, -1, NULL) ||
+        (column->text && !g_utf8_validate(column->text, -1, NULL))) {
+        complain("%s: the column '%s' cannot be read: " NOT_UTF8, job->path, column->name);
         return false;
     }
     if (column->text) {

@@ -84,6 +84,7 @@ struct survey {
     struct sheet *sheet;
     struct sheet_hints hints;
     uint64_t header_line;
+    bool is_other_encoding; /* than UTF-8, before the data */
     /* The first cell that only one mark can read, and the first that both read differently. */
     struct evidence {
         uint64_t line;
@@ -104,6 +105,7 @@ static enum row_verdict seek_header(void *context, const struct row *row)
     int best = 0;
     for (size_t i = 0; i < row->count && row->count > 1; i++) {
         const char *wanted = survey->hints.time_column;
+        survey->is_other_encoding |= !g_utf8_validate(row->cells[i], -1, NULL);
         int rank =
             wanted ? g_ascii_strcasecmp(row->cells[i], wanted) == 0 : time_name_rank(row->cells[i]);
         if (rank > best) {
@@ -136,6 +138,8 @@ static bool find_header(struct survey *survey)
         g_free(
             split_unit(g_array_index(sheet->columns, struct sheet_column, sheet->time_column).name,
                        &sheet->time_unit_ns));
+    else if (survey->is_other_encoding)
+        complain("%s has no time column that can be read: " NOT_UTF8, sheet->path);
     else if (lonely_header)
         complain("%s: no row below the header on line %" PRIu64 " has a number as its time",
                  sheet->path, lonely_header);

@@ -5,6 +5,8 @@
 
 #include <glib.h>
 
+#define NOT_UTF8 "its encoding is not UTF-8; save it as \"CSV UTF-8\""
+
 /* What the user said; NULL to go by the file. */
 struct sheet_hints {
     const char *time_column, *decimal;
