@@ -81,7 +81,7 @@ void add_remarks(const struct capture *capture, const char *whose, GPtrArray *se
         g_autofree char *passes =
             text_count(workloads, "compute or ray tracing pass", "compute or ray tracing passes");
         g_autofree char *trial = stream->trial ? trial_log_note(stream->trial) : NULL;
-        if (trial)
+        if (trial && stream->passes->len)
             add_sentence(sentences, whose, stream, "is %s", trial);
         if (workloads)
             add_sentence(sentences, whose, stream, "has %s, which the totals leave out", passes);

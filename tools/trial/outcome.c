@@ -92,25 +92,51 @@ static void add_row(struct table *table, const struct planned_fix *planned, stru
         table_cell(table, "applied in %s", runs);
 }
 
+/* Such a finding only gives the cost of a store that must stay. */
+static bool has_no_fix(const struct planned_fix *planned)
+{
+    return planned->obstacle && planned->finding->saved_bytes == CAP_UNKNOWN;
+}
+
+static void add_reason(GPtrArray *reasons, const struct planned_fix *planned,
+                       struct outcome outcome)
+{
+    char *line = g_strdup_printf("%s, %s: %s.", planned->fix.name, status_names[outcome.status],
+                                 outcome.reason);
+    if (reasons->len && g_str_equal(line, reasons->pdata[reasons->len - 1]))
+        g_free(line);
+    else
+        g_ptr_array_add(reasons, line);
+}
+
 void trial_outcome_print(const struct trial_plan *plan, const struct capture *after, FILE *out)
 {
-    if (plan->fixes->len == 0) {
-        fputs("The capture has no finding to apply, so the app ran unchanged.\n", out);
-        return;
-    }
     g_autoptr(GPtrArray) reasons = g_ptr_array_new_with_free_func(g_free);
-    struct table *table = table_new("lllrl");
-    table_row(table, (const char *const[]){"FIX", "PASS", "ATTACHMENT", "SAVES MB", "RESULT"});
+    struct table *table = NULL;
+    uint64_t without_fix = 0;
     for (guint i = 0; i < plan->fixes->len; i++) {
         const struct planned_fix *planned = plan->fixes->pdata[i];
+        without_fix += has_no_fix(planned);
+        if (has_no_fix(planned))
+            continue;
+        if (!table)
+            table_row(table = table_new("lllrl"),
+                      (const char *const[]){"FIX", "PASS", "ATTACHMENT", "SAVES MB", "RESULT"});
         struct outcome outcome = outcome_of(planned, after);
         add_row(table, planned, outcome);
         if (outcome.reason)
-            g_ptr_array_add(reasons, g_strdup_printf("%s, %s: %s.", planned->fix.name,
-                                                     status_names[outcome.status], outcome.reason));
+            add_reason(reasons, planned, outcome);
         g_free(outcome.reason);
     }
-    table_print(table, out);
+    g_autofree char *stores = text_count(without_fix, "store", "stores");
+    if (without_fix)
+        g_ptr_array_add(reasons,
+                        g_strdup_printf("Left alone: %s of samples that may be read.", stores));
+
+    if (table)
+        table_print(table, out);
+    else
+        fputs("The capture has no finding to apply, so the app ran unchanged.\n", out);
     for (guint i = 0; i < reasons->len; i++) {
         fputs(i ? "" : "\n", out);
         text_print_line(out, "%s", (char *)reasons->pdata[i]);

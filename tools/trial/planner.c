@@ -5,6 +5,7 @@
 #include "tools/trial/sightings.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* A pass with more histories than these is recorded in no steady order. */
 enum { MAX_HISTORIES = 8 };
@@ -210,6 +211,24 @@ static GPtrArray *list_fixes(const struct capture *capture)
     return all;
 }
 
+static bool runs_on_vulkan(const struct stream *gl, const struct stream *vulkan)
+{
+    return gl->process.api != CAP_API_VULKAN && vulkan->process.api == CAP_API_VULKAN &&
+           gl->process.pid == vulkan->process.pid &&
+           (strstr(gl->device, "zink") || strstr(gl->device, "Vulkan"));
+}
+
+/* Over Zink or ANGLE, both streams show the same work. */
+static void leave_vulkan_to_gl(const GPtrArray *fixes, const struct stream *gl)
+{
+    for (guint i = 0; i < fixes->len; i++) {
+        struct planned_fix *planned = fixes->pdata[i];
+        if (!planned->obstacle && runs_on_vulkan(gl, planned->stream))
+            planned->obstacle = g_strdup("the GL driver makes this pass, and the GL fixes change "
+                                         "what it makes: try it with --only");
+    }
+}
+
 static GHashTable *index_new(void)
 {
     return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
@@ -218,6 +237,12 @@ static GHashTable *index_new(void)
 static void match_fixes(struct trial_plan *plan, struct capture *capture, char *const *only)
 {
     struct planner planner = {.wanted = index_new(), .possible = index_new()};
+    const struct stream *handled = NULL;
+    for (guint i = 0; i < plan->fixes->len; i++) {
+        const struct planned_fix *planned = plan->fixes->pdata[i];
+        if (!planned->obstacle && is_selected(only, planned->finding) && planned->stream != handled)
+            leave_vulkan_to_gl(plan->fixes, handled = planned->stream);
+    }
     for (guint i = 0; i < plan->fixes->len; i++) {
         struct planned_fix *planned = plan->fixes->pdata[i];
         if (!planned->obstacle)

@@ -3,10 +3,9 @@
 #include "tools/cli.h"
 #include "tools/compare/diff.h"
 #include "tools/report/json.h"
+#include "tools/trial/inherit.h"
 #include "tools/trial/outcome.h"
 #include "tools/trial/verify.h"
-
-#include <inttypes.h>
 
 GOptionEntry *trial_option_entries(struct trial_options *options)
 {
@@ -48,25 +47,6 @@ struct capture *trial_run(const struct trial_launcher *launcher, const struct tr
         }
     }
     return capture;
-}
-
-static void set_default(struct capture_request *request, const char *name, const char *text)
-{
-    if (!capture_request_text(request, name))
-        capture_request_set(request, name, text);
-}
-
-/* The two captures can be compared only if they were made alike. */
-static void inherit_settings(struct capture_request *request, const struct stream *before)
-{
-    const struct frame_rule *rule = &before->frame_rule;
-    if (rule->source == FRAMES_FROM_SUBMITS && !rule->inferred)
-        set_default(request, "frame-on", "submit");
-    uint64_t first = before->process.first_frame;
-    g_autofree char *frames =
-        g_strdup_printf("%" PRIu64 "-%" PRIu64, first, first + MAX(before->all_frames, 1) - 1);
-    if (first)
-        set_default(request, "frames", frames);
 }
 
 static void print_json(const struct trial_plan *plan, const struct diff *diff,
