@@ -80,7 +80,7 @@ bool bench_options_parse(struct bench_options *options, int *argc, char ***argv)
          "TEXELS"},
         {"device", 0, 0, G_OPTION_ARG_FILENAME, &options->device,
          "use the device with this in its name", "NAME"},
-        {"timeout", 0, 0, G_OPTION_ARG_INT, &options->seconds, "the limit for each shader (60)",
+        {"time-limit", 0, 0, G_OPTION_ARG_INT, &options->seconds, "the limit for each shader (60)",
          "SECONDS"},
         RUN_OPTION(options->run),
         {0},
@@ -104,7 +104,7 @@ bool bench_options_parse(struct bench_options *options, int *argc, char ***argv)
     return !(
         (size != SIZE_NOT_GIVEN && check_range("--size", size, SMALLEST_TARGET, LARGEST_SIDE)) ||
         check_range("--texture-size", texture_size, SMALLEST_TEXTURE, LARGEST_SIDE) ||
-        check_range("--timeout", options->seconds, 1, 24 * 3600) || read_filter(settings, filter) ||
+        check_range("--time-limit", options->seconds, 1, 24 * 3600) || read_filter(settings, filter) ||
         read_uniforms(settings, uniforms));
 }
 
