@@ -166,6 +166,15 @@ void cap_encode_shader(struct cap_encoder *encoder, const struct cap_shader *sha
     write_record(encoder, CAP_RECORD_SHADER, NULL);
 }
 
+void cap_encode_constant(struct cap_encoder *encoder, const struct cap_shader *shader,
+                         struct cap_constant constant)
+{
+    add_shader(encoder, shader);
+    add_number(encoder, constant.id);
+    add_number(encoder, constant.bits);
+    write_record(encoder, CAP_RECORD_CONSTANT, NULL);
+}
+
 void cap_encode_program(struct cap_encoder *encoder, const struct cap_shader *shaders,
                         uint32_t count)
 {

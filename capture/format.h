@@ -35,6 +35,7 @@ enum cap_record {
     CAP_RECORD_PASS_COUNTERS,
     CAP_RECORD_COUNTER_SAMPLE,
     CAP_RECORD_TRIAL,
+    CAP_RECORD_CONSTANT,
 };
 
 enum cap_definition_kind {

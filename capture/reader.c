@@ -256,6 +256,14 @@ static void visit_shader(struct visit *visit)
     TELL(visit, shader, &shader);
 }
 
+static void visit_constant(struct visit *visit)
+{
+    struct cap_shader shader = get_shader(&visit->cursor);
+    struct cap_constant constant = {.id = cap_get_u32(&visit->cursor)};
+    constant.bits = cap_get_number(&visit->cursor);
+    TELL(visit, constant, &shader, constant);
+}
+
 static void visit_program(struct visit *visit)
 {
     struct cap_reader *reader = visit->reader;
@@ -467,6 +475,9 @@ bool cap_reader_step(struct cap_reader *reader, const struct cap_visitor *visito
         break;
     case CAP_RECORD_SHADER:
         visit_shader(&visit);
+        break;
+    case CAP_RECORD_CONSTANT:
+        visit_constant(&visit);
         break;
     case CAP_RECORD_PROGRAM:
         visit_program(&visit);

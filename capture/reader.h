@@ -47,6 +47,7 @@ struct cap_visitor {
     void (*unknown_extension)(void *context, const char *name);
     void (*gap)(void *context, const char *what);
     void (*shader)(void *context, const struct cap_shader *shader);
+    void (*constant)(void *context, const struct cap_shader *shader, struct cap_constant constant);
     void (*program)(void *context, const struct cap_shader *shaders, uint32_t count);
     void (*image)(void *context, const struct cap_image *image);
     void (*image_event)(void *context, uint64_t image, enum cap_image_event event);

@@ -35,6 +35,12 @@ struct cap_shader {
     enum cap_origin origin;
 };
 
+/* The value that the app gave a specialization constant. */
+struct cap_constant {
+    uint32_t id;
+    uint64_t bits;
+};
+
 enum { CAP_SHADER_FILE_SIZE = 48 };
 
 /* The file suffix that glslang and malioc expect, such as "frag". */

@@ -191,6 +191,18 @@ void cap_stream_shader(struct cap_stream *stream, const struct cap_shader *shade
     free(dump);
 }
 
+void cap_stream_constants(struct cap_stream *stream, const struct cap_shader *shader,
+                          const struct cap_constant *constants, uint32_t count)
+{
+    uint64_t key = known_key(CAP_RECORD_CONSTANT, cap_shader_key(shader));
+    if (!cap_stream_is_live(stream) || cap_map_get(&stream->known, key) || !begin_records(stream))
+        return;
+    if (remember(stream, key, 0))
+        for (uint32_t i = 0; i < count; i++)
+            cap_encode_constant(&stream->encoder, shader, constants[i]);
+    end_records(stream, true);
+}
+
 static uint32_t program_number(struct cap_stream *stream, uint64_t hash,
                                const struct cap_shader *shaders, uint32_t count)
 {

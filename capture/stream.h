@@ -57,6 +57,10 @@ void cap_stream_out_of_memory(struct cap_stream *stream);
 void cap_stream_shader(struct cap_stream *stream, const struct cap_shader *shader, const void *code,
                        size_t size);
 
+/* Notes how a shader was specialized, the first time only. */
+void cap_stream_constants(struct cap_stream *stream, const struct cap_shader *shader,
+                          const struct cap_constant *constants, uint32_t count);
+
 /* The number of the program with these shaders, or 0 on failure. Takes no lock for a known one. */
 uint32_t cap_stream_program(struct cap_stream *stream, const struct cap_shader *shaders,
                             uint32_t count);

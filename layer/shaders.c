@@ -3,6 +3,9 @@
 #include "capture/hash.h"
 #include "layer/command_buffer.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 static const struct {
     VkShaderStageFlagBits bit;
     uint32_t execution_model; /* SPIR-V's */
@@ -69,6 +72,30 @@ static struct cap_shader record_module(struct layer_device *device,
             cap_stream_shader(device->stream, &shader, info->pCode, info->codeSize);
         }
     return shader;
+}
+
+static void record_constants(struct layer_device *device, const struct cap_shader *shader,
+                             const VkSpecializationInfo *info)
+{
+    if (!info || info->mapEntryCount == 0 || shader->origin != CAP_ORIGIN_SPIRV)
+        return;
+    struct cap_constant *constants = calloc(info->mapEntryCount, sizeof(*constants));
+    if (!constants) {
+        cap_stream_out_of_memory(device->stream);
+        return;
+    }
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < info->mapEntryCount; i++) {
+        /* An entry for a constant that the shader lacks may have any size. */
+        const VkSpecializationMapEntry *entry = &info->pMapEntries[i];
+        if (entry->size == 0 || entry->size > sizeof(constants->bits) ||
+            (uint64_t)entry->offset + entry->size > info->dataSize)
+            continue;
+        constants[count].id = entry->constantID;
+        memcpy(&constants[count++].bits, (const char *)info->pData + entry->offset, entry->size);
+    }
+    cap_stream_constants(device->stream, shader, constants, count);
+    free(constants);
 }
 
 static void track_shader(struct layer_device *device, enum layer_type type, uint64_t key,
@@ -189,6 +216,7 @@ bool layer_identify_stage(struct layer_device *device, const VkPipelineShaderSta
     shader->stage = layer_stage_of(stage->stage);
     if (shader->origin != CAP_ORIGIN_SPIRV)
         cap_stream_shader(device->stream, shader, NULL, 0);
+    record_constants(device, shader, stage->pSpecializationInfo);
     return true;
 }
 
@@ -212,6 +240,7 @@ VKAPI_ATTR VkResult VKAPI_CALL layer_CreateShadersEXT(VkDevice handle, uint32_t 
         };
         cap_stream_shader(device->stream, &shader, is_spirv ? infos[i].pCode : NULL,
                           infos[i].codeSize);
+        record_constants(device, &shader, infos[i].pSpecializationInfo);
         track_shader(device, LAYER_SHADER_OBJECT, LAYER_KEY(shaders[i]), shader);
     }
     return result;

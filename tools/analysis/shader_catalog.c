@@ -8,6 +8,7 @@ static void free_shader(void *shader)
 {
     reflection_free(((struct shader *)shader)->reflection);
     g_ptr_array_unref(((struct shader *)shader)->programs);
+    g_clear_pointer(&((struct shader *)shader)->constants, g_array_unref);
     g_free(shader);
 }
 

@@ -15,6 +15,7 @@ struct shader {
     struct cap_shader facts;
     uint64_t key;
     GPtrArray *programs; /* struct shader_program: those that it is in, in order of creation */
+    GArray *constants;   /* struct cap_constant, of its first specialization; or NULL */
     /* Its work in all the passes that are reported. */
     uint64_t passes, draws, items;
     bool uncounted; /* `items` is unknown */

@@ -92,6 +92,14 @@ static void on_shader(void *context, const struct cap_shader *shader)
     shader_catalog_get(((struct loader *)context)->catalog, shader);
 }
 
+static void on_constant(void *context, const struct cap_shader *facts, struct cap_constant constant)
+{
+    struct shader *shader = shader_catalog_get(((struct loader *)context)->catalog, facts);
+    if (!shader->constants)
+        shader->constants = g_array_new(FALSE, FALSE, sizeof constant);
+    g_array_append_val(shader->constants, constant);
+}
+
 static void on_program(void *context, const struct cap_shader *shaders, uint32_t count)
 {
     struct loader *loader = context;
@@ -292,6 +300,7 @@ struct stream *stream_load(const char *path, uint64_t only_frame, struct shader_
         .unknown_extension = on_unknown_extension,
         .gap = on_gap,
         .shader = on_shader,
+        .constant = on_constant,
         .program = on_program,
         .image = on_image,
         .image_event = on_image_event,

@@ -104,8 +104,8 @@ bool bench_options_parse(struct bench_options *options, int *argc, char ***argv)
     return !(
         (size != SIZE_NOT_GIVEN && check_range("--size", size, SMALLEST_TARGET, LARGEST_SIDE)) ||
         check_range("--texture-size", texture_size, SMALLEST_TEXTURE, LARGEST_SIDE) ||
-        check_range("--time-limit", options->seconds, 1, 24 * 3600) || read_filter(settings, filter) ||
-        read_uniforms(settings, uniforms));
+        check_range("--time-limit", options->seconds, 1, 24 * 3600) ||
+        read_filter(settings, filter) || read_uniforms(settings, uniforms));
 }
 
 void bench_options_clear(struct bench_options *options)

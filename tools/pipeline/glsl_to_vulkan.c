@@ -82,9 +82,11 @@ static uint32_t *next_instruction(const GArray *words, guint *at, SpvOp opcode, 
 {
     while (*at < words->len) {
         uint32_t *instruction = &g_array_index(words, uint32_t, *at);
-        *at += instruction[0] >> SpvWordCountShift;
-        if ((instruction[0] & SpvOpCodeMask) == opcode &&
-            instruction[0] >> SpvWordCountShift >= length)
+        uint32_t actual = instruction[0] >> SpvWordCountShift;
+        if (actual == 0 || actual > words->len - *at)
+            break;
+        *at += actual;
+        if ((instruction[0] & SpvOpCodeMask) == opcode && actual >= length)
             return instruction;
     }
     return NULL;
@@ -203,6 +205,41 @@ static struct spirv_module *translated(const struct shader *shader, char **why)
     return module_open(stage, words, why);
 }
 
+static void set_default(GArray *words, uint32_t id, uint64_t bits)
+{
+    static const SpvOp kinds[] = {SpvOpSpecConstant, SpvOpSpecConstantTrue, SpvOpSpecConstantFalse};
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        guint at = HEADER_WORDS;
+        for (uint32_t *constant; (constant = next_instruction(words, &at, kinds[i], 3));) {
+            if (constant[2] != id)
+                continue;
+            uint32_t length = constant[0] >> SpvWordCountShift;
+            if (kinds[i] != SpvOpSpecConstant)
+                constant[0] = length << SpvWordCountShift |
+                              (bits ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse);
+            for (uint32_t word = 3; word < length; word++, bits >>= 32)
+                constant[word] = (uint32_t)bits;
+            return;
+        }
+    }
+}
+
+/* Makes the app's values the defaults, so that reflection sees them too. Under their own defaults,
+ * often 0, whole shaders fold away. */
+static void specialize(GArray *words, const GArray *constants)
+{
+    guint at = HEADER_WORDS;
+    for (uint32_t *decorate; (decorate = next_instruction(words, &at, SpvOpDecorate, 4));) {
+        for (guint i = 0; decorate[2] == SpvDecorationSpecId && i < constants->len; i++) {
+            const struct cap_constant *constant = &g_array_index(constants, struct cap_constant, i);
+            if (constant->id == decorate[3]) {
+                set_default(words, decorate[1], constant->bits);
+                break;
+            }
+        }
+    }
+}
+
 struct spirv_module *module_of_shader(const struct shader *shader, char **why)
 {
     if (shader->facts.origin == CAP_ORIGIN_GLSL)
@@ -213,5 +250,7 @@ struct spirv_module *module_of_shader(const struct shader *shader, char **why)
         return NULL;
     GArray *words = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_array_append_vals(words, code, (guint)(size / sizeof(uint32_t)));
+    if (shader->constants)
+        specialize(words, shader->constants);
     return module_open(shader->facts.stage, words, why);
 }

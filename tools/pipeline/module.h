@@ -31,7 +31,8 @@ struct spirv_module {
 struct spirv_module *module_open(enum cap_stage stage, GArray *words, char **why);
 void module_free(struct spirv_module *module); /* accepts NULL */
 
-/* A captured shader, as Vulkan takes it. */
+/* A captured shader, as Vulkan takes it, with the constants that the app first specialized it with.
+ */
 struct spirv_module *module_of_shader(const struct shader *shader, char **why);
 
 /* A captured GLSL shader as a string, for g_free(). Its blocks are given the std140 layout where
