@@ -1,5 +1,6 @@
 /* The layer's state for a queue. */
 #pragma once
+#include "layer/bit_set.h"
 #include "layer/device.h"
 #include "layer/readback.h"
 
@@ -16,9 +17,9 @@ struct layer_queue {
     struct layer_ledger ledger;
 
     /* Scratch space for a submit. */
-    CAP_ARRAY(uint64_t) patched;     /* copies of the app's batches, with our buffers added */
-    CAP_ARRAY(uint64_t) chains;      /* copies of those of their chains that count the buffers */
-    CAP_ARRAY(uint64_t) timers_seen; /* a bit for each timer; all clear between submits */
+    CAP_ARRAY(uint64_t) patched; /* copies of the app's batches, with our buffers added */
+    CAP_ARRAY(uint64_t) chains;  /* copies of those of their chains that count the buffers */
+    layer_bit_set timers_seen;   /* empty between submits */
 };
 
 /* NULL, with nothing locked, if the queue is unknown. */

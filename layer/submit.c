@@ -74,33 +74,12 @@ static void add_entry(struct submit *submit, const void *entry)
                              submit->layout->entry_size;
 }
 
-static bool is_seen(const struct layer_queue *queue, uint32_t timer)
-{
-    return timer / 64 < queue->timers_seen.count &&
-           (queue->timers_seen.items[timer / 64] >> timer % 64 & 1);
-}
-
-static void mark_seen(struct layer_queue *queue, uint32_t timer)
-{
-    while (timer / 64 >= queue->timers_seen.count)
-        if (!CAP_EXTEND(&queue->timers_seen, &(uint64_t){0}, 1))
-            return;
-    queue->timers_seen.items[timer / 64] |= UINT64_C(1) << timer % 64;
-}
-
-static bool take_seen(struct layer_queue *queue, uint32_t timer)
-{
-    if (!is_seen(queue, timer))
-        return false;
-    queue->timers_seen.items[timer / 64] &= ~(UINT64_C(1) << timer % 64);
-    return true;
-}
-
 /* Whether running `buffer` would overwrite queries that the group has yet to copy. */
 static bool repeats_timers(const struct layer_queue *queue, const struct cap_recording *buffer)
 {
     for (uint32_t i = 0; i < buffer->passes.count; i++)
-        if (buffer->passes.items[i].timers[0] && is_seen(queue, buffer->passes.items[i].timers[0]))
+        if (buffer->passes.items[i].timers[0] &&
+            layer_bits_have(&queue->timers_seen, buffer->passes.items[i].timers[0]))
             return true;
     return false;
 }
@@ -112,8 +91,8 @@ static uint32_t settle_timing(struct submit *submit, struct cap_pass *passes, ui
     /* Backwards: where a timer repeats, its last use is the one whose result survives. */
     for (uint32_t i = count; i-- > 0;) {
         struct cap_pass *pass = &passes[i];
-        bool has_start = take_seen(submit->queue, pass->timers[0]),
-             has_end = take_seen(submit->queue, pass->timers[1]);
+        bool has_start = layer_bits_take(&submit->queue->timers_seen, pass->timers[0]),
+             has_end = layer_bits_take(&submit->queue->timers_seen, pass->timers[1]);
         if (!layer_is_measured(pass))
             continue;
         if (!pass->timers[0] || !pass->timers[1])
@@ -219,7 +198,7 @@ static void gather_batch(struct submit *submit, struct batch batch)
         for (uint32_t p = 0; p < buffer->passes.count; p++)
             for (int edge = 0; edge < 2; edge++)
                 if (buffer->passes.items[p].timers[edge])
-                    mark_seen(queue, buffer->passes.items[p].timers[edge]);
+                    layer_bits_add(&queue->timers_seen, buffer->passes.items[p].timers[edge]);
         add_entry(submit, entry);
     }
     close_group(submit);

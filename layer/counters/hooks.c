@@ -55,8 +55,8 @@ static void next_subpass(struct layer_command_buffer *buffer, VkSubpassContents 
 
 static void before_mesh_draw(struct layer_command_buffer *buffer)
 {
-    const struct layer_active_query *query = &buffer->counting->active[LAYER_STATISTICS];
-    if (query->is_active && query->kind == LAYER_DRAW_QUERY) {
+    const struct layer_held_query *query = &buffer->counting->active[LAYER_STATISTICS];
+    if (query->is_held && query->kind == LAYER_DRAW_QUERY) {
         layer_end_statistics(buffer);
         layer_begin_statistics(buffer, LAYER_MESH_QUERY);
     }

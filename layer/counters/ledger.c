@@ -8,6 +8,7 @@ void layer_ledger_finish(struct layer_ledger *ledger)
 {
     free(ledger->verdicts.items);
     free(ledger->marks.items);
+    free(ledger->queries_seen.items);
 }
 
 bool layer_ledger_may_repeat(const struct layer_ledger *ledger, const struct layer_counting *buffer)
@@ -65,6 +66,25 @@ static bool assign_marks(struct layer_ledger *ledger, uint32_t executions)
     return matches && begun == executions;
 }
 
+static uint32_t query_number(const struct layer_mark *mark)
+{
+    return mark->query.first * LAYER_QUERY_KINDS + mark->query.kind;
+}
+
+/* Where a query runs several times in the group, only its last result survives. */
+static void refuse_overwritten(struct layer_ledger *ledger)
+{
+    const struct layer_mark *marks = ledger->marks.items;
+    for (uint32_t i = 0; i < ledger->marks.count; i++)
+        if (marks[i].kind == LAYER_MARK_QUERY)
+            layer_bits_add(&ledger->queries_seen, query_number(&marks[i]));
+    for (uint32_t i = ledger->marks.count; i-- > 0;)
+        if (marks[i].kind == LAYER_MARK_QUERY &&
+            !layer_bits_take(&ledger->queries_seen, query_number(&marks[i])))
+            refuse(&ledger->verdicts.items[ledger->group_start + marks[i].execution],
+                   layer_source_of(marks[i].query.kind), CAP_UNCOUNTED_OVERWRITTEN);
+}
+
 /* A pass whose segments lie in several command buffers may have only one of its stops. That one
  * would be taken for the next of its gate. */
 static bool has_whole_stops(const struct layer_ledger *ledger)
@@ -97,7 +117,9 @@ bool layer_ledger_settle(struct layer_ledger *ledger, const struct layer_device 
     for (uint32_t i = 0; i < executions; i++)
         ledger->verdicts.items[ledger->verdicts.count++] = hopeful;
 
-    if (!assign_marks(ledger, executions))
+    if (assign_marks(ledger, executions))
+        refuse_overwritten(ledger);
+    else
         refuse_all(ledger, CAP_UNCOUNTED_FAILED);
     if (!may_join)
         refuse_all(ledger, CAP_UNCOUNTED_UNSUPPORTED);

@@ -2,6 +2,7 @@
  * Marks are gathered a *group* at a time: the command buffers between two of ours. Zero is empty.
  */
 #pragma once
+#include "layer/bit_set.h"
 #include "layer/counters/marks.h"
 
 /* Beside enum cap_uncounted: the source has nothing to say about the execution. */
@@ -20,6 +21,7 @@ struct layer_ledger {
 
     /* Of the group. */
     layer_marks marks;
+    layer_bit_set queries_seen; /* empty between groups */
     bool has_buffers, has_queries, is_protected, takes_turn;
 };
 

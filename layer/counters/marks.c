@@ -20,7 +20,7 @@ void layer_counting_restart(struct layer_command_buffer *buffer, uint32_t family
     counting->is_protected = is_protected;
     counting->is_simultaneous = usage & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT;
     counting->marks.count = counting->app_statistics = 0;
-    counting->has_queries = counting->may_draw = false;
+    counting->has_queries = counting->may_draw = counting->reset.is_held = false;
     memset(counting->active, 0, sizeof(counting->active));
     for (enum layer_query kind = 0; kind < LAYER_QUERY_KINDS; kind++)
         layer_query_chunks_restart(&counting->chunks[kind]);
@@ -65,11 +65,12 @@ void layer_refuse(struct layer_command_buffer *buffer, enum layer_source source,
     add_marks(buffer, &(struct layer_mark){LAYER_MARK_REFUSAL, .refusal = {source, why}}, 1);
 }
 
-/* Each run of a query needs a reset, which only a command buffer of ours between two of the app's
- * can give it. There is no such place within a primary buffer, or within a suspended pass. */
+/* Each run of a query needs a reset. A command buffer of ours can give it that only between two of
+ * the app's primary ones, and not within a suspended pass. */
 static bool may_run_without_reset(const struct layer_command_buffer *buffer)
 {
-    return buffer->is_secondary || (buffer->recording.passes.items[0].flags & CAP_PASS_RESUMES);
+    return buffer->counting->is_simultaneous &&
+           (buffer->is_secondary || (buffer->recording.passes.items[0].flags & CAP_PASS_RESUMES));
 }
 
 static enum cap_uncounted find_obstacle(const struct layer_command_buffer *buffer,
@@ -84,8 +85,7 @@ static enum cap_uncounted find_obstacle(const struct layer_command_buffer *buffe
         return CAP_UNCOUNTED_UNSUPPORTED;
     if (source == LAYER_STATISTICS && counting->app_statistics)
         return CAP_UNCOUNTED_APP_QUERY;
-    if (counting->is_simultaneous &&
-        (family.app_queues > 1 || (source != LAYER_ISOLATION && may_run_without_reset(buffer))))
+    if (counting->is_simultaneous && family.app_queues > 1)
         return CAP_UNCOUNTED_SIMULTANEOUS;
     return CAP_COUNTED;
 }
@@ -96,6 +96,10 @@ static bool admits(struct layer_command_buffer *buffer, enum layer_source source
     if (!buffer->device->counters->sets[source] || !buffer->recording.open)
         return false;
     enum cap_uncounted why = find_obstacle(buffer, source);
+    bool is_reset = source == LAYER_ISOLATION || !may_run_without_reset(buffer) ||
+                    (source == LAYER_STATISTICS && buffer->counting->reset.is_held);
+    if (why == CAP_COUNTED && !is_reset)
+        why = CAP_UNCOUNTED_SIMULTANEOUS;
     if (why != CAP_COUNTED)
         layer_refuse(buffer, source, why);
     return why == CAP_COUNTED;
@@ -103,29 +107,36 @@ static bool admits(struct layer_command_buffer *buffer, enum layer_source source
 
 static void end_query(struct layer_command_buffer *buffer, enum layer_source source)
 {
-    struct layer_active_query *query = &buffer->counting->active[source];
-    if (query->is_active)
+    struct layer_held_query *query = &buffer->counting->active[source];
+    if (query->is_held)
         buffer->device->next.CmdEndQuery(buffer->handle,
                                          layer_pool_of(pools_of(buffer, query->kind), query->first),
                                          query->first % LAYER_POOL_QUERIES);
-    query->is_active = false;
+    query->is_held = false;
+}
+
+static bool take_queries(struct layer_command_buffer *buffer, enum layer_query kind, uint32_t count,
+                         uint32_t *first)
+{
+    return count && layer_take_queries(buffer->device, pools_of(buffer, kind),
+                                       &buffer->counting->chunks[kind], count, first);
 }
 
 static void begin_query(struct layer_command_buffer *buffer, enum layer_query kind, uint32_t count)
 {
     struct layer_counting *counting = buffer->counting;
     struct layer_query_pools *pools = pools_of(buffer, kind);
-    struct layer_mark mark = {LAYER_MARK_QUERY, .query = {kind, .count = count}};
+    bool is_taken = counting->reset.is_held && counting->reset.kind == kind;
+    struct layer_mark mark = {LAYER_MARK_QUERY, .query = {kind, counting->reset.first, count}};
     uint32_t *first = &mark.query.first;
-    if (count == 0 ||
-        !layer_take_queries(buffer->device, pools, &counting->chunks[kind], count, first) ||
-        !add_marks(buffer, &mark, 1)) {
+    counting->reset.is_held &= !is_taken;
+    if (!(is_taken || take_queries(buffer, kind, count, first)) || !add_marks(buffer, &mark, 1)) {
         layer_refuse(buffer, layer_source_of(kind), CAP_UNCOUNTED_FAILED);
         return;
     }
     buffer->device->next.CmdBeginQuery(buffer->handle, layer_pool_of(pools, *first),
                                        *first % LAYER_POOL_QUERIES, 0);
-    counting->active[layer_source_of(kind)] = (struct layer_active_query){true, kind, *first};
+    counting->active[layer_source_of(kind)] = (struct layer_held_query){true, kind, *first};
     counting->has_queries = true;
 }
 
@@ -155,14 +166,34 @@ static void add_stop(struct layer_command_buffer *buffer, enum layer_edge edge)
         layer_refuse(buffer, LAYER_ISOLATION, CAP_UNCOUNTED_FAILED);
 }
 
+/* Where the submit cannot do it, the buffer itself resets one query before the pass. */
+static void reset_first_query(struct layer_command_buffer *buffer, bool draws)
+{
+    struct layer_counting *counting = buffer->counting;
+    if (!buffer->device->counters->sets[LAYER_STATISTICS] || !may_run_without_reset(buffer) ||
+        (draws && !counting->may_draw) || find_obstacle(buffer, LAYER_STATISTICS) != CAP_COUNTED)
+        return;
+    struct layer_held_query *query = &counting->reset;
+    uint32_t count = draws ? counting->views : 1;
+    query->kind = draws ? LAYER_DRAW_QUERY : LAYER_COMPUTE_QUERY;
+    query->is_held = take_queries(buffer, query->kind, count, &query->first);
+    if (query->is_held)
+        buffer->device->next.CmdResetQueryPool(
+            buffer->handle, layer_pool_of(pools_of(buffer, query->kind), query->first),
+            query->first % LAYER_POOL_QUERIES, count);
+}
+
 void layer_mark_pass(struct layer_command_buffer *buffer, const struct cap_pass *pass)
 {
     /* In case the pass before ended with a command that we do not know. */
     layer_end_pass_queries(buffer);
+    buffer->counting->reset.is_held = false;
     if (pass->flags & CAP_PASS_RESUMES)
         return;
     bool has_statistics = pass->operation == CAP_OP_RENDER || pass->operation == CAP_OP_COMPUTE;
     add_marks(buffer, &(struct layer_mark){LAYER_MARK_PASS, .has_statistics = has_statistics}, 1);
+    if (has_statistics)
+        reset_first_query(buffer, pass->operation == CAP_OP_RENDER);
     add_stop(buffer, LAYER_BEFORE);
 }
 

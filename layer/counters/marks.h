@@ -31,8 +31,8 @@ struct layer_mark {
 
 typedef CAP_ARRAY(struct layer_mark) layer_marks;
 
-struct layer_active_query {
-    bool is_active;
+struct layer_held_query {
+    bool is_held;
     enum layer_query kind;
     uint32_t first;
 };
@@ -45,8 +45,9 @@ struct layer_counting {
     struct layer_query_chunks chunks[LAYER_QUERY_KINDS];
     struct layer_gate *gate;
 
-    struct layer_active_query active[LAYER_ISOLATION];
-    uint32_t app_statistics; /* the app's queries that are active */
+    struct layer_held_query active[LAYER_ISOLATION];
+    struct layer_held_query reset; /* taken and reset for the pass's first stretch */
+    uint32_t app_statistics;       /* the app's queries that are active */
 
     /* Of the render pass that is open, or about to begin. */
     const struct layer_render_pass *render_pass; /* NULL with dynamic rendering */

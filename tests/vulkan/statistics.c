@@ -207,6 +207,22 @@ static void check_simultaneous(const struct outcome *outcome)
                       PAIRS(4));
 }
 
+static void draw_simultaneous_secondary(struct gpu *gpu)
+{
+    VkCommandBuffer whole = secondary_begin(gpu, SIMULTANEOUS, NULL);
+    record_pairs(plain_pass(gpu, DYNAMIC_RENDERING, SIZE, SIZE), whole, 2);
+    dispatch_with(gpu, whole, compute_pipeline(gpu, "count.comp", false), 3);
+    secondary_end_and_execute(gpu->commands, whole);
+    gpu_flush(gpu);
+    vkCmdExecuteCommands(gpu->commands, 2, (VkCommandBuffer[]){whole, whole});
+}
+
+static void check_simultaneous_secondary(const struct outcome *outcome)
+{
+    EXPECT_STATISTICS(outcome, PAIRS(2), DISPATCHED(3), {.why = CAP_UNCOUNTED_OVERWRITTEN},
+                      {.why = CAP_UNCOUNTED_OVERWRITTEN}, PAIRS(2), DISPATCHED(3));
+}
+
 static VkQueryPool query_pool(struct gpu *gpu, VkQueryType type, uint32_t count)
 {
     VkQueryPoolCreateInfo create = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
@@ -279,6 +295,8 @@ static void check_many_passes(const struct outcome *outcome)
     for (int i = 0; i < MANY; i++)
         expected[i] = (struct counted_execution)PAIRS(i);
     expect_statistics(outcome, expected, MANY);
+    assert_integer(member(pass_at(outcome->stream, MANY - 1), "counters"), "vertices",
+                   6 * (MANY - 1));
 }
 
 const struct scene scenes[] = {
@@ -290,6 +308,7 @@ const struct scene scenes[] = {
     {SCENE(resubmitted), .runs_once = true,
      .options = STRINGS("--counters", "stats", "--frame-on", "submit", "--frames", "1-3")},
     {SCENE(simultaneous), WITH_STATISTICS, .runs_once = true},
+    {SCENE(simultaneous_secondary), WITH_STATISTICS, .runs_once = true},
     {SCENE(app_queries), WITH_STATISTICS, .runs_once = true, .gpu.counts_statistics = true},
     {SCENE(many_passes), .runs_once = true,
      .options = STRINGS("--counters", "stats", "--gpu-time", "off")},
