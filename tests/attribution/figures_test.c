@@ -209,8 +209,7 @@ static void the_page_ranks_by_any_counter(void **state)
     browser_open(page.chars, "light");
     assert_contains(browser_text("#counters tr.row").chars, "crowd");
     assert_contains(browser_text("#counters tr.row").chars, "60.0%isolated00000000.vert");
-    assert_contains(browser_text("#counters .stack .stack:last-child tbody").chars,
-                    "12.0016.00\u22124.00");
+    assert_contains(browser_text("#counters h3 ~ * tbody").chars, "12.0016.00\u22124.00");
     browser_evaluate(
         "(choice => {choice.value = 'late_depth_kill_rate';"
         "choice.dispatchEvent(new Event('change'))})(document.querySelector('#counters select'))");
