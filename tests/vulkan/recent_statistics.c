@@ -53,7 +53,7 @@ static void check_mesh(const struct outcome *outcome)
     EXPECT_STATISTICS(
         outcome, {CAP_COUNTED, {NAN, NAN, NAN, NAN, (1 + 2 + 4 + 8) * SIDE * SIDE, 0}}, PAIRS(1));
     assert_contains(string_of(member(pass_at(outcome->stream, 0), "unknown"), "counters"),
-                    "mesh shaders");
+                    "mesh draws");
 }
 
 const struct scene scenes[] = {

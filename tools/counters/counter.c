@@ -140,22 +140,12 @@ char *counter_text(const struct counter *counter, double value)
     return g_strdup_printf("%.3g", value);
 }
 
-<<<<<<< Updated upstream
 static bool has_mesh_draws(const struct pass *pass)
 {
     for (guint i = 0; i < pass->shaders->len; i++)
         if (((struct shader_work *)pass->shaders->pdata[i])->shader->facts.stage == CAP_STAGE_MESH)
             return true;
     return false;
-=======
-static bool has_mesh_shader(const struct pass *pass)
-{
-    bool found = false;
-    for (guint i = 0; i < pass->shaders->len; i++)
-        found |= ((const struct shader_work *)pass->shaders->pdata[i])->shader->facts.stage ==
-                 CAP_STAGE_MESH;
-    return found;
->>>>>>> Stashed changes
 }
 
 const char *pass_why_no_counters(const struct stream *stream, const struct pass *pass)
@@ -176,7 +166,6 @@ const char *pass_why_no_counters(const struct stream *stream, const struct pass 
             continue;
         if (reasons[pass->why_uncounted])
             return reasons[pass->why_uncounted];
-<<<<<<< Updated upstream
         enum method method = series_method(stream, series);
         if (method == METHOD_OVERLAPPED && !pass->timed_executions)
             return "it has no GPU time to match samples with";
@@ -185,13 +174,6 @@ const char *pass_why_no_counters(const struct stream *stream, const struct pass 
         if (method == METHOD_QUERY && pass_kind(pass) > CAP_KIND_COMPUTE)
             return reasons[CAP_UNCOUNTED_UNSUPPORTED];
         return "no measurement covers it";
-=======
-        if (g_str_equal(series->counter.source, CAP_STATISTICS_SOURCE) && has_mesh_shader(pass))
-            return "only fragments can be counted while mesh shaders draw";
-        return series_method(stream, series) == METHOD_OVERLAPPED && !pass->timed_executions
-                   ? "it has no GPU time to match samples with"
-                   : "no measurement covers it";
->>>>>>> Stashed changes
     }
     return NULL;
 }
