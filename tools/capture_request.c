@@ -2,6 +2,7 @@
 
 #include "capture/platform.h"
 #include "tools/cli.h"
+#include "tools/doctor/counter_list.h"
 #include "tools/report/report.h"
 #include "tools/report/text.h"
 
@@ -92,6 +93,10 @@ void capture_request_export(const struct capture_request *request, char ***envir
 bool capture_request_report(const struct capture_request *request, FILE *out)
 {
     const struct cap_settings *settings = &request->settings;
+    if (settings->counters.list) {
+        counter_list_print(counter_list_read(settings->output, settings->run), out);
+        return true;
+    }
     struct capture *capture =
         capture_load_timelines(settings->output, settings->run, CAP_UNKNOWN, LOADING_FRAMES);
     if (!capture)

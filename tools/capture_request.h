@@ -35,5 +35,6 @@ bool capture_request_settle(struct capture_request *request);
 /* Puts the texts into `*environment` (as from g_get_environ()). */
 void capture_request_export(const struct capture_request *request, char ***environment);
 
-/* Prints the report of the run that it asked for, and how to see more. False after a complaint. */
+/* Prints the report of the run that it asked for, and how to see more; or for `--counters list`,
+ * that list. False after a complaint. */
 bool capture_request_report(const struct capture_request *request, FILE *out);

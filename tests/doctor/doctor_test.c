@@ -121,6 +121,16 @@ static void what_is_present_is_found(void **state)
     json_decref(report);
 }
 
+static void run_lists_the_counters_of_its_app(void **state)
+{
+    (void)state;
+    struct process app =
+        run(0, NULL, STRINGS("run", "-o", "out", "--counters", "list", "--", GLES_APP));
+    assert_contains(app.err, "gles on llvmpipe");
+    assert_contains(app.err, "    primitives  count  ");
+    process_free(&app);
+}
+
 static void no_driver_fails_with_the_fix(void **state)
 {
     (void)state;
@@ -173,7 +183,7 @@ static void counters_are_listed_or_explained(void **state)
     json_t *vulkan = element_with(list, "devices", "api", "vulkan");
     assert_contains(string_of(vulkan, "device"), "llvmpipe");
     json_t *stats = element_with(vulkan, "sources", "source", "stats");
-    assert_string(element_with(stats, "counters", "name", "vertices"), "unit", "items");
+    assert_string(element_with(stats, "counters", "name", "vertices"), "unit", "count");
     json_t *mali = element_with(vulkan, "sources", "source", "mali");
     assert_length(mali, "counters", 0);
     assert_contains(string_of(mali, "problem"), "/dev/mali0");
@@ -200,6 +210,7 @@ int main(void)
         TEST(a_bad_driver_is_survived),
         TEST(damaged_libraries_are_blamed_and_not_the_driver),
         TEST(counters_are_listed_or_explained),
+        TEST(run_lists_the_counters_of_its_app),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

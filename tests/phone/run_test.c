@@ -107,6 +107,7 @@ static void each_obstacle_gets_its_advice_and_changes_nothing(void **state)
          "install udev rules"},
         {"printf 'PHONE1\\trecovery\\n' >devices", "restart it into Android"},
         {"printf 28 >properties/ro.build.version.sdk", "GLES layers came with Android 10"},
+        {"printf '34\\r' >properties/ro.build.version.sdk", "use one for Linux"},
         {"rm -r packages/*", "pm list packages"},
         {"rm packages/*/debuggable", "android:debuggable=\"true\""},
         {"echo x86 >packages/" PACKAGE "/abi", "runs as x86; install a build of it for one of"},

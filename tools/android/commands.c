@@ -2,7 +2,6 @@
 #include "tools/android/pull.h"
 #include "tools/android/session.h"
 #include "tools/cli.h"
-#include "tools/doctor/counter_list.h"
 #include "tools/report/text.h"
 #include "tools/trial/try.h"
 
@@ -88,14 +87,10 @@ static int android_run(int argc, char **argv)
         return finish(&session, &options,
                       complain("name one package: 'tilemeter android run com.example.game'"));
 
-    const struct cap_settings *settings = &request.settings;
-    if (settings->counters.list && options.seconds == 0)
+    if (request.settings.counters.list && options.seconds == 0)
         options.seconds = SECONDS_TO_LIST;
-    bool done = android_open(&session, argv[1], &options) && android_record(&session, &request);
-    if (done && settings->counters.list)
-        counter_list_print(counter_list_read(settings->output, settings->run), stdout);
-    else if (done)
-        done = capture_request_report(&request, stdout);
+    bool done = android_open(&session, argv[1], &options) && android_record(&session, &request) &&
+                capture_request_report(&request, stdout);
     return finish(&session, &options, done ? 0 : EXIT_BAD_INPUT);
 }
 

@@ -75,6 +75,11 @@ static bool check_version(const struct adb *adb)
         adb_ask(adb, "read the device's Android version", g_strdup("getprop ro.build.version.sdk"));
     if (!api)
         return false;
+    /* Under WSL. It would damage the capture, and the values that we put back. */
+    if (strchr(api, '\r')) {
+        complain("%s changes line ends, as the one for Windows does; use one for Linux", adb->path);
+        return false;
+    }
     if (g_ascii_strtoull(api, NULL, 10) >= OLDEST_API)
         return true;
     complain("%s has Android API level %s, which is too old: GLES layers came with Android 10 "
@@ -229,7 +234,11 @@ static bool change_run_and_restore(const struct android_session *session,
     *started = planned && changes_make(changes) && run_app(session, &request->settings);
     changes_free(changes);
     g_autofree char *package = NULL;
-    return !planned || changes_undo(&session->adb, &package);
+    if (planned && !changes_undo(&session->adb, &package))
+        return false;
+    if (package)
+        fputs("The device's settings are back as they were.\n", stderr);
+    return true;
 }
 
 static bool fetch(const struct android_session *session, const struct cap_settings *settings)

@@ -18,21 +18,26 @@ struct gathered {
     enum method method;
 };
 
-int recorded_counter_index(GArray *counters, const struct cap_counter_set *set, uint32_t index)
+const char *recorded_unit_name(enum cap_unit unit)
 {
     static const char *const units[CAP_UNIT_COUNT] = {"",        "bytes",   "cycles", "ns",
                                                       "percent", "bytes/s", "Hz",     ""};
+    return units[unit];
+}
+
+int recorded_counter_index(GArray *counters, const struct cap_counter_set *set, uint32_t index)
+{
     const struct cap_counter *recorded = &set->counters[index];
     for (guint i = 0; i < counters->len; i++)
         if (g_str_equal(g_array_index(counters, struct counter, i).name, recorded->name))
             return (int)i;
     if (counters->len == MAX_COUNTERS)
         return -1;
-    struct counter counter =
-        counter_of(recorded->name, units[recorded->unit], recorded->description, set->source,
-                   recorded->unit == CAP_UNIT_BYTES_PER_SECOND ? COUNTER_RATE
-                   : cap_unit_is_averaged(recorded->unit)      ? COUNTER_LEVEL
-                                                               : COUNTER_COUNT);
+    struct counter counter = counter_of(recorded->name, recorded_unit_name(recorded->unit),
+                                        recorded->description, set->source,
+                                        recorded->unit == CAP_UNIT_BYTES_PER_SECOND ? COUNTER_RATE
+                                        : cap_unit_is_averaged(recorded->unit)      ? COUNTER_LEVEL
+                                                                               : COUNTER_COUNT);
     counter_recognise(&counter);
     return (int)g_array_append_val(counters, counter)->len - 1;
 }

@@ -19,6 +19,9 @@ void measured_add_values(struct measured *measured, struct pass *pass, struct ca
 /* Gives the stream its series, and the passes their `measured_vertices`. Frees the rest. */
 void measured_reduce(struct measured *measured);
 
+/* "" for a plain count or level. */
+const char *recorded_unit_name(enum cap_unit unit);
+
 /* The index of a set's counter in `counters`, where it is added if its name is new; -1 if there
  * is no room for it. */
 int recorded_counter_index(GArray *counters, const struct cap_counter_set *set, uint32_t index);

@@ -137,6 +137,11 @@ static void check_vulkan_devices(struct checkup *checkup, const json_t *devices)
     const json_t *device;
     json_array_foreach (devices, request.device, device) {
         checkup_section(checkup, "Vulkan on %s", fact(device, "name"));
+        if (!json_is_true(json_object_get(device, "can_draw"))) {
+            checkup_add(checkup, "test pass", HEALTH_MISSING, "try 'tilemeter run' with your app",
+                        "not run, as it needs Vulkan 1.1 and a graphics queue");
+            continue;
+        }
         g_auto(Probe) bare = probe_run(request);
         if (bare.failure) {
             add_failure(checkup, "driver", HEALTH_BROKEN, vulkan.driver_fix, &bare);

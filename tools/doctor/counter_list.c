@@ -2,6 +2,7 @@
 
 #include "capture/counters/counter.h"
 #include "tools/cli.h"
+#include "tools/counters/measured.h"
 #include "tools/doctor/probe.h"
 #include "tools/report/json.h"
 #include "tools/report/text.h"
@@ -10,8 +11,11 @@
 
 enum { WIDEST_NAME = 40 };
 
-static const char *const unit_names[CAP_UNIT_COUNT] = {"items", "bytes",   "cycles", "ns",
-                                                       "%",     "bytes/s", "Hz",     "level"};
+static const char *unit_of(const struct cap_counter *counter)
+{
+    const char *name = recorded_unit_name(counter->unit);
+    return *name ? name : cap_unit_is_averaged(counter->unit) ? "level" : "count";
+}
 
 static json_t *describe_device(const char *api, json_t *name, const char *problem)
 {
@@ -32,7 +36,7 @@ static void note_set(void *context, const struct cap_counter_set *set)
     for (uint32_t i = 0; i < set->count; i++) {
         const struct cap_counter *counter = &set->counters[i];
         json_array_append_new(counters, json_pack("{so ss so}", "name", json_text(counter->name),
-                                                  "unit", unit_names[counter->unit], "description",
+                                                  "unit", unit_of(counter), "description",
                                                   json_text(counter->description)));
     }
     json_array_append_new(json_object_get(context, "sources"),

@@ -40,10 +40,12 @@ char *subject_list_vulkan(json_t *facts)
     json_t *devices = json_array();
     for (guint i = 0; i < vk->adapters->len; i++) {
         const struct gpu_adapter *adapter = &g_array_index(vk->adapters, struct gpu_adapter, i);
-        json_array_append_new(devices, json_pack("{so so so}", "name",
-                                                 json_text(adapter->properties.deviceName),
-                                                 "driver", json_text(adapter->driver), "version",
-                                                 version_text(adapter->properties.apiVersion)));
+        uint32_t api = adapter->properties.apiVersion;
+        json_array_append_new(
+            devices,
+            json_pack("{so so so sb}", "name", json_text(adapter->properties.deviceName), "driver",
+                      json_text(adapter->driver), "version", version_text(api), "can_draw",
+                      api >= VK_API_VERSION_1_1 && adapter->queue_family != UINT32_MAX));
     }
     json_object_set_new(facts, "loader", version_text(version));
     json_object_set_new(facts, "devices", devices);
