@@ -23,7 +23,7 @@ static int connect_to_gatord(int socket, uint16_t port)
                    offsetof(struct sockaddr_un, sun_path) + sizeof(name) - 1);
 }
 
-static ino_t inode_of(int socket)
+static uint64_t inode_of(int socket)
 {
     struct stat status;
     return fstat(socket, &status) == 0 && S_ISSOCK(status.st_mode) ? status.st_ino : 0;

@@ -2,12 +2,10 @@
 #pragma once
 #include "capture/encoder.h"
 
-#include <sys/types.h>
-
 struct cap_link {
     bool is_open;
     int socket;
-    ino_t inode; /* the app may close our socket, and be given its number */
+    uint64_t inode; /* the app may close our socket, and be given its number */
     cap_bytes unsent;
 };
 
