@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { USUAL_SET, NO_INTEGERS_SET, LOW_SET, HIGH_SET }; /* the rest mix these at random */
+enum { USUAL_SET, NO_INTEGERS_SET, LOW_SET, HIGH_SET }; /* the rest toss a coin for each uniform */
 enum { USUAL_INTEGER = 4, MAX_BLOCK_BYTES = 256 << 20 };
 
 enum meaning { PLAIN, TEXEL_STEP, TARGET_SIZE, INDEX };
@@ -79,7 +79,7 @@ static double generated(const struct bench_run *run, const char *path, enum mean
 {
     unsigned set = run->value_set;
     if (set > HIGH_SET)
-        set = (unsigned)(random_for(path, 16 * set) * (HIGH_SET + 1));
+        set = (integer ? USUAL_SET : LOW_SET) + (random_for(path, 16 * set) < 0.5);
     if (integer)
         return meaning == INDEX || set == NO_INTEGERS_SET ? 0 : USUAL_INTEGER;
     if (meaning == TEXEL_STEP)

@@ -1,0 +1,16 @@
+add_library(gpu_drivers STATIC drivers.c)
+target_link_libraries(gpu_drivers PUBLIC shader_games vulkan_stack)
+
+foreach(name bench bench_inputs compiler pipeline)
+  add_executable(gpu_${name}_test ${name}_test.c)
+  target_link_libraries(gpu_${name}_test PRIVATE gpu_drivers)
+endforeach()
+foreach(name bench bench_inputs compiler)
+  add_test(NAME gpu.${name} COMMAND gpu_${name}_test)
+endforeach()
+
+add_dependencies(gpu_pipeline_test scene_shaders)
+foreach(stack system current)
+  add_test(NAME gpu.pipeline.${stack} COMMAND gpu_pipeline_test ${stack})
+  set_tests_properties(gpu.pipeline.${stack} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
