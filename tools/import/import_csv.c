@@ -117,12 +117,16 @@ static bool read_table(struct table_import *table)
     if (!choose_time_unit(job, sheet) || !add_counters(table) ||
         !sheet_read(sheet, add_row, table) || !import_end(job->import))
         return false;
-    if (job->import->repeats_a_time) {
+    /* A coarse clock repeats now and then. More is a row for each counter, or lost digits. */
+    if (4 * job->import->repeats > job->import->rows) {
         complain("%s has two rows at the time %.15Lg. It needs one row for each time and a column "
                  "for each counter; a spreadsheet may have rounded the times",
                  job->path, (long double)job->import->repeated_ns / sheet->time_unit_ns);
         return false;
     }
+    if (job->import->repeats)
+        job_note(job, "%" PRIu64 " of its rows repeat a time, and count for that instant",
+                 job->import->repeats);
     if (sheet->footer_line)
         job_note(job, "the rows from line %" PRIu64 " on have no time, and are left out",
                  sheet->footer_line);

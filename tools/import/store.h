@@ -44,7 +44,7 @@ struct import {
 
     /* In the file's own times. */
     int64_t first_ns, last_ns, longest_interval_ns;
-    bool repeats_a_time;
+    uint64_t repeats; /* rows at the time of the one before, with any value but zero */
     int64_t repeated_ns;
 };
 

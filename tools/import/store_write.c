@@ -112,20 +112,20 @@ static bool sort_records(struct import *import, uint64_t offset, uint64_t count,
 static void note_row(struct import *import, int64_t time_ns, const double *values,
                      int64_t *previous)
 {
+    bool repeats = false;
     for (guint c = 0; c < import->counters->len; c++) {
         struct cadence *cadence = &g_array_index(import->cadences, struct cadence, c);
         if (!import->rows_are_intervals && isnan(values[c]))
             continue;
         int64_t interval_ns = previous[c] == NEVER ? 0 : time_ns - previous[c];
-        if (previous[c] == time_ns && !import->repeats_a_time) {
-            import->repeats_a_time = true;
-            import->repeated_ns = time_ns;
-        }
+        repeats |= previous[c] == time_ns && fabs(values[c]) > 0;
         if (cadence->interval_ns == 0)
             cadence->interval_ns = interval_ns;
         import->longest_interval_ns = MAX(import->longest_interval_ns, interval_ns);
         previous[c] = time_ns;
     }
+    if (repeats && import->repeats++ == 0)
+        import->repeated_ns = time_ns;
 }
 
 static bool measure_intervals(struct import *import)

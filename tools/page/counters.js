@@ -57,7 +57,8 @@ function measuredTable(view, passes, columns) {
  */
 function counterRanking(view, counter) {
   const passes = view.typical.filter(pass => counterOf(pass, counter) !== null);
-  const about = [counter.description, `From ${counter.source}: ${counter.method_description}.`];
+  const about = [counter.description, `Source: ${counter.source}.`,
+    `Method: ${counter.method_description}.`];
   return [
     html('p', 'muted', about.filter(Boolean).join(' ')),
     measuredTable(view, passes, [

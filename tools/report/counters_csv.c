@@ -10,21 +10,27 @@ struct shares_csv {
     const struct capture *capture;
     bool has_header;
     GString *row, *start; /* the latter: the cells that the rows of one value share */
-    GHashTable *cells;    /* from a pass, or a counter's name, to its cells */
+    GHashTable *cells;    /* from a pass, or an interned text, to its cells */
+    const char *source;   /* the last cell of the value's rows */
 };
 
 struct shares_csv *shares_csv_new(const struct capture *capture)
 {
     struct shares_csv *csv = g_new(struct shares_csv, 1);
-    *csv = (struct shares_csv){capture, false, g_string_new(NULL), g_string_new(NULL),
-                               g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    *csv = (struct shares_csv){capture,
+                               false,
+                               g_string_new(NULL),
+                               g_string_new(NULL),
+                               g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                               NULL};
     return csv;
 }
 
 static void print_header(struct shares_csv *csv)
 {
     if (!csv->has_header)
-        puts("time_ns,start_ns,counter,value,method,share,amount,frame,pass,label,process,pid,api");
+        puts("time_ns,start_ns,counter,value,method,share,amount,frame,pass,label,process,pid,api,"
+             "source");
     csv->has_header = true;
 }
 
@@ -57,10 +63,12 @@ static const char *cells_of(struct shares_csv *csv, const char *text, const stru
 }
 
 /* After its two times. */
-static void start_value(struct shares_csv *csv, const char *name, double value, enum method method)
+static void start_value(struct shares_csv *csv, const struct counter *counter, double value,
+                        enum method method)
 {
     print_header(csv);
-    g_string_append(csv->start, cells_of(csv, name, NULL, NULL));
+    csv->source = cells_of(csv, counter->source, NULL, NULL);
+    g_string_append(csv->start, cells_of(csv, counter->name, NULL, NULL));
     csv_real(csv->start, value);
     g_string_append_c(g_string_append(csv->start, method_name(method)), ',');
 }
@@ -74,6 +82,7 @@ static void print_share(struct shares_csv *csv, double share, double amount, uin
     csv_real(csv->row, amount);
     csv_figure(csv->row, frame, pass);
     g_string_append(csv->row, pass ? cells_of(csv, pass->id, stream, pass) : "unattributed,,,,,");
+    g_string_append(csv->row, csv->source);
     csv_print_row(csv->row);
 }
 
@@ -83,7 +92,7 @@ void shares_csv_sample(void *context, const struct sharing *sharing)
     const struct overlap *overlap = sharing->overlap;
     g_string_printf(csv->start, "%" PRId64 ",%" PRId64 ",", overlap->sample.end_ns,
                     overlap->sample.start_ns);
-    start_value(csv, sharing->counter->name, sharing->value, METHOD_OVERLAPPED);
+    start_value(csv, sharing->counter, sharing->value, METHOD_OVERLAPPED);
     for (uint32_t i = 0; i < overlap->count; i++) {
         const struct slice *slice = overlap->parts[i].slice;
         print_share(csv, sharing->shares[i], sharing->amounts[i], slice->frame,
@@ -102,7 +111,7 @@ static void print_execution(struct shares_csv *csv, const struct stream *stream,
         g_string_truncate(csv->start, 0);
         csv_figure(csv->start, each->time.end_ns, each->time.start_ns);
         csv_figure(csv->start, each->time.start_ns, each->time.start_ns);
-        start_value(csv, value->series->counter.name, value->value,
+        start_value(csv, &value->series->counter, value->value,
                     value->series->figures[each->pass->index].method);
         print_share(csv, 1, value->value, each->frame, stream, each->pass);
     }
