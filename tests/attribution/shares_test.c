@@ -203,6 +203,21 @@ static void passes_that_always_run_together_are_marked(void **state)
     world_finish(&world, directory.chars);
 }
 
+static void short_passes_in_one_sample_share_it_by_time(void **state)
+{
+    (void)state;
+    struct world world = {ACTORS({"long", 0, 8 * MS, .rate = 50}, {"a", 9 * MS, MS / 10, .rate = 5},
+                                 {"b", 9 * MS + MS / 2, 3 * MS / 10, .rate = 1}),
+                          .frames = 30};
+    struct text directory = world_capture(&world);
+    json_t *result = import_table(directory.chars, world_table(&world, "beats", MS, false));
+    double both = world_total(&world, "a") + world_total(&world, "b");
+    assert_near(counter_in(result, "a", "beats"), both / 4, 0.001);
+    assert_length(pass_labelled(result, "a"), "unresolved_counters", 1);
+    json_decref(result);
+    world_finish(&world, directory.chars);
+}
+
 static const struct cap_counter_set sampled_set = {
     "mali", CAP_METHOD_OVERLAPPED, 1,
     &(struct cap_counter){"external_write_bytes", "Bytes.", CAP_UNIT_BYTES}, NULL};
@@ -272,6 +287,7 @@ int main(void)
         cmocka_unit_test(rates_are_averaged_and_still_give_bytes),
         cmocka_unit_test(percentages_and_readings_are_averaged),
         cmocka_unit_test(passes_that_always_run_together_are_marked),
+        cmocka_unit_test(short_passes_in_one_sample_share_it_by_time),
         cmocka_unit_test(two_processes_share_the_samples_that_both_recorded),
         cmocka_unit_test(one_frame_has_its_own_figures),
         cmocka_unit_test(more_passes_than_rates_still_add_up),

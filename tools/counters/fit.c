@@ -21,7 +21,7 @@ struct fit {
     double *products; /* of presences, in the samples that have most counters */
     double *moments;  /* presence x value, by column and then counter */
     double presence[FIT_COLUMNS];
-    bool is_used[FIT_COLUMNS];
+    double exposure[FIT_COLUMNS]; /* presence x weight, over all samples */
 };
 
 struct fit *fit_new(uint32_t counters)
@@ -62,10 +62,8 @@ static uint32_t merge_terms(struct fit *fit, const struct fit_term *terms, uint3
         fit->presence[terms[i].column] += terms[i].presence;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t column = terms[i].column;
-        if (fit->presence[column] > 0) {
+        if (fit->presence[column] > 0)
             merged[used++] = (struct fit_term){column, fit->presence[column]};
-            fit->is_used[column] = true;
-        }
         fit->presence[column] = 0;
     }
     return used;
@@ -77,8 +75,10 @@ void fit_add(struct fit *fit, const struct fit_term *terms, uint32_t count, cons
     struct fit_term merged[FIT_COLUMNS];
     uint32_t used = merge_terms(fit, terms, count, merged), present = 0;
     double busy = 0;
-    for (uint32_t i = 0; i < used; i++)
+    for (uint32_t i = 0; i < used; i++) {
         busy += merged[i].column == FIT_IDLE ? 0 : merged[i].presence;
+        fit->exposure[merged[i].column] += weight * merged[i].presence;
+    }
     for (uint32_t c = 0; c < fit->counters; c++)
         present += !isnan(values[c]);
     bool is_shared = 2 * present >= fit->counters;
@@ -121,7 +121,7 @@ static void set_up(struct system *system, const struct fit *fit, uint32_t counte
 {
     const double *correction = fit->gathered[counter].correction;
     for (uint32_t column = 0; column < FIT_COLUMNS; column++)
-        if (fit->is_used[column])
+        if (fit->exposure[column] > 0)
             system->columns[system->size++] = column;
     for (uint32_t i = 0; i < system->size; i++) {
         system->moments[i] = fit->moments[(size_t)system->columns[i] * fit->counters + counter];
@@ -237,8 +237,8 @@ void fit_solve(const struct fit *fit, uint32_t counter, bool idle_is_alike,
     double mean = MAX(own->sum, 0) / (idle_is_alike ? own->weight : own->busy);
     for (uint32_t i = 0; i < system->size; i++) {
         system->prior[i] = system->columns[i] == FIT_IDLE && !idle_is_alike ? 0 : mean;
-        /* Just enough to settle what the samples leave open. */
-        system->pull[i] = 1e-9 * fabs(system->products[AT(i, i)]) + 1e-12 * own->weight;
+        /* Just enough to settle what the samples leave open, and so that time decides that. */
+        system->pull[i] = 1e-9 * fit->exposure[system->columns[i]];
     }
     solve(system);
 
@@ -248,13 +248,14 @@ void fit_solve(const struct fit *fit, uint32_t counter, bool idle_is_alike,
     double scatter = 4 * MAX(mean * mean, own->squares / own->weight);
     for (uint32_t i = 0; i < system->size; i++)
         system->pull[i] += noise / scatter;
+    factorise(system);
+    for (uint32_t i = 0; i < system->size; i++)
+        result->is_unresolved[system->columns[i]] =
+            system->moments[i] != 0 && assumed_part(system, i) > 0.25;
+    result->is_unresolved[FIT_OTHERS] = true;
     solve_non_negative(system);
 
     result->unexplained = residual(system, own->squares) / own->squares;
-    for (uint32_t i = 0; i < system->size; i++) {
+    for (uint32_t i = 0; i < system->size; i++)
         result->rates[system->columns[i]] = system->rates[i];
-        result->is_unresolved[system->columns[i]] =
-            !system->is_zero[i] && assumed_part(system, i) > 0.25;
-    }
-    result->is_unresolved[FIT_OTHERS] = true;
 }
