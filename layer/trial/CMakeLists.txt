@@ -1,3 +1,3 @@
 target_sources(VkLayer_tilemeter PRIVATE
-  passes.c poison.c presents.c readbacks.c render_pass_copy.c render_passes.c rendering.c
-  snapshot.c trial.c)
+  fill_passes.c passes.c poison.c presents.c readbacks.c render_pass_copy.c render_passes.c
+  rendering.c snapshot.c trial.c)

@@ -22,3 +22,18 @@ struct trial_fill {
 
 /* Outside any pass. Tells the core if it cannot. */
 void trial_fill(struct layer_trial *trial, VkCommandBuffer commands, const struct trial_fill *fill);
+
+/* For the first two ways. False if they cannot be made. */
+bool trial_fill_objects(struct layer_trial *trial, const struct trial_fill *fill, VkRenderPass *pass, VkFramebuffer *framebuffer);
+
+#define ANY_ACCESS (VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT)
+
+static inline bool is_color(const struct trial_fill *fill)
+{
+    return fill->attachment.format->aspects & CAP_ASPECT_COLOR;
+}
+
+static inline uint32_t layers_of(const struct trial_fill *fill)
+{
+    return fill->attachment.view_mask ? 1 : fill->attachment.layers;
+}

@@ -16,11 +16,11 @@ struct layer_trial {
     PFN_vkWaitForFences wait_for_fences;
     VkPhysicalDevice gpu;
     PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR get_surface_capabilities;
-    bool may_resolve_one_aspect, has_imageless_framebuffers;
+    bool may_resolve_one_aspect, has_imageless_framebuffers, has_separate_layouts;
 
     pthread_mutex_t objects_lock; /* for changes to what the next three hold */
     struct cap_map render_passes; /* the app's, to struct trial_render_pass */
-    struct cap_map fill_passes;   /* see poison.c, like the next */
+    struct cap_map fill_passes;   /* see fill_passes.c, like the next */
     struct cap_map fill_framebuffers;
     struct cap_map swapchains, swapchain_images;
 

@@ -18,13 +18,18 @@ static bool may_resolve_one_aspect(const struct layer_instance *instance, VkPhys
     return resolves.independentResolveNone;
 }
 
-static bool has_imageless_framebuffers(const VkDeviceCreateInfo *info)
+static void learn_features(struct layer_trial *trial, const void *chain)
 {
-    const VkPhysicalDeviceImagelessFramebufferFeatures *alone = layer_find_struct(
-        info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_IMAGELESS_FRAMEBUFFER_FEATURES);
     const VkPhysicalDeviceVulkan12Features *core =
-        layer_find_struct(info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
-    return (alone && alone->imagelessFramebuffer) || (core && core->imagelessFramebuffer);
+        layer_find_struct(chain, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
+    const VkPhysicalDeviceImagelessFramebufferFeatures *imageless =
+        layer_find_struct(chain, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_IMAGELESS_FRAMEBUFFER_FEATURES);
+    const VkPhysicalDeviceSeparateDepthStencilLayoutsFeatures *separate = layer_find_struct(
+        chain, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SEPARATE_DEPTH_STENCIL_LAYOUTS_FEATURES);
+    trial->has_imageless_framebuffers =
+        (imageless && imageless->imagelessFramebuffer) || (core && core->imagelessFramebuffer);
+    trial->has_separate_layouts = (separate && separate->separateDepthStencilLayouts) ||
+                                  (core && core->separateDepthStencilLayouts);
 }
 
 static void install_hooks(struct layer_trial *trial, struct layer_dispatch *next)
@@ -58,9 +63,9 @@ void layer_trial_start(struct layer_device *device, const struct layer_instance 
         .get_surface_capabilities =
             LAYER_INSTANCE_PROC(instance, GetPhysicalDeviceSurfaceCapabilitiesKHR),
         .may_resolve_one_aspect = may_resolve_one_aspect(instance, gpu, &device->next),
-        .has_imageless_framebuffers = has_imageless_framebuffers(info),
         .batches_end = &trial->batches,
     };
+    learn_features(trial, info->pNext);
     pthread_mutex_init(&trial->objects_lock, NULL);
     pthread_mutex_init(&trial->batches_lock, NULL);
     cap_map_init(&trial->render_passes);
