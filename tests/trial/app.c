@@ -1,208 +1,24 @@
 #include "tests/trial/app.h"
 
-#include "tests/vulkan/harness/steps.h"
-
-#include <stdio.h>
 #include <string.h>
 
-/* Of the images that poison is looked for in. The area starts inside a band, and ends in another. */
-enum { LAYERS = 3, AREA_X = 8, AREA_Y = 3, AREA_W = 40, AREA_H = 20 };
+struct gpu *gpu;
+bool strays;
 
-static struct gpu *gpu;
-static bool strays;
-
-/* Records a copy of one layer; the bytes are there after the next flush. */
-static const uint8_t *read_back(const struct image *image, VkImageAspectFlags aspect, uint32_t layer)
+const uint8_t *read_back(const struct image *image, VkImageAspectFlags aspect, uint32_t layer)
 {
     struct buffer buffer = buffer_create(gpu, BYTES, NULL, 0);
-    VkBufferImageCopy region = {.imageSubresource = {aspect, 0, layer, 1}, .imageExtent = {W, H, 1}};
+    VkBufferImageCopy region = {.imageSubresource = {aspect, 0, layer, 1},
+                                .imageExtent = {W, H, 1}};
     vkCmdCopyImageToBuffer(gpu->commands, image->handle, LAYOUT, buffer.handle, 1, &region);
     full_barrier(gpu->commands);
     return buffer.bytes;
 }
 
-static void end_frame(void)
+void end_frame(void)
 {
     step(gpu, NULL);
     gpu_flush(gpu);
-}
-
-/* One aspect of an image, with the texels that docs/try.md gives for its two poisons. */
-struct probe {
-    const char *name;
-    struct pass_info pass;
-    const struct image *image; /* NULL for the first attachment */
-    VkImageAspectFlags aspect;
-    uint32_t texel_size, poisons[2];
-    uint32_t layer_mask;       /* that the pass covers */
-    bool is_live, is_read_only; /* a live aspect must get no poison */
-    bool is_cleared_inside;     /* unless the app strays; its load is the finding */
-    enum { WHOLE, SUSPENDED, SUSPENDED_ACROSS_BUFFERS } parts;
-    const struct pass *made;
-};
-
-#define MAGENTA_AND_GREEN .aspect = VK_IMAGE_ASPECT_COLOR_BIT, .texel_size = 4, .poisons = {0xffff00ff, 0x0000ff00}
-#define DEPTH_POISON /* 1/16 and 15/16 */ \
-    .aspect = VK_IMAGE_ASPECT_DEPTH_BIT, .texel_size = 4, .poisons = {0x3d800000, 0x3f700000}
-#define STENCIL_POISON .aspect = VK_IMAGE_ASPECT_STENCIL_BIT, .texel_size = 1, .poisons = {0xa5, 0x5a}
-
-static const struct image *layered(VkFormat format)
-{
-    return TARGET(gpu, format, .layers = LAYERS);
-}
-
-static const struct image *image_of(const struct probe *probe)
-{
-    return probe->image ? probe->image : probe->pass.attachments[0].image;
-}
-
-/* Counts the texels that have poison where they should not, or lack it. */
-static uint32_t wrong_texels(const struct probe *probe, const uint8_t *bytes, uint32_t layer)
-{
-    uint32_t wrong = 0;
-    for (uint32_t y = 0; y < H; y++)
-        for (uint32_t x = 0; x < W; x++) {
-            uint32_t texel = 0;
-            memcpy(&texel, bytes + (size_t)(y * W + x) * probe->texel_size, probe->texel_size);
-            bool inside = !probe->is_live && probe->layer_mask >> layer & 1 && x - AREA_X < AREA_W &&
-                          y - AREA_Y < AREA_H;
-            wrong += inside ? texel != probe->poisons[(y - AREA_Y) / 8 % 2]
-                            : texel == probe->poisons[0] || texel == probe->poisons[1];
-        }
-    return wrong;
-}
-
-/* The harness keeps images in one layout, so this pass is written out. */
-static void record_read_only(const struct probe *probe)
-{
-    const VkImageLayout layout = VK_IMAGE_LAYOUT_DEPTH_STENCIL_READ_ONLY_OPTIMAL;
-    const struct image *image = image_of(probe);
-    VkRenderingAttachmentInfo depth = {.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
-                                       .imageView = image->view,
-                                       .imageLayout = layout};
-    VkRenderingInfo info = {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
-                            .renderArea = probe->pass.area,
-                            .layerCount = 1,
-                            .viewMask = probe->pass.view_mask,
-                            .pDepthAttachment = &depth};
-    image_transition(gpu->commands, image, LAYOUT, layout);
-    vkCmdBeginRendering(gpu->commands, &info);
-    vkCmdEndRendering(gpu->commands);
-    image_transition(gpu->commands, image, layout, LAYOUT);
-}
-
-/* `first` is a command buffer to submit before the device's own; or null. */
-static void record_probe(const struct probe *probe, VkCommandBuffer *first)
-{
-    if (probe->is_read_only) {
-        record_read_only(probe);
-        return;
-    }
-    if (probe->parts != WHOLE) {
-        pass_begin(probe->made, gpu->commands, VK_RENDERING_SUSPENDING_BIT);
-        pass_suspend(probe->made, gpu->commands);
-    }
-    if (probe->parts == SUSPENDED_ACROSS_BUFFERS) {
-        must(vkEndCommandBuffer(*first = gpu->commands));
-        gpu->commands = commands_begin(gpu, 0);
-    }
-    pass_begin(probe->made, gpu->commands, probe->parts != WHOLE ? VK_RENDERING_RESUMING_BIT : 0);
-    VkClearAttachment clear = {probe->aspect, 0, {.depthStencil = {0.5F, 3}}};
-    if (probe->is_cleared_inside && !strays)
-        vkCmdClearAttachments(gpu->commands, 1, &clear, 1,
-                              &(VkClearRect){probe->pass.area, 0, probe->made->info.layers});
-    pass_end(probe->made, gpu->commands);
-}
-
-static void run_probes(struct probe *probes, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        probes[i].pass.area = (VkRect2D){{AREA_X, AREA_Y}, {AREA_W, AREA_H}};
-        probes[i].made = pass_create(gpu, probes[i].pass);
-    }
-    for (int frame = 0; frame < (strays ? 1 : 2); frame++) {
-        const uint8_t *bytes[16][LAYERS] = {{0}};
-        VkCommandBuffer buffers[2] = {0};
-        require(count <= COUNT_OF(bytes));
-        for (size_t i = 0; i < count; i++) {
-            const struct probe *probe = &probes[i];
-            bool has_label = probe->parts != SUSPENDED_ACROSS_BUFFERS;
-            step(gpu, has_label ? probe->name : NULL);
-            record_probe(probe, &buffers[0]);
-            for (uint32_t layer = 0; layer < LAYERS; layer++)
-                if (strays || probe->is_live || probe->is_cleared_inside)
-                    bytes[i][layer] = read_back(image_of(probe), probe->aspect, layer);
-        }
-        step(gpu, NULL);
-        must(vkEndCommandBuffer(buffers[1] = gpu->commands));
-        gpu_run(gpu, buffers[0] ? 2 : 1, buffers[0] ? buffers : buffers + 1);
-        commands_restart(gpu->commands, 0);
-        for (size_t i = 0; i < count && strays; i++)
-            for (uint32_t layer = 0; layer < LAYERS; layer++) {
-                scene_tell("probed", 1);
-                if (wrong_texels(&probes[i], bytes[i][layer], layer))
-                    printf("wrong poison: %s, layer %u\n", probes[i].name, layer);
-            }
-    }
-}
-
-#define ON(format, ...) .attachments = {{.image = layered(format), __VA_ARGS__}}
-#define STORED .ops = CLEAR_STORE
-
-static void draw_dropped_stores(void)
-{
-    const struct image *resolved[] = {layered(RGBA8), layered(RGBA8)};
-    const struct image *samples = TARGET(gpu, RGBA8, .samples = 4);
-    struct probe probes[] = {
-        {"layers", {ON(RGBA8, STORED), .layers = 2}, MAGENTA_AND_GREEN, .layer_mask = 3},
-        {"old layers", {RENDER_PASS_1, ON(RGBA8, STORED), .layers = 3}, MAGENTA_AND_GREEN, .layer_mask = 7},
-        {"views", {ON(RGBA8, STORED), .view_mask = 3}, MAGENTA_AND_GREEN, .layer_mask = 3},
-        {"old views", {RENDER_PASS_1, ON(RGBA8, STORED), .view_mask = 6}, MAGENTA_AND_GREEN, .layer_mask = 6},
-        {"imageless views", {IMAGELESS_FRAMEBUFFER, ON(RGBA8, STORED), .view_mask = 3}, MAGENTA_AND_GREEN, .layer_mask = 3},
-        {"depth", {RENDER_PASS_2, ON(D32, STORED)}, DEPTH_POISON, .layer_mask = 1},
-        {"stencil", {ON(D32S8, .ops = CLEAR_DISCARD, .stencil_ops = CLEAR_STORE)}, STENCIL_POISON, .layer_mask = 1},
-        {"live stencil", {ON(D32S8, STORED)}, STENCIL_POISON, .is_live = true},
-        {"live depth", {RENDER_PASS_1, ON(D32S8, STORED)}, DEPTH_POISON, .is_live = true},
-        {"resolve", {.attachments = {{.image = samples, .ops = CLEAR_DISCARD, .resolve = image_part(gpu, resolved[0], 0, 1, 1)}}}, resolved[0], MAGENTA_AND_GREEN, .layer_mask = 2},
-        {"old resolve", {RENDER_PASS_2, {{.image = samples, .ops = CLEAR_DISCARD, .resolve = image_part(gpu, resolved[1], 0, 2, 1)}}}, resolved[1], MAGENTA_AND_GREEN, .layer_mask = 4},
-        {"suspended", {ON(RGBA8, STORED)}, MAGENTA_AND_GREEN, .layer_mask = 1, .parts = SUSPENDED},
-        {"across buffers", {ON(RGBA8, STORED), .layers = 3}, MAGENTA_AND_GREEN, .layer_mask = 7, .parts = SUSPENDED_ACROSS_BUFFERS},
-        {"integers", {ON(VK_FORMAT_R8G8B8A8_UINT, .ops = CLEAR_STORE, .written_in = SUBPASS(0)), .has_no_pipelines = true}, .aspect = VK_IMAGE_ASPECT_COLOR_BIT, .texel_size = 4, .poisons = {101 | 101 << 16 | 1 << 24, 90 << 8}, .layer_mask = 1},
-    };
-    run_probes(probes, COUNT_OF(probes));
-}
-
-/* A load keeps the last frame's store alive, so a clear must come between. */
-static void draw_read_only(void)
-{
-    struct probe probe = {"read-only", {ON(D32S8, STORED), .view_mask = 3, .area = {{AREA_X, AREA_Y}, {AREA_W, AREA_H}}}, DEPTH_POISON, .layer_mask = 3};
-    const struct image *image = image_of(&probe);
-    const VkImageSubresourceRange range = {image->aspects, 0, 1, 0, LAYERS};
-    for (int frame = 0; frame < 2; frame++) {
-        vkCmdClearDepthStencilImage(gpu->commands, image->handle, LAYOUT, &(VkClearDepthStencilValue){0.5F, 3}, 1, &range);
-        record_read_only(&probe);
-        const uint8_t *bytes[LAYERS];
-        for (uint32_t layer = 0; layer < LAYERS && strays; layer++)
-            bytes[layer] = read_back(image, probe.aspect, layer);
-        end_frame();
-        for (uint32_t layer = 0; layer < LAYERS && strays && frame == 0; layer++)
-            report_layer(&probe, bytes[layer], layer);
-    }
-}
-
-#define LOADED .ops = LOAD_STORE
-
-static void draw_dropped_loads(void)
-{
-    struct probe probes[] = {
-        {"layers", {ON(RGBA8, LOADED), .layers = 2}, MAGENTA_AND_GREEN, .layer_mask = 3},
-        {"old views", {RENDER_PASS_1, ON(RGBA8, LOADED), .view_mask = 6}, MAGENTA_AND_GREEN, .layer_mask = 6},
-        {"depth", {RENDER_PASS_2, ON(D32, LOADED)}, DEPTH_POISON, .layer_mask = 1},
-        {"stencil", {ON(D32S8, .ops = CLEAR_DISCARD, .stencil_ops = LOAD_STORE)}, STENCIL_POISON, .layer_mask = 1},
-    };
-    for (size_t i = 0; i < COUNT_OF(probes); i++)
-        probes[i].is_cleared_inside = true;
-    run_probes(probes, COUNT_OF(probes));
 }
 
 /* Each frame is recorded anew. From STRAYING_FRAME on, the app may sample what was dead. */
@@ -210,7 +26,7 @@ static void draw_late_read(void)
 {
     const struct image *spare = TARGET(gpu, RGBA8), *result = TARGET(gpu, RGBA8);
     const struct pass *writer =
-        PASS(gpu, RENDER_PASS_1, {{.image = spare}, {.image = TARGET(gpu, D16)}});
+        PASS(gpu, .api = RENDER_PASS_1, .attachments = {{.image = spare}, {.image = TARGET(gpu, D16)}});
     const struct pass *reader = PASS(gpu, .attachments = {{.image = result}});
     for (int frame = 0; frame < TRIAL_FRAMES; frame++) {
         step(gpu, "writer");
@@ -225,11 +41,26 @@ static void draw_late_read(void)
     }
 }
 
-/* Prints what is left of two resolves, which only a driver that got the change leaves alone. */
-static void draw_resolves(void)
+/* From STRAYING_FRAME on, the app may leave out the clear that made its load needless. */
+static void draw_late_load(void)
+{
+    const struct image *image = TARGET(gpu, RGBA8);
+    const struct pass *pass = PASS(gpu, .api = RENDER_PASS_2, .attachments = {{.image = image, .ops = LOAD_STORE}});
+    for (int frame = 0; frame < TRIAL_FRAMES; frame++) {
+        IN_PASS(pass, strays && frame >= STRAYING_FRAME ? (void)0 : clear_columns(gpu, 0, W));
+        read_back(image, image->aspects, 0);
+        end_frame();
+    }
+}
+
+/* Tells what is in the target of a dead resolve, which a driver that got the change leaves alone.
+ */
+static void draw_dead_resolve(void)
 {
     const struct image *target = TARGET(gpu, RGBA8);
-    const struct pass *pass = PASS(gpu, .attachments = {{.image = TARGET(gpu, RGBA8, .samples = 4), .ops = CLEAR_DISCARD, .resolve = target}});
+    const struct pass *pass = PASS(gpu, .attachments = {{.image = TARGET(gpu, RGBA8, .samples = 4),
+                                                         .ops = CLEAR_DISCARD,
+                                                         .resolve = target}});
     for (int frame = 0; frame < (strays ? 1 : 2); frame++) {
         pass_without_draws(pass);
         const uint8_t *bytes = strays ? read_back(target, target->aspects, 0) : NULL;
@@ -238,6 +69,8 @@ static void draw_resolves(void)
             scene_tell("red", bytes[0]);
     }
 }
+
+enum twins { IN_ORDER, IN_ANY_ORDER, ONE_BUFFER, BOTH_DEAD };
 
 /* Two passes that differ only in their images, of which the second is shown. */
 static void record_twins(const struct pass *const twins[2], VkCommandBuffer buffers[2], int first)
@@ -250,27 +83,59 @@ static void record_twins(const struct pass *const twins[2], VkCommandBuffer buff
     }
 }
 
-static void run_twins(enum { IN_ORDER, IN_ANY_ORDER, ONE_BUFFER, BOTH_DEAD } how)
+static void run_twins(enum twins how)
 {
     const struct image *dead = TARGET(gpu, RGBA8), *live = TARGET(gpu, RGBA8);
-    const struct pass *first = PASS(gpu, IMAGELESS_FRAMEBUFFER, {{.image = dead}});
+    const struct pass *first = PASS(gpu, .api = IMAGELESS_FRAMEBUFFER, .attachments = {{.image = dead}});
     struct pass second = *first; /* the same render pass object and framebuffer */
     second.info.attachments[0].image = live;
     const struct pass *const twins[] = {first, &second};
     const struct pass *other = plain_pass(gpu, DYNAMIC_RENDERING, W, H / 2);
     for (uint32_t frame = 0; frame < 2 * TRIAL_FRAMES; frame++) {
         VkCommandBuffer buffers[3];
-        record_twins(twins, buffers, how == IN_ANY_ORDER && frame % 2);
+        record_twins(twins, buffers, how != IN_ORDER && frame % 2);
         if (how == ONE_BUFFER) {
-            buffers[0] = buffers[1] = commands_begin(gpu, VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT);
+            buffers[0] = buffers[1] =
+                commands_begin(gpu, VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT);
             pass_record(&second, buffers[0]);
             must(vkEndCommandBuffer(buffers[0]));
         }
         pass_record(other, gpu->commands);
-        const uint8_t *bytes = read_back(how == BOTH_DEAD ? TARGET(gpu, RGBA8) : live, live->aspects, 0);
+        const uint8_t *bytes =
+            read_back(how == BOTH_DEAD ? TARGET(gpu, RGBA8) : live, live->aspects, 0);
         must(vkEndCommandBuffer(buffers[2] = gpu->commands));
         gpu_run(gpu, 3, buffers);
         commands_restart(gpu->commands, 0);
         scene_tell("red", bytes[0]);
     }
+}
+
+void draw_trial_scene(const char *name, bool app_strays)
+{
+    static const struct {
+        const char *name;
+        void (*draw)(void);
+        enum twins twins; /* without `draw` */
+    } all[] = {
+        {"dropped_stores", .draw = draw_dropped_stores},
+        {"dropped_loads", .draw = draw_dropped_loads},
+        {"read_only", .draw = draw_read_only},
+        {"late_read", .draw = draw_late_read},
+        {"late_load", .draw = draw_late_load},
+        {"dead_resolve", .draw = draw_dead_resolve},
+        {"twins_in_order", .twins = IN_ORDER},
+        {"twins_in_any_order", .twins = IN_ANY_ORDER},
+        {"one_buffer", .twins = ONE_BUFFER},
+        {"dead_twins", .twins = BOTH_DEAD},
+    };
+    size_t index = 0;
+    while (strcmp(all[index].name, name) != 0)
+        require(++index < COUNT_OF(all));
+    strays = app_strays;
+    gpu = gpu_open((struct gpu_info){0});
+    if (all[index].draw)
+        all[index].draw();
+    else
+        run_twins(all[index].twins);
+    gpu_close(gpu);
 }

@@ -1,9 +1,21 @@
-/* A Vulkan app that can take two paths: the one that is captured, and another that proves a finding
- * wrong. It prints what it reads back. */
+/* A Vulkan app that can take two paths: the one that is captured, and one that strays from it and
+ * so proves a finding wrong. A frame is one submit. */
 #pragma once
-#include <stdbool.h>
+#include "tests/vulkan/harness/steps.h"
 
 enum { TRIAL_FRAMES = 6, STRAYING_FRAME = 2 };
 
 /* Fails if there is no scene of that name. */
-void draw_trial_scene(const char *name, bool strays);
+void draw_trial_scene(const char *name, bool app_strays);
+
+/* The rest is for the scenes. */
+extern struct gpu *gpu;
+extern bool strays;
+
+/* Records a copy of one layer; the bytes are there once that has run. */
+const uint8_t *read_back(const struct image *image, VkImageAspectFlags aspect, uint32_t layer);
+void end_frame(void);
+
+void draw_dropped_stores(void);
+void draw_dropped_loads(void);
+void draw_read_only(void);

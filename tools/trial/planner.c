@@ -86,7 +86,8 @@ static struct choice choose_in(const struct planner *planner, GPtrArray *seen, i
         choice.rival = choice.rival ? choice.rival : rival;
         if (!rival) {
             g_ptr_array_add(choice.safe, own);
-            covered += own->executions;
+            /* A history that was seen once may be chance. */
+            covered += context <= CAP_CONTEXT_KEY || own->executions > 1 ? own->executions : 0;
         }
     }
     choice.share = all ? (double)covered / (double)all : 0;

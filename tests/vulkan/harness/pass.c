@@ -101,7 +101,7 @@ const struct pass *pass_create(struct gpu *gpu, struct pass_info info)
 
     if (info.api != DYNAMIC_RENDERING)
         render_pass_create(pass);
-    for (uint32_t subpass = 0; subpass < pass->subpass_count; subpass++) {
+    for (uint32_t subpass = 0; subpass < pass->subpass_count && !info.has_no_pipelines; subpass++) {
         bool has_color = pass_formats(pass, subpass).color_count > 0;
         pass->pipelines[subpass] =
             PIPELINE(pass, .subpass = subpass,

@@ -40,6 +40,7 @@ struct pass_info {
     uint32_t layers;          /* 0 for one */
     uint32_t view_mask;       /* of every subpass */
     uint32_t on_chip_samples; /* multisampled rendering to single-sample images */
+    bool has_no_pipelines;    /* for pass_draw */
 };
 
 struct pass {

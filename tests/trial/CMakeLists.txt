@@ -1,0 +1,7 @@
+add_executable(trial_vulkan_test app.c poison_scenes.c vulkan_test.c)
+target_link_libraries(trial_vulkan_test PRIVATE scene_harness)
+foreach(stack system current)
+  add_test(NAME trial.vulkan.${stack} COMMAND trial_vulkan_test ${stack})
+  set_tests_properties(trial.vulkan.${stack} PROPERTIES
+                       LABELS "vulkan;${stack}" SKIP_RETURN_CODE 77 TIMEOUT 600)
+endforeach()
