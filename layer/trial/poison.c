@@ -78,26 +78,13 @@ static void barrier(const struct layer_trial *trial, VkCommandBuffer commands,
                                     image != NULL, image);
 }
 
-/* Only the layers that the pass uses are known to be in its layout. */
-static void transition_layers(const struct layer_trial *trial, VkCommandBuffer commands,
-                              const struct cap_attachment *attachment, VkImageMemoryBarrier image)
-{
-    VkImageSubresourceRange *range = &image.subresourceRange;
-    if (!attachment->view_mask)
-        barrier(trial, commands, &image);
-    range->layerCount = 1;
-    for (uint32_t views = attachment->view_mask; views; views &= views - 1) {
-        range->baseArrayLayer = attachment->base_layer + __builtin_ctz(views);
-        barrier(trial, commands, &image);
-    }
-}
-
 /* Takes a read-only depth or stencil attachment to the general layout, or back. */
 static void transition(const struct layer_trial *trial, VkCommandBuffer commands,
                        const struct trial_fill *fill, const struct layer_view *view, bool back)
 {
     const struct cap_attachment *attachment = &fill->attachment;
-    bool is_3d = layer_image_of(trial->device, view->image)->is_3d;
+    uint32_t layers =
+        view->access.layers == CAP_ALL_LAYERS ? VK_REMAINING_ARRAY_LAYERS : view->access.layers;
     for (int aspect = 0; aspect < ASPECTS; aspect++) {
         if (!(fill->aspects >> aspect & 1))
             continue;
@@ -113,12 +100,8 @@ static void transition(const struct layer_trial *trial, VkCommandBuffer commands
             .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
             .image = view->image,
             .subresourceRange = {trial->has_separate_layouts ? own : attachment->format->aspects,
-                                 attachment->level, 1, is_3d ? 0 : attachment->base_layer,
-                                 is_3d ? 1 : attachment->layers}};
-        if (is_3d)
-            barrier(trial, commands, &image);
-        else
-            transition_layers(trial, commands, attachment, image);
+                                 attachment->level, 1, view->access.base_layer, layers}};
+        barrier(trial, commands, &image);
         if (!trial->has_separate_layouts)
             break;
     }
@@ -138,13 +121,13 @@ static void fill_by_rendering(const struct layer_trial *trial, VkCommandBuffer c
     for (int aspect = 0; aspect < ASPECTS; aspect++) {
         if (!(fill->aspects >> aspect & 1))
             continue;
-        attachments[aspect] =
-            (VkRenderingAttachmentInfo){.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
-                                        .imageView = fill->view,
-                                        .imageLayout = transitions ? VK_IMAGE_LAYOUT_GENERAL : fill->layouts[aspect],
-                                        .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
-                                        .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
-                                        .clearValue = value_of(fill, &cap_poisons[0])};
+        attachments[aspect] = (VkRenderingAttachmentInfo){
+            .sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+            .imageView = fill->view,
+            .imageLayout = transitions ? VK_IMAGE_LAYOUT_GENERAL : fill->layouts[aspect],
+            .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
+            .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
+            .clearValue = value_of(fill, &cap_poisons[0])};
         if (aspect == STENCIL_ASPECT)
             info.pStencilAttachment = &attachments[aspect];
         else if (!is_color(fill))
@@ -162,7 +145,7 @@ static void fill_by_rendering(const struct layer_trial *trial, VkCommandBuffer c
 }
 
 static bool fill_by_render_pass(struct layer_trial *trial, VkCommandBuffer commands,
- const struct trial_fill *fill)
+                                const struct trial_fill *fill)
 {
     const VkClearValue value = value_of(fill, &cap_poisons[0]);
     VkRenderPassBeginInfo info = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,

@@ -21,16 +21,43 @@ void end_frame(void)
     gpu_flush(gpu);
 }
 
+VkQueryPool query_create(VkCommandBuffer commands)
+{
+    const VkQueryPoolCreateInfo info = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                        .queryType = VK_QUERY_TYPE_OCCLUSION,
+                                        .queryCount = 4}; /* one for each view */
+    VkQueryPool pool;
+    must(vkCreateQueryPool(gpu->device, &info, NULL, &pool));
+    gpu_own(gpu, VK_OBJECT_TYPE_QUERY_POOL, (uint64_t)pool);
+    vkCmdResetQueryPool(commands, pool, 0, info.queryCount);
+    return pool;
+}
+
+void query_run(VkCommandBuffer commands, VkQueryPool pool)
+{
+    vkCmdBeginQuery(commands, pool, 0, 0);
+    vkCmdEndQuery(commands, pool, 0);
+}
+
+static void record_with_effect(const struct pass *pass, VkCommandBuffer commands)
+{
+    VkQueryPool query = query_create(commands);
+    pass_begin(pass, commands, 0);
+    query_run(commands, query);
+    pass_draw(pass, commands, 1);
+    pass_end(pass, commands);
+}
+
 /* Each frame is recorded anew. From STRAYING_FRAME on, the app may sample what was dead. */
 static void draw_late_read(void)
 {
     const struct image *spare = TARGET(gpu, RGBA8), *result = TARGET(gpu, RGBA8);
-    const struct pass *writer =
-        PASS(gpu, .api = RENDER_PASS_1, .attachments = {{.image = spare}, {.image = TARGET(gpu, D16)}});
+    const struct pass *writer = PASS(
+        gpu, .api = RENDER_PASS_1, .attachments = {{.image = spare}, {.image = TARGET(gpu, D16)}});
     const struct pass *reader = PASS(gpu, .attachments = {{.image = result}});
     for (int frame = 0; frame < TRIAL_FRAMES; frame++) {
         step(gpu, "writer");
-        pass_record(writer, gpu->commands);
+        record_with_effect(writer, gpu->commands);
         step(gpu, "reader");
         if (strays && frame >= STRAYING_FRAME)
             pass_sampling(reader, spare);
@@ -45,7 +72,8 @@ static void draw_late_read(void)
 static void draw_late_load(void)
 {
     const struct image *image = TARGET(gpu, RGBA8);
-    const struct pass *pass = PASS(gpu, .api = RENDER_PASS_2, .attachments = {{.image = image, .ops = LOAD_STORE}});
+    const struct pass *pass =
+        PASS(gpu, .api = RENDER_PASS_2, .attachments = {{.image = image, .ops = LOAD_STORE}});
     for (int frame = 0; frame < TRIAL_FRAMES; frame++) {
         IN_PASS(pass, strays && frame >= STRAYING_FRAME ? (void)0 : clear_columns(gpu, 0, W));
         read_back(image, image->aspects, 0);
@@ -62,7 +90,7 @@ static void draw_dead_resolve(void)
                                                          .ops = CLEAR_DISCARD,
                                                          .resolve = target}});
     for (int frame = 0; frame < (strays ? 1 : 2); frame++) {
-        pass_without_draws(pass);
+        record_with_effect(pass, gpu->commands);
         const uint8_t *bytes = strays ? read_back(target, target->aspects, 0) : NULL;
         end_frame();
         if (bytes)
@@ -78,7 +106,7 @@ static void record_twins(const struct pass *const twins[2], VkCommandBuffer buff
     for (int i = 0; i < 2; i++) {
         int which = i ^ first;
         buffers[which] = commands_begin(gpu, 0);
-        pass_record(twins[which], buffers[which]);
+        record_with_effect(twins[which], buffers[which]);
         must(vkEndCommandBuffer(buffers[which]));
     }
 }
@@ -86,7 +114,8 @@ static void record_twins(const struct pass *const twins[2], VkCommandBuffer buff
 static void run_twins(enum twins how)
 {
     const struct image *dead = TARGET(gpu, RGBA8), *live = TARGET(gpu, RGBA8);
-    const struct pass *first = PASS(gpu, .api = IMAGELESS_FRAMEBUFFER, .attachments = {{.image = dead}});
+    const struct pass *first =
+        PASS(gpu, .api = IMAGELESS_FRAMEBUFFER, .attachments = {{.image = dead}});
     struct pass second = *first; /* the same render pass object and framebuffer */
     second.info.attachments[0].image = live;
     const struct pass *const twins[] = {first, &second};
@@ -97,10 +126,10 @@ static void run_twins(enum twins how)
         if (how == ONE_BUFFER) {
             buffers[0] = buffers[1] =
                 commands_begin(gpu, VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT);
-            pass_record(&second, buffers[0]);
+            record_with_effect(&second, buffers[0]);
             must(vkEndCommandBuffer(buffers[0]));
         }
-        pass_record(other, gpu->commands);
+        record_with_effect(other, gpu->commands);
         const uint8_t *bytes =
             read_back(how == BOTH_DEAD ? TARGET(gpu, RGBA8) : live, live->aspects, 0);
         must(vkEndCommandBuffer(buffers[2] = gpu->commands));

@@ -16,6 +16,11 @@ extern bool strays;
 const uint8_t *read_back(const struct image *image, VkImageAspectFlags aspect, uint32_t layer);
 void end_frame(void);
 
+/* A pass of which nothing is read would be unused, which is another rule's finding. A query gives
+ * it an effect: make one before the pass, and run it inside. */
+VkQueryPool query_create(VkCommandBuffer commands);
+void query_run(VkCommandBuffer commands, VkQueryPool pool);
+
 void draw_dropped_stores(void);
 void draw_dropped_loads(void);
 void draw_read_only(void);

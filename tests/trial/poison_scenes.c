@@ -65,6 +65,7 @@ static void report_layer(const struct probe *probe, const uint8_t *bytes, uint32
 /* `first` is a command buffer to submit before the device's own; or null. */
 static void record_probe(const struct probe *probe, VkCommandBuffer *first)
 {
+    VkQueryPool query = query_create(gpu->commands);
     if (probe->parts != WHOLE) {
         pass_begin(probe->made, gpu->commands, VK_RENDERING_SUSPENDING_BIT);
         pass_suspend(probe->made, gpu->commands);
@@ -74,6 +75,7 @@ static void record_probe(const struct probe *probe, VkCommandBuffer *first)
         gpu->commands = commands_begin(gpu, 0);
     }
     pass_begin(probe->made, gpu->commands, probe->parts != WHOLE ? VK_RENDERING_RESUMING_BIT : 0);
+    query_run(gpu->commands, query);
     VkClearAttachment clear = {probe->aspect, 0, {.depthStencil = {0.5F, 3}}};
     if (probe->is_cleared_inside && !strays)
         vkCmdClearAttachments(gpu->commands, 1, &clear, 1,
@@ -148,9 +150,10 @@ void draw_dropped_stores(void)
          MAGENTA_AND_GREEN,
          .layer_mask = 2},
         {"old resolve",
-         {.api = RENDER_PASS_2, .attachments = {{.image = samples,
-            .ops = CLEAR_DISCARD,
-            .resolve = image_part(gpu, resolved[1], 0, 2, 1)}}},
+         {.api = RENDER_PASS_2,
+          .attachments = {{.image = samples,
+                           .ops = CLEAR_DISCARD,
+                           .resolve = image_part(gpu, resolved[1], 0, 2, 1)}}},
          resolved[1],
          MAGENTA_AND_GREEN,
          .layer_mask = 4},
@@ -184,7 +187,9 @@ static void record_read_only(const struct probe *probe)
                             .viewMask = probe->pass.view_mask,
                             .pDepthAttachment = &depth};
     image_transition(gpu->commands, image, LAYOUT, layout);
+    VkQueryPool query = query_create(gpu->commands);
     vkCmdBeginRendering(gpu->commands, &info);
+    query_run(gpu->commands, query);
     vkCmdEndRendering(gpu->commands);
     image_transition(gpu->commands, image, layout, LAYOUT);
 }
