@@ -91,12 +91,12 @@ static void shaders_that_cannot_run_are_listed_with_the_reason(void **state)
     scratch_remove(directory.chars);
 }
 
-/* 60,000 rounds on each of 262,144 pixels take minutes. */
+/* 30,000 rounds on each of 262,144 pixels take minutes. */
 static void the_time_limit_ends_a_slow_shader(void **state)
 {
     (void)state;
     struct text directory = game_capture(
-        (struct game){MATERIALS({.fragment = SINES(ES, "60000")}), .api = CAP_API_GLES});
+        (struct game){MATERIALS({.fragment = SINES(ES, "30000")}), .api = CAP_API_GLES});
     json_t *result = TILEMETER_JSON(2, "shaders", "bench", directory.chars, "--time-limit", "1");
     assert_contains(string_of(element(result, "shaders", 0), "reason"), "took more than 1 s");
     json_decref(result);

@@ -19,7 +19,7 @@ static const char *program_path;
 
 static double figure(const json_t *shader, const char *name)
 {
-    return real_of(member(shader, "figures"), name);
+    return real_of(member(shader, "statistics"), name);
 }
 
 static void the_work_of_every_dialect_and_stage_is_counted(void **state)
@@ -105,7 +105,7 @@ static void the_output_names_the_compiler_and_target(void **state)
         "AMD vega10 without hardware, radv Mesa");
     assert_complains(
         TILEMETER(2, "shaders", "stats", directory.chars, "--compiler=vulkan", "--target=paper"),
-        "RADV does not offer 'paper'");
+        "nor is 'paper' an AMD family");
     scratch_remove(directory.chars);
 }
 

@@ -18,6 +18,15 @@ static struct gpu_device *open_named(const char *name, char **why)
     return device;
 }
 
+/* RADV aborts on a name that it does not know, so it gets only likely ones. */
+static bool may_be_family(const char *name)
+{
+    return g_regex_match_simple(
+        "^(navi|gfx|vega|polaris|raven|renoir|vangogh|rembrandt|raphael|"
+        "phoenix|strix|tahiti|pitcairn|bonaire|hawaii|tonga|fiji|stoney)\\w*$",
+        name, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+}
+
 static struct gpu_device *open_family(const char *family)
 {
     g_autofree char *why = NULL;
@@ -31,24 +40,23 @@ static struct gpu_device *open_family(const char *family)
 
 struct gpu_device *gpu_compiler_open(const char *target, char **text)
 {
-    g_autofree char *family = g_strdup(target ? target : g_getenv(FAMILY)), *why = NULL;
+    g_autofree char *inherited = g_strdup(g_getenv(FAMILY)), *why = NULL;
+    const char *name = target ? target : inherited;
     g_unsetenv(FAMILY);
-    struct gpu_device *device = target || !family ? open_named(target, &why) : NULL;
-    bool real = device != NULL;
-    if (!real)
-        device = open_family(family ? family : DEFAULT_FAMILY);
-
-    if (!device && family)
-        *text = g_strdup_printf("%s%sMesa's RADV does not offer '%s'", why ? why : "",
-                                why ? "; and " : "", family);
-    else if (!device)
-        *text = g_strdup_printf("%s; and there is no RADV that compiles without hardware", why);
-    else if (real)
+    struct gpu_device *device = open_named(name, &why);
+    if (device) {
         *text = g_strdup_printf("%s, %s", device->adapter->properties.deviceName,
                                 device->adapter->driver);
-    else {
-        g_autofree char *name = g_ascii_strdown(family ? family : DEFAULT_FAMILY, -1);
-        *text = g_strdup_printf("AMD %s without hardware, %s", name, device->adapter->driver);
+        return device;
     }
+    if (name && !may_be_family(name)) {
+        *text = g_strdup_printf("%s; nor is '%s' an AMD family such as " DEFAULT_FAMILY, why, name);
+        return NULL;
+    }
+    g_autofree char *family = g_ascii_strdown(name ? name : DEFAULT_FAMILY, -1);
+    device = open_family(family);
+    *text = device
+                ? g_strdup_printf("AMD %s without hardware, %s", family, device->adapter->driver)
+                : g_strdup_printf("%s; and no RADV compiles for %s without hardware", why, family);
     return device;
 }

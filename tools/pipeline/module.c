@@ -234,9 +234,10 @@ static void walk_member(struct walk *walk, const struct leaf *parent, unsigned i
 
     spvc_type_id type_id = spvc_type_get_member_type(parent->type, index);
     spvc_type type = spvc_compiler_get_type_handle(compiler, type_id);
-    uint32_t scalar = spvc_type_get_bit_width(type) / 8,
-             vector = spvc_compiler_get_member_decoration(compiler, base, index,
-                                                          SpvDecorationMatrixStride);
+    unsigned scalar = spvc_type_get_bit_width(type) / 8, vector = 0;
+    if (spvc_compiler_has_member_decoration(compiler, base, index, SpvDecorationMatrixStride))
+        spvc_compiler_type_struct_member_matrix_stride(
+            compiler, spvc_compiler_get_type_handle(compiler, base), index, &vector);
     bool by_row = spvc_compiler_has_member_decoration(compiler, base, index, SpvDecorationRowMajor);
     const struct leaf member = {
         .type = type,

@@ -210,7 +210,8 @@ GArray *glsl_translate(enum cap_stage stage, const char *source, const char **wh
 GArray *glsl_compile_for_vulkan(enum cap_stage stage, const char *source, const char **why,
                                 char **error)
 {
-    bool needs_1_2 = stage > CAP_STAGE_FRAGMENT && stage != CAP_STAGE_COMPUTE;
+    bool needs_1_2 = (stage > CAP_STAGE_FRAGMENT && stage != CAP_STAGE_COMPUTE) ||
+                     strstr(source, "GL_EXT_mesh_shader");
     const glslang_input_t input = {
         .stage = stages[stage],
         .client = GLSLANG_CLIENT_VULKAN,
