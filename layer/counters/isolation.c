@@ -50,7 +50,7 @@ static struct layer_turn **find_queue(VkQueue queue)
 static void give_up(struct layer_turn *turn)
 {
     struct layer_turn **link = find_queue(turn->queue), *first = *link, *before = NULL;
-    for (struct layer_turn *other = first; other != turn; other = other->later)
+    for (struct layer_turn *other = first; other && other != turn; other = other->later)
         before = other;
     if (before) {
         before->later = turn->later;

@@ -127,7 +127,8 @@ static void begin_query(struct layer_command_buffer *buffer, enum layer_query ki
     struct layer_counting *counting = buffer->counting;
     struct layer_query_pools *pools = pools_of(buffer, kind);
     bool is_taken = counting->reset.is_held && counting->reset.kind == kind;
-    struct layer_mark mark = {LAYER_MARK_QUERY, .query = {kind, counting->reset.first, count}};
+    struct layer_mark mark = {LAYER_MARK_QUERY,
+                              .query = {kind, counting->reset.first, .count = count}};
     uint32_t *first = &mark.query.first;
     counting->reset.is_held &= !is_taken;
     if (!(is_taken || take_queries(buffer, kind, count, first)) || !add_marks(buffer, &mark, 1)) {

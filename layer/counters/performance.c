@@ -20,7 +20,8 @@ struct offer {
     const struct layer_instance *instance;
     VkPhysicalDevice gpu;
     struct family_offer families[LAYER_MAX_FAMILIES];
-    CAP_ARRAY(struct cap_counter) all; /* each name once */
+    struct cap_counter all[CAP_MAX_OFFERED_COUNTERS]; /* each name once */
+    uint32_t count;
     char problem[CAP_COUNTER_TEXT_SIZE];
 };
 
@@ -92,15 +93,15 @@ static bool spans_command_buffer(const VkPerformanceCounterKHR *counter)
 
 static void merge_family(struct offer *offer, const struct family_offer *family, bool only_usable)
 {
-    for (uint32_t i = 0; i < family->count && offer->all.count < CAP_MAX_OFFERED_COUNTERS; i++) {
+    for (uint32_t i = 0; i < family->count && offer->count < CAP_MAX_OFFERED_COUNTERS; i++) {
         const VkPerformanceCounterDescriptionKHR *text = &family->descriptions[i];
         bool skipped = only_usable && spans_command_buffer(&family->counters[i]);
-        for (uint32_t known = 0; known < offer->all.count && !skipped; known++)
-            skipped = strcmp(offer->all.items[known].name, text->name) == 0;
-        struct cap_counter *counter = skipped ? NULL : CAP_PUSH(&offer->all);
-        if (counter)
-            *counter = (struct cap_counter){text->name, text->description,
+        for (uint32_t known = 0; known < offer->count && !skipped; known++)
+            skipped = strcmp(offer->all[known].name, text->name) == 0;
+        const struct cap_counter counter = {text->name, text->description,
                                             unit_of(family->counters[i].unit)};
+        if (!skipped)
+            offer->all[offer->count++] = counter;
     }
 }
 
@@ -184,10 +185,10 @@ static void choose(struct layer_performance *performance, struct layer_device *d
             families[f] = new_family(device, f);
 
     uint32_t chosen[CAP_MAX_COUNTERS];
-    uint32_t count = cap_choose_counters(cap_stream_settings(device->stream), offer->all.items,
-                                         offer->all.count, chosen, offer->problem);
+    uint32_t count = cap_choose_counters(cap_stream_settings(device->stream), offer->all,
+                                         offer->count, chosen, offer->problem);
     for (uint32_t i = 0; i < count; i++) {
-        const struct cap_counter *counter = &offer->all.items[chosen[i]];
+        const struct cap_counter *counter = &offer->all[chosen[i]];
         bool added = false;
         for (uint32_t f = 0; f < LAYER_MAX_FAMILIES; f++)
             added |=
@@ -214,19 +215,23 @@ uint32_t layer_performance_open(struct layer_performance *performance, struct la
                                 struct cap_counter_set set)
 {
     bool lists = set.method == CAP_METHOD_OFFERED;
-    struct offer offer = {.instance = instance, .gpu = gpu};
+    struct offer *offer = layer_object_new(device, sizeof(*offer));
+    if (!offer)
+        return 0;
+    offer->instance = instance;
+    offer->gpu = gpu;
     for (uint32_t f = 0; f < LAYER_MAX_FAMILIES; f++)
         if (device->families[f].runs_queries && (lists || device->families[f].app_queues)) {
-            list_family(&offer, f);
-            merge_family(&offer, &offer.families[f], lists);
+            list_family(offer, f);
+            merge_family(offer, &offer->families[f], lists);
         }
 
     struct cap_counter measured[CAP_MAX_COUNTERS];
     if (!lists)
-        choose(performance, device, &offer, measured);
-    set.counters = lists ? offer.all.items : measured;
-    set.count = lists ? offer.all.count : performance->count;
-    set.problem = offer.problem[0] ? offer.problem : NULL;
+        choose(performance, device, offer, measured);
+    set.counters = lists ? offer->all : measured;
+    set.count = lists ? offer->count : performance->count;
+    set.problem = offer->problem[0] ? offer->problem : NULL;
     performance->has_lock = performance->count && take_lock(device);
     if (performance->count && !performance->has_lock) {
         set.count = 0;
@@ -235,10 +240,10 @@ uint32_t layer_performance_open(struct layer_performance *performance, struct la
     uint32_t number = cap_stream_counter_set(device->stream, &set);
 
     for (uint32_t f = 0; f < LAYER_MAX_FAMILIES; f++) {
-        free(offer.families[f].counters);
-        free(offer.families[f].descriptions);
+        free(offer->families[f].counters);
+        free(offer->families[f].descriptions);
     }
-    free(offer.all.items);
+    free(offer);
     return performance->has_lock ? number : 0;
 }
 
