@@ -4,6 +4,7 @@
  * those of the commands in a gfxreconstruct 0.9.18 trace of the same command line. */
 #include "tests/support/display.h"
 #include "tests/support/files.h"
+#include "tests/support/shader_statistics.h"
 #include "tests/support/tool.h"
 #include "tests/vulkan/harness/stack.h"
 
@@ -92,6 +93,7 @@ static void app_run(struct app *app, const char *const *arguments, const char *r
 
 static void app_finish(struct app *app)
 {
+    expect_shader_statistics(text_format("%s/capture", app->scratch.chars).chars);
     json_decref(app->report);
     strings_free(&app->environment);
     scratch_remove(app->scratch.chars);

@@ -8,6 +8,7 @@
 #include "tests/gles/harness/zink.h"
 #include "tests/support/files.h"
 #include "tests/support/findings.h"
+#include "tests/support/shader_statistics.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -115,6 +116,8 @@ static void on_llvmpipe(void **state)
         if (!app->cannot_show_picture)
             assert_same_text(hash.chars, alone.chars);
         check_capture(app, capture_directory(info).chars);
+        if (info.launch == BY_TOOL)
+            expect_shader_statistics(capture_directory(info).chars);
     }
     if (app->fixes)
         check_findings_by_trial(app, info, alone.chars);

@@ -5,7 +5,7 @@ target_link_libraries(guest_support PUBLIC counted vulkan_client Threads::Thread
                                     PRIVATE uses_null_driver PkgConfig::GUEST_XXHASH)
 
 foreach(subject commands forwarding frames handles host ignored_state isolation labels lifetime
-                queries queues shaders timing)
+                queries queues shaders specialization timing)
   add_executable(guest_${subject} ${subject}.c)
   target_link_libraries(guest_${subject} PRIVATE guest_support)
   add_test(NAME guest.${subject} COMMAND guest_${subject})

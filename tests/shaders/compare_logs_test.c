@@ -145,6 +145,10 @@ static void logs_are_read_as_users_have_them(void **state)
                                       "UTF-8", NULL, &size, NULL);
     assert_prints(compare_bytes(0, wide, size, after, NULL), result);
     assert_prints(compare(0, "\033[2J - FS shader: 5 inst\n", after, NULL), "LOST:   \\x1b[2J FS");
+    struct process mangled =
+        compare(0, "a - FS shader: 5 inst\nb \u2013 FS shader: 5 inst\n", after, NULL);
+    assert_contains(mangled.err, "1 lines that name a shader");
+    process_free(&mangled);
 }
 
 static void other_files_are_refused(void **state)

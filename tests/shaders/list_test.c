@@ -69,10 +69,10 @@ static void static_facts_come_from_the_code(void **state)
     scratch_remove(directory.chars);
 }
 
-static void only_the_first_shaders_are_read_unless_all_are_asked_for(void **state)
+static void of_many_shaders_the_first_are_read_unless_all_are_asked_for(void **state)
 {
     (void)state;
-    enum { COUNT = 251 };
+    enum { COUNT = 2001, READ = 250 };
     struct material materials[COUNT];
     g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func(g_free);
     for (int i = 0; i < COUNT; i++) {
@@ -82,11 +82,11 @@ static void only_the_first_shaders_are_read_unless_all_are_asked_for(void **stat
     }
     struct text directory = game_capture((struct game){materials, COUNT, .api = CAP_API_GLES});
     json_t *list = TILEMETER_JSON(0, "shaders", "list", directory.chars);
-    json_t *least = shader_in(list, sources->pdata[0]);
+    json_t *least = element(list, "shaders", READ);
     assert_json_null(least, "facts");
     assert_contains(string_of(least, "why_no_facts"), "--all");
     assert_json_null(least, "pass_ns");
-    assert_integer(member(shader_in(list, sources->pdata[1]), "facts"), "samplers", 0);
+    assert_integer(member(element(list, "shaders", READ - 1), "facts"), "samplers", 0);
     json_decref(list);
     list = TILEMETER_JSON(0, "shaders", "list", directory.chars, "--all");
     assert_integer(member(shader_in(list, sources->pdata[0]), "facts"), "samplers", 0);
@@ -145,7 +145,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shaders_rank_by_their_share_of_time),
         cmocka_unit_test(static_facts_come_from_the_code),
-        cmocka_unit_test(only_the_first_shaders_are_read_unless_all_are_asked_for),
+        cmocka_unit_test(of_many_shaders_the_first_are_read_unless_all_are_asked_for),
         cmocka_unit_test(a_unique_prefix_shows_the_exact_source),
         cmocka_unit_test(an_ambiguous_prefix_names_the_candidates),
         cmocka_unit_test(spirv_is_shown_as_glsl_or_assembly),

@@ -3,6 +3,6 @@ target_link_libraries(tool_parts PRIVATE PkgConfig::YAJL)
 
 target_sources(tool_parts PRIVATE
   commands.c export.c list.c show.c
-  compile.c figures.c malioc.c stats.c vulkan_compiler.c
+  compile.c figures.c malioc.c stats.c usage.c vulkan_compiler.c
   statistics.c statistics_from_json.c statistics_from_log.c store.c
   compare.c comparison.c comparison_json.c comparison_text.c pairing.c student.c)

@@ -5,8 +5,8 @@
 #include "tools/report/text.h"
 #include "tools/shaders/compiler.h"
 #include "tools/shaders/store.h"
+#include "tools/shaders/usage.h"
 
-#include <math.h>
 #include <string.h>
 
 const struct compiler *const compilers[] = {&malioc_compiler, &vulkan_compiler, NULL};
@@ -147,100 +147,13 @@ static void end_shader(void *context, size_t job, const struct pool_result *resu
     }
 }
 
-static struct shader_statistics *entry_for(struct statistics *statistics,
-                                           const struct shader *shader)
-{
-    g_autofree char *hash = text_hash(shader->facts.hash);
-    return statistics_get(statistics, hash, cap_stage_name(shader->facts.stage));
-}
-
-static void add_use(struct statistics *statistics, const struct shader_program *program,
-                    const char *pass)
-{
-    struct program_use use = {pass ? statistics_keep(statistics, pass, -1) : NULL,
-                              statistics->members->len, program->count};
-    g_array_append_val(statistics->uses, use);
-    for (guint i = 0; i < program->count; i++)
-        g_ptr_array_add(statistics->members, entry_for(statistics, program->shaders[i]));
-}
-
-/* A pass is taken to have run each program of which it ran every shader. */
-static void add_uses_in(struct statistics *statistics, const struct pass *pass, GHashTable *used)
-{
-    for (guint i = 0; i < pass->shaders->len; i++) {
-        const struct shader *shader = ((struct shader_work *)pass->shaders->pdata[i])->shader;
-        for (guint p = 0; p < shader->programs->len; p++) {
-            struct shader_program *program = shader->programs->pdata[p];
-            bool ran = program->shaders[program->count - 1] == shader;
-            for (guint s = 0; ran && s < program->count; s++)
-                ran = g_hash_table_contains(pass->shader_index, program->shaders[s]);
-            if (ran) {
-                add_use(statistics, program, pass->id);
-                g_hash_table_add(used, program);
-            }
-        }
-    }
-}
-
-static void add_uses(struct statistics *statistics, const struct capture *capture)
-{
-    g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
-    for (guint s = 0; s < capture->streams->len; s++) {
-        const struct stream *stream = capture->streams->pdata[s];
-        for (guint p = 0; p < stream->passes->len; p++)
-            add_uses_in(statistics, stream->passes->pdata[p], used);
-    }
-    for (guint p = 0; p < capture->catalog.programs->len; p++)
-        if (!g_hash_table_contains(used, capture->catalog.programs->pdata[p]))
-            add_use(statistics, capture->catalog.programs->pdata[p], NULL);
-}
-
-/* Takes a second look at the capture, as only their code tells which shaders sample a texture. */
-static void note_trilinear_shares(struct statistics *statistics, const struct capture *work)
-{
-    struct capture *capture = capture_load(work->directory, work->run, CAP_UNKNOWN);
-    for (guint s = 0; capture && s < capture->streams->len; s++) {
-        const struct stream *stream = capture->streams->pdata[s];
-        for (guint p = 0; p < stream->passes->len; p++) {
-            const struct pass *pass = stream->passes->pdata[p];
-            for (guint i = 0; i < pass->shaders->len; i++) {
-                const struct shader_work *in_pass = pass->shaders->pdata[i];
-                struct sampling sampling = in_pass->sampling;
-                struct shader_statistics *shader = entry_for(statistics, in_pass->shader);
-                if (sampling.textures && figures_get(&shader->figures, FIGURE_TEXTURE_CYCLES) > 0)
-                    shader->trilinear_share =
-                        MAX(shader->trilinear_share,
-                            (double)sampling.trilinear_textures / sampling.textures);
-            }
-        }
-    }
-    g_clear_pointer(&capture, capture_free);
-}
-
-static void correct_for_trilinear(struct statistics *statistics, const struct capture *capture)
-{
-    bool any_texture_cycles = false;
-    for (guint i = 0; i < statistics->shaders->len; i++) {
-        const struct shader_statistics *shader = statistics->shaders->pdata[i];
-        any_texture_cycles |= figures_get(&shader->figures, FIGURE_TEXTURE_CYCLES) > 0;
-    }
-    if (any_texture_cycles)
-        note_trilinear_shares(statistics, capture);
-    for (guint i = 0; i < statistics->shaders->len; i++) {
-        struct shader_statistics *shader = statistics->shaders->pdata[i];
-        if (shader->trilinear_share > 0)
-            figures_scale_texture_cycles(&shader->figures, 1 + shader->trilinear_share);
-    }
-}
-
 static struct statistics *compile_all(struct session *session)
 {
     const struct capture *capture = session->capture;
     struct statistics *statistics = session->statistics = statistics_new();
     statistics->compiler = session->compiler->name;
     statistics->target = statistics_keep(statistics, session->text, -1);
-    for (guint i = 0; i < capture->catalog.shaders->len; i++)
-        entry_for(statistics, capture->catalog.shaders->pdata[i]);
+    statistics_add_capture(statistics, capture);
     pool_run(&(struct pool_jobs){.title = "Compiling shaders",
                                  .count = statistics->shaders->len,
                                  .processes = (unsigned)session->options->processes,
@@ -248,8 +161,7 @@ static struct statistics *compile_all(struct session *session)
                                  .run = run_shader,
                                  .done = end_shader,
                                  .context = session});
-    correct_for_trilinear(statistics, capture);
-    add_uses(statistics, capture);
+    statistics_correct_for_trilinear(statistics, capture);
     if (statistics_count_compiled(statistics))
         store_save(capture->directory, capture->run, statistics);
     return statistics;

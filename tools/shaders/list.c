@@ -8,13 +8,13 @@
 #include <string.h>
 
 /* Reading a shader takes milliseconds, and a large game has tens of thousands. */
-enum { READ_BY_DEFAULT = 250 };
+enum { FEW_SHADERS = 2000, READ_OF_MANY = 250 };
 
-#define NOT_READ "only the first 250 shaders are read; --all reads every one"
+#define NOT_READ "of over 2000 shaders only the first 250 are read, without --all"
 
 static void read_code(const GPtrArray *shaders, bool all)
 {
-    guint count = all ? shaders->len : MIN(shaders->len, READ_BY_DEFAULT);
+    guint count = all || shaders->len <= FEW_SHADERS ? shaders->len : READ_OF_MANY;
     struct progress progress = progress_start("Reading shaders", count);
     for (guint i = 0; i < count; i++) {
         progress_update(&progress, i);
@@ -183,8 +183,8 @@ int shaders_list(int argc, char **argv)
         {"json", 0, 0, G_OPTION_ARG_NONE, &json, "print JSON, with each input and output", NULL},
         {"sort", 0, 0, G_OPTION_ARG_FILENAME, &sort,
          "rank by time (the default), draws, vertices or passes", "WORK"},
-        {"all", 0, 0, G_OPTION_ARG_NONE, &all, "read the code of all shaders, not of the first 250",
-         NULL},
+        {"all", 0, 0, G_OPTION_ARG_NONE, &all,
+         "read every shader's code, even if there are thousands", NULL},
         RUN_OPTION(run),
         {0},
     };

@@ -51,7 +51,7 @@ static json_t *run(const struct malioc *malioc, struct input input, char **why)
     }
     if (input.is_spirv)
         *next++ = "--vulkan";
-    if (input.entry_point) {
+    if (input.entry_point && !g_str_equal(input.entry_point, "main")) {
         *next++ = "--name";
         *next++ = input.entry_point;
     }
@@ -77,7 +77,7 @@ static json_t *run(const struct malioc *malioc, struct input input, char **why)
 
 /* `suffix` is such as "frag.spv". */
 static json_t *run_on_bytes(const struct malioc *malioc, const void *code, size_t size,
-                            const char *suffix, char **why)
+                            const char *suffix, const char *entry_point, char **why)
 {
     g_autofree char *pattern = g_strconcat("tilemeter-XXXXXX.", suffix, NULL), *path = NULL;
     g_autoptr(GError) error = NULL;
@@ -88,7 +88,8 @@ static json_t *run_on_bytes(const struct malioc *malioc, const void *code, size_
     }
     json_t *report = NULL;
     if (write(file, code, size) == (ssize_t)size)
-        report = run(malioc, (struct input){path, g_str_has_suffix(suffix, ".spv"), NULL}, why);
+        report =
+            run(malioc, (struct input){path, g_str_has_suffix(suffix, ".spv"), entry_point}, why);
     else
         *why = g_strdup_printf("%s cannot be written", path);
     close(file);
@@ -193,15 +194,16 @@ static bool is_desktop_glsl(const struct shader *shader)
                         "es");
 }
 
-/* malioc reads only ES and SPIR-V. */
-static json_t *run_on_translation(const struct malioc *malioc, const struct shader *shader,
-                                  char **why)
+/* As Vulkan takes it: translated from GLSL, and with its constants. */
+static json_t *run_on_module(const struct malioc *malioc, const struct shader *shader, char **why)
 {
     struct spirv_module *module = module_of_shader(shader, why);
+    if (!module)
+        return NULL;
     g_autofree char *suffix = g_strconcat(cap_stage_name(shader->facts.stage), ".spv", NULL);
-    json_t *report = module ? run_on_bytes(malioc, module->words->data,
-                                           module->words->len * sizeof(uint32_t), suffix, why)
-                            : NULL;
+    json_t *report =
+        run_on_bytes(malioc, module->words->data, module->words->len * sizeof(uint32_t), suffix,
+                     module->entry, why);
     module_free(module);
     return report;
 }
@@ -212,18 +214,19 @@ static json_t *run_on_file(const struct malioc *malioc, struct shader *shader, c
     g_autofree char *relative =
         g_build_filename(shader->catalog->directory, cap_shader_file(&shader->facts, file), NULL);
     g_autofree char *path = g_canonicalize_filename(relative, NULL);
-    struct input input = {.path = path, .is_spirv = shader->facts.origin == CAP_ORIGIN_SPIRV};
-    const struct reflection *reflection = input.is_spirv ? shader_reflection(shader) : NULL;
-    if (reflection && !g_str_equal(reflection->entry_point, "main"))
-        input.entry_point = reflection->entry_point;
-    return run(malioc, input, why);
+    bool is_spirv = shader->facts.origin == CAP_ORIGIN_SPIRV;
+    const struct reflection *reflection = is_spirv ? shader_reflection(shader) : NULL;
+    return run(malioc, (struct input){path, is_spirv, reflection ? reflection->entry_point : NULL},
+               why);
 }
 
 static char *compile(void *state, struct shader *shader, struct figures *figures)
 {
     char *why = NULL;
-    json_t *report = is_desktop_glsl(shader) ? run_on_translation(state, shader, &why)
-                                             : run_on_file(state, shader, &why);
+    /* malioc reads only GLSL ES and SPIR-V, and is given no constants. */
+    json_t *report = is_desktop_glsl(shader) || shader->constants
+                         ? run_on_module(state, shader, &why)
+                         : run_on_file(state, shader, &why);
     if (report)
         read_shader(first_shader(report), figures);
     json_decref(report);
@@ -246,7 +249,7 @@ static void *open_malioc(const char *target, char **text)
         *text = g_strdup("it is not on the PATH");
         return NULL;
     }
-    json_t *report = run_on_bytes(&malioc, trivial, strlen(trivial), "frag", text);
+    json_t *report = run_on_bytes(&malioc, trivial, strlen(trivial), "frag", NULL, text);
     if (!report)
         return NULL;
     int version[3] = {0};

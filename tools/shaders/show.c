@@ -1,4 +1,5 @@
 #include "capture/settings.h"
+#include "tools/pipeline/module.h"
 #include "tools/pool.h"
 #include "tools/reflect/reflect_parts.h"
 #include "tools/report/text.h"
@@ -75,8 +76,14 @@ static void disassemble(const struct translation *translation, GByteArray *reply
 static void run_translation(void *context, size_t job, GByteArray *reply)
 {
     (void)job;
-    const struct translation *translation = context;
-    (translation->to_assembly ? disassemble : decompile)(translation, reply);
+    struct translation translation = *(struct translation *)context;
+    g_autofree char *why = NULL;
+    struct spirv_module *specialized =
+        translation.shader->constants ? module_of_shader(translation.shader, &why) : NULL;
+    if (specialized)
+        translation.words = specialized->words->data;
+    (translation.to_assembly ? disassemble : decompile)(&translation, reply);
+    module_free(specialized);
 }
 
 static void end_translation(void *context, size_t job, const struct pool_result *result)

@@ -10,6 +10,8 @@
 #include <math.h>
 #include <string.h>
 
+#define LINE_FORM "'PATH - STAGE shader: 12 inst, ...'"
+
 /* Ends `text` at the separator, and returns what follows that; NULL if there is none. */
 static char *cut(char *text, const char *separator)
 {
@@ -53,12 +55,13 @@ static const char *nouveau_stage(const char *type)
     return number < G_N_ELEMENTS(stages) && !type[1] ? stages[number] : type;
 }
 
-static void read_line(struct statistics *statistics, char *line, GArray *figures)
+/* False if it has no statistics. */
+static bool read_line(struct statistics *statistics, char *line, GArray *figures)
 {
     const char *took = strstr(line, "Thread ") ? strstr(line, " took ") : NULL;
     if (took) {
         statistics->cpu_seconds += g_ascii_strtod(took + strlen(" took "), NULL);
-        return;
+        return false;
     }
     char *items = cut(line, " shader: "), *stage = items ? g_strrstr(line, " - ") : NULL;
     bool nouveau = !items;
@@ -69,7 +72,7 @@ static void read_line(struct statistics *statistics, char *line, GArray *figures
         stage = cut(stage, " - ");
     }
     if (!stage)
-        return;
+        return false;
     g_array_set_size(figures, 0);
     while (items) {
         char *next = cut(items, ", ");
@@ -77,25 +80,31 @@ static void read_line(struct statistics *statistics, char *line, GArray *figures
         items = next;
     }
     if (figures->len == 0)
-        return;
+        return false;
     struct shader_statistics *shader =
         statistics_get(statistics, g_strchug(line), nouveau ? nouveau_stage(stage) : stage);
     figures_assign(&shader->figures, figures);
+    return true;
 }
 
 struct statistics *statistics_from_log(char *text, size_t size, const char *path)
 {
     g_autoptr(Statistics) statistics = statistics_new();
     g_autoptr(GArray) figures = g_array_new(FALSE, FALSE, sizeof(struct figure));
+    size_t unread = 0;
     for (char *line = text; line < text + size;) {
         size_t length = strcspn(line, "\r\n");
         line[length] = '\0';
-        read_line(statistics, line, figures);
+        bool looks_like_statistics = strstr(line, "shader:") && !strstr(line, "ERROR");
+        unread += !read_line(statistics, line, figures) && looks_like_statistics;
         line += length + 1;
     }
+    if (unread && statistics->shaders->len)
+        complain("%s: %zu lines that name a shader do not read " LINE_FORM ", and are left out",
+                 path, unread);
     if (statistics->shaders->len)
         return g_steal_pointer(&statistics);
     complain("%s is neither JSON from 'tilemeter shaders stats' nor a log of shader-db's: %s", path,
-             "no line reads 'PATH - STAGE shader: 12 inst, ...' in UTF-8");
+             "no line reads " LINE_FORM " in UTF-8");
     return NULL;
 }

@@ -75,46 +75,46 @@ static char *remarks_on(const struct shader_statistics *shader)
     return g_strjoinv(", ", (char **)remarks);
 }
 
+static void add_figure(struct table *table, const struct figures *figures, const char *name)
+{
+    double value = figures_get(figures, name);
+    bool is_fractional = value != floor(value) || (figures->bound && strstr(name, FIGURE_CYCLES));
+    if (isnan(value))
+        table_cell(table, "%s", figures_has(figures, name) ? "?" : "");
+    else
+        table_cell(table, "%.*f", is_fractional ? 2 : 0, value);
+}
+
 static void print_figures(const struct statistics *statistics)
 {
     struct column columns[MOST_COLUMNS];
     size_t count = choose_columns(statistics, columns);
-    bool has_pipelines = any_has(statistics, FIGURE_UNBOUNDED_LOOP);
+    bool has_bounds = false;
+    for (guint i = 0; i < statistics->shaders->len; i++)
+        has_bounds |=
+            ((struct shader_statistics *)statistics->shaders->pdata[i])->figures.bound != 0;
     g_autofree char *figures = g_strnfill(count, 'r');
-    g_autofree char *alignment = g_strconcat("ll", figures, has_pipelines ? "ll" : "", NULL);
+    g_autofree char *alignment = g_strconcat("ll", figures, has_bounds ? "ll" : "l", NULL);
     struct table *table = table_new(alignment);
     table_cell(table, "HASH");
     table_cell(table, "STAGE");
     for (size_t c = 0; c < count; c++)
         table_take(table, g_strdelimit(g_ascii_strup(columns[c].title, -1), "_", ' '));
-    if (has_pipelines) {
+    if (has_bounds)
         table_cell(table, "BOUND BY");
-        table_cell(table, "NOTES");
-    }
+    table_cell(table, "NOTES");
     for (guint i = 0; i < statistics->shaders->len; i++) {
         const struct shader_statistics *shader = statistics->shaders->pdata[i];
         if (shader->figures.count == 0)
             continue;
         table_cell(table, "%s", shader->name);
         table_cell(table, "%s", shader->stage);
-        for (size_t c = 0; c < count; c++) {
-            double value = figures_get(&shader->figures, columns[c].figure);
-            if (isnan(value))
-                table_cell(table, "%s",
-                           figures_has(&shader->figures, columns[c].figure) ? "?" : "");
-            else
-                table_cell(table, "%.*f",
-                           value != floor(value) ||
-                                   (has_pipelines && strstr(columns[c].figure, "cycles"))
-                               ? 2
-                               : 0,
-                           value);
-        }
-        if (has_pipelines) {
+        for (size_t c = 0; c < count; c++)
+            add_figure(table, &shader->figures, columns[c].figure);
+        if (has_bounds)
             table_cell(table, "%s",
                        shader->figures.bound ? g_quark_to_string(shader->figures.bound) : "");
-            table_take(table, remarks_on(shader));
-        }
+        table_take(table, remarks_on(shader));
     }
     table_print(table, stdout);
 }

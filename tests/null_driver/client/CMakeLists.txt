@@ -5,7 +5,7 @@ add_library(vulkan_client STATIC device.c pipelines.c targets.c)
 target_include_directories(vulkan_client PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(vulkan_client PUBLIC test_support vulkan_headers ${VULKAN_LOADER})
 
-foreach(shader empty.comp empty.rgen plain.frag textured.frag triangle.vert)
+foreach(shader empty.comp empty.rgen plain.frag specialized.comp textured.frag triangle.vert)
   add_custom_command(
     OUTPUT ${shader}.inc
     COMMAND ${GLSLANG_VALIDATOR} --quiet --target-env vulkan1.2 -x -o ${shader}.inc

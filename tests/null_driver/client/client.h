@@ -114,7 +114,7 @@ struct client_code {
     size_t bytes;
 };
 extern const struct client_code client_vertex_code, client_fragment_codes[2], client_compute_code,
-    client_raygen_code;
+    client_specialized_code, client_raygen_code;
 
 VkShaderModule client_module(struct client *client, struct client_code code);
 VkPipelineShaderStageCreateInfo client_stage(VkShaderStageFlagBits stage, VkShaderModule module,

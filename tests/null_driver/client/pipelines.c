@@ -12,6 +12,9 @@ static const uint32_t plain_words[] = {
 static const uint32_t compute_words[] = {
 #include "empty.comp.inc"
 };
+static const uint32_t specialized_words[] = {
+#include "specialized.comp.inc"
+};
 
 static const uint32_t raygen_words[] = {
 #include "empty.rgen.inc"
@@ -21,6 +24,7 @@ const struct client_code client_vertex_code = {vertex_words, sizeof vertex_words
 const struct client_code client_fragment_codes[] = {{textured_words, sizeof textured_words},
                                                     {plain_words, sizeof plain_words}};
 const struct client_code client_compute_code = {compute_words, sizeof compute_words};
+const struct client_code client_specialized_code = {specialized_words, sizeof specialized_words};
 const struct client_code client_raygen_code = {raygen_words, sizeof raygen_words};
 
 VkShaderModule client_module(struct client *client, struct client_code code)
