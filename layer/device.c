@@ -107,9 +107,18 @@ static VkResult create_below(struct layer_device *device, const struct layer_ins
         }
     }
 
-    layer_counters_request(counters, instance, gpu, &ours);
-    device->added_performance_query = counters->extensions != NULL;
-    VkResult result = create(gpu, &ours, allocator, handle);
+    VkDeviceCreateInfo counting = ours;
+    bool adds_counters = layer_counters_request(counters, instance, gpu, &counting);
+    VkDevice loaders_handle = *handle;
+    VkResult result = create(gpu, &counting, allocator, handle);
+    if (result != VK_SUCCESS && adds_counters) {
+        layer_counter_request_refuse(counters);
+        link->u.pLayerInfo = next->pNext;
+        *handle = loaders_handle;
+        result = create(gpu, &ours, allocator, handle);
+    } else {
+        device->added_performance_query = counters->extensions != NULL;
+    }
     layer_counter_request_finish(counters);
     free(names);
     if (result == VK_SUCCESS && calibration)

@@ -140,19 +140,30 @@ static const char *find_obstacle(enum layer_source source, const struct layer_in
     return offered.pipelineStatisticsQuery ? NULL : "the driver has no pipeline statistics";
 }
 
-void layer_counters_request(struct layer_counter_request *request,
+bool layer_counters_request(struct layer_counter_request *request,
                             const struct layer_instance *instance, VkPhysicalDevice gpu,
                             VkDeviceCreateInfo *info)
 {
+    bool adds = false;
     for (enum layer_source source = 0; source < LAYER_ISOLATION; source++) {
         if (!is_asked_for(source))
             continue;
         const char **problem = &request->problems[source];
         *problem = find_obstacle(source, instance, gpu, info);
-        if (!*problem && layer_counters_are_wanted())
-            *problem = source == LAYER_STATISTICS ? enable_statistics(request, info)
-                                                  : enable_performance(request, info);
+        if (*problem || !layer_counters_are_wanted())
+            continue;
+        *problem = source == LAYER_STATISTICS ? enable_statistics(request, info)
+                                              : enable_performance(request, info);
+        adds |= !*problem;
     }
+    return adds;
+}
+
+void layer_counter_request_refuse(struct layer_counter_request *request)
+{
+    for (size_t i = 0; i < CAP_COUNT(request->problems); i++)
+        if (!request->problems[i])
+            request->problems[i] = "the driver refused to create a device with these queries";
 }
 
 void layer_counter_request_finish(struct layer_counter_request *request)

@@ -46,10 +46,12 @@ struct layer_counter_request {
 /* Whether the settings ask for anything that needs commands of ours. */
 bool layer_counters_are_wanted(void);
 
-/* Changes `info`, a copy of the app's, which then points into `request`. */
-void layer_counters_request(struct layer_counter_request *request,
+/* Changes `info`, a copy of the app's, which then points into `request`. Returns whether it may
+ * have added anything. */
+bool layer_counters_request(struct layer_counter_request *request,
                             const struct layer_instance *instance, VkPhysicalDevice gpu,
                             VkDeviceCreateInfo *info);
+void layer_counter_request_refuse(struct layer_counter_request *request);
 void layer_counter_request_finish(struct layer_counter_request *request);
 
 /* Declares the sets, and sets `device->counters` if any is to be measured. `info` is the app's. */

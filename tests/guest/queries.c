@@ -115,6 +115,16 @@ GUEST_TEST(a_driver_without_the_queries_gets_a_message_for_each)
     guest_free(guest);
 }
 
+GUEST_TEST(a_device_that_is_refused_with_counters_is_created_without)
+{
+    struct guest *guest = guest_run(
+        one_pass, .warnings = 1,
+        .environment = STRINGS("TILEMETER_COUNTERS=ticks", "NULL_DRIVER_FAIL=" PERFORMANCE));
+    expect_set(guest, PERFORMANCE, "", "the driver refused to create a device with these queries");
+    assert_executions(guest_only_pass(guest), 1, 1);
+    guest_free(guest);
+}
+
 GUEST_TEST(a_list_names_the_counters_and_measures_none)
 {
     struct guest *guest = guest_run(one_pass, COUNTERS("list"));

@@ -65,7 +65,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL CreateDevice(VkPhysicalDevice gpu,
     uint64_t extensions = 0;
     for (uint32_t i = 0; i < info->enabledExtensionCount; i++) {
         uint64_t bit = null_extension_bit(info->ppEnabledExtensionNames[i]);
-        if (!bit)
+        if (!bit || null_fails(info->ppEnabledExtensionNames[i]))
             return VK_ERROR_EXTENSION_NOT_PRESENT;
         null_trace("extension %s", info->ppEnabledExtensionNames[i]);
         extensions |= bit;

@@ -18,7 +18,7 @@
  *   NULL_DRIVER_BITS=N            timestampValidBits (64)
  *   NULL_DRIVER_WRAP_MS=MS        the GPU clock passes zero this long after it is first read
  *   NULL_DRIVER_HANG_AFTER=N      the GPU finishes N submits and never another
- *   NULL_DRIVER_FAIL=FUNCTION     that function always runs out of memory
+ *   NULL_DRIVER_FAIL=NAME         that function runs out of memory, or that extension is refused
  *   NULL_DRIVER_SHARE_HANDLES=1   live objects with equal contents have the same handle
  *   NULL_DRIVER_THREADS=1         vkQueueSubmit leaves its work to a thread of the queue, which
  *                                 heeds a batch's first timeline wait and signal
