@@ -157,7 +157,8 @@ static int complain_of_gaps(const struct bench_report *report)
     }
     fflush(stdout);
     if (report->rows->len && !any_timed)
-        return complain("no shader could be timed");
+        return complain(
+            "no shader could be timed; 'tilemeter doctor' checks this machine's drivers");
     int status = 0;
     for (unsigned i = 0; i < report->settings.uniform_count; i++)
         if (!(used >> i & 1))

@@ -52,27 +52,21 @@ static char *name_of(const struct writer *writer, SpvId id)
                                (g_str_has_suffix(name, GLSL_RENAMED) ? strlen(GLSL_RENAMED) : 0));
 }
 
-static void append_scalar_name(GString *text, spvc_type type)
-{
-    unsigned bits = spvc_type_get_bit_width(type);
-    g_string_append(text, type_is_float(type) ? "float" : type_is_signed(type) ? "int" : "uint");
-    if (bits != 32)
-        g_string_append_printf(text, "%u_t", bits);
-}
-
 static void append_type_name(GString *text, spvc_type type)
 {
     unsigned bits = spvc_type_get_bit_width(type), rows = spvc_type_get_vector_size(type),
              columns = spvc_type_get_columns(type);
-    const char *kind = type_is_float(type) ? "f" : type_is_signed(type) ? "i" : "u";
-    if (rows == 1) {
-        append_scalar_name(text, type);
-        return;
-    }
-    if (bits != 32)
-        g_string_append_printf(text, "%s%u", kind, bits);
+    const char *scalar = type_is_float(type) ? "float" : type_is_signed(type) ? "int" : "uint";
+    if (type_is_float(type) && bits == 64)
+        g_string_append(text, rows == 1 ? "double" : "d");
+    else if (rows == 1)
+        g_string_append_printf(text, bits == 32 ? "%s" : "%s%u_t", scalar, bits);
+    else if (bits != 32)
+        g_string_append_printf(text, "%c%u", *scalar, bits);
     else if (!type_is_float(type))
-        g_string_append(text, kind);
+        g_string_append_c(text, *scalar);
+    if (rows == 1)
+        return;
     if (columns == 1)
         g_string_append_printf(text, "vec%u", rows);
     else if (columns == rows)

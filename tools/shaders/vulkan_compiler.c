@@ -8,21 +8,21 @@
 
 /* What drivers call the figures that we have a name for. */
 static const struct {
-    const char *theirs, *ours;
+    const char *ours, *theirs[5];
 } common_names[] = {
-    {"Instructions", FIGURE_INSTRUCTIONS}, {"Instruction Count", FIGURE_INSTRUCTIONS},
-    {"VGPRs", FIGURE_REGISTERS},           {"Register Count", FIGURE_REGISTERS},
-    {"Registers used", FIGURE_REGISTERS},  {"Number of GPRs", FIGURE_REGISTERS},
-    {"Spilled VGPRs", FIGURE_SPILLS},      {"Spill Count", FIGURE_SPILLS},
-    {"Subgroups per SIMD", FIGURE_WAVES},  {"Max Waves Per Core", FIGURE_WAVES},
-    {"Inverse Throughput", FIGURE_CYCLES}, {"Cycle Count", FIGURE_CYCLES},
+    {FIGURE_INSTRUCTIONS, {"Instruction Count"}},
+    {FIGURE_REGISTERS, {"VGPRs", "Register Count", "Registers used", "Number of GPRs"}},
+    {FIGURE_SPILLS, {"Spilled VGPRs", "Spill Count", "Spills to memory"}},
+    {FIGURE_WAVES, {"Subgroups per SIMD", "Max Waves Per Core", "Max warps/SM"}},
+    {FIGURE_CYCLES, {"Inverse Throughput", "Cycle Count", "Static cycle count"}},
 };
 
 static const char *figure_name(const char *theirs)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(common_names); i++)
-        if (g_ascii_strcasecmp(theirs, common_names[i].theirs) == 0)
-            return common_names[i].ours;
+        for (const char *const *name = common_names[i].theirs; *name; name++)
+            if (g_ascii_strcasecmp(theirs, *name) == 0)
+                return common_names[i].ours;
     return theirs;
 }
 
@@ -85,9 +85,9 @@ static void read_statistics(const struct pipeline *pipeline, uint32_t executable
     if (!GPU_TRY(pipeline->device, why, GetPipelineExecutableStatisticsKHR, &info, &count,
                  statistics))
         return;
-    /* A hash is no quantity, and would be compared as one. */
+    /* Hashes and addresses are no quantities, and would be compared as such. */
     for (uint32_t i = 0; i < count; i++)
-        if (!strcasestr(statistics[i].name, "hash"))
+        if (!strcasestr(statistics[i].name, "hash") && !strcasestr(statistics[i].name, "address"))
             figures_set(figures, figure_name(statistics[i].name), value_of(&statistics[i]));
     if (figures->count == 0)
         *why = g_strdup("the driver gives no statistics for it");
