@@ -91,6 +91,24 @@ static void app_run(struct app *app, const char *const *arguments, const char *r
     }
 }
 
+/* Runs `try --verify` on the capture of app_run(). `only` is for --only. */
+static json_t *app_verify(const struct app *app, const char *const *arguments, const char *only)
+{
+    struct command command = {.arguments = arguments,
+                              .environment = app->environment.items,
+                              .directory = app->scratch.chars,
+                              .time_limit_s = 240};
+    struct process process =
+        tool_try("capture", "trial", STRINGS("--verify", "--json", "--only", only), command);
+    assert_success(&process);
+    const struct process silent = {.out = (char[]){""}, .err = (char[]){""}};
+    assert_no_new_messages(&process, &silent, NULL);
+    json_t *trial = json_loads(process.out, 0, NULL);
+    assert_string(member(trial, "verification"), "verdict", "identical");
+    process_free(&process);
+    return trial;
+}
+
 static void app_finish(struct app *app)
 {
     expect_shader_statistics(text_format("%s/capture", app->scratch.chars).chars);
@@ -148,6 +166,34 @@ static void expect_no_waste(const struct app *app)
         assert_json_null(element(app->stream, "findings", 0), "bytes_per_frame");
 }
 
+/* The cube turns in front of a grey of 0.2, in a window of 500x500. */
+static void expect_frames_hashed(const struct app *app)
+{
+    json_t *trial = app_verify(app, STRINGS("vkcube", "--c", "3"), "dead-store");
+    assert_integer(member(trial, "verification"), "frames", 3);
+    json_decref(trial);
+
+    const char plan[] = "tilemeter-plan 1\nhash\nsave 0 1\nend\n";
+    struct text path = text_format("%s/plan", app->scratch.chars);
+    struct text directory = text_format("%s/saved", app->scratch.chars);
+    file_write(path.chars, plan, strlen(plan));
+    struct process process = tool_run(directory.chars, STRINGS("--trial", path.chars),
+                                      (struct command){.arguments = STRINGS("vkcube", "--c", "3"),
+                                                       .environment = app->environment.items});
+    json_t *report = tool_report(directory.chars, NULL);
+    size_t size;
+    char *pixels = file_read(text_format("%s/frames/%d.vulkan.raw", directory.chars,
+                                         (int)integer_of(only_stream(report), "pid"))
+                                 .chars,
+                             &size);
+    assert_int_equal(size, 500 * 500 * 4);
+    assert_memory_equal(pixels, "\x33\x33\x33", 3);
+    assert_memory_not_equal(pixels + (250 * 500 + 250) * 4, pixels, 3);
+    free(pixels);
+    json_decref(report);
+    process_free(&process);
+}
+
 static void vkcube(void **state)
 {
     (void)state;
@@ -168,6 +214,7 @@ static void vkcube(void **state)
     element_with(element(pass, "attachments", 0), "readers", "how", "present");
     assert_length(app.stream, "findings", 1);
     expect_rule(&app, "transient-attachment", 1, 0);
+    expect_frames_hashed(&app);
     app_finish(&app);
 }
 
@@ -285,10 +332,9 @@ static void godot_on_zink(void **state)
         (struct command){.arguments = STRINGS("cp", "-R", project.chars, app.scratch.chars)});
     assert_status(&copy, 0);
     process_free(&copy);
-    app_run(&app,
-            STRINGS("godot3-runner", "--path", "godot", "--audio-driver", "Dummy", "--video-driver",
-                    "GLES3"),
-            NULL);
+    const char *const *godot = STRINGS("godot3-runner", "--path", "godot", "--audio-driver",
+                                       "Dummy", "--video-driver", "GLES3", "--fixed-fps", "60");
+    app_run(&app, godot, NULL);
 
     assert_integer(app.stream, "frames", 10);
     struct tally every_frame = tally(&app, "kind", "render", 10);
@@ -312,6 +358,15 @@ static void godot_on_zink(void **state)
     expect_rule(&app, "unused-pass", 1, pixels * (8 + 4));
     expect_rule(&app, "dead-store", 0, 0);
     expect_rule(&app, "needless-load", 0, 0);
+
+    /* That of the depth samples stands first. Zink alone upsets validation. */
+    const json_t *finding = element_with(app.stream, "findings", "rule", "msaa-writeback");
+    strings_add(&app.environment, "VK_INSTANCE_LAYERS");
+    json_t *trial = app_verify(&app, godot, string_of(finding, "pass"));
+    assert_integer(member(trial, "verification"), "poisoned_fixes", 1);
+    assert_integer(element(trial, "fixes", 0), "bytes_per_frame", depth_samples);
+    assert_integer(element(trial, "fixes", 0), "executions", 10);
+    json_decref(trial);
     app_finish(&app);
 }
 
