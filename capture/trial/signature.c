@@ -4,20 +4,22 @@
 #include "capture/key.h"
 #include "capture/mix.h"
 
-/* The gaps count the transfers and dispatches in between. They come last, since uploads vary. */
+/* The area is left out where it can be, since it may change with every frame. The gaps count the
+ * transfers and dispatches between passes; they come last, since uploads vary. */
 static const struct {
     uint32_t passes;
-    bool gaps;
+    bool area, gaps;
 } contexts[CAP_CONTEXTS] = {
-    [CAP_CONTEXT_KEY + 1] = {1, false},
-    {2, false},
-    {4, false},
-    {8, false},
-    {16, false},
-    {CAP_HISTORY, false},
-    {1, true},
-    {4, true},
-    {CAP_HISTORY, true},
+    [CAP_CONTEXT_KEY + 1] = {.area = true},
+    {.passes = 1},
+    {.passes = 2},
+    {.passes = 4},
+    {.passes = 8},
+    {.passes = 16},
+    {.passes = CAP_HISTORY},
+    {1, true, true},
+    {4, true, true},
+    {CAP_HISTORY, true, true},
 };
 
 static uint64_t mix_pair(uint64_t hash, uint32_t high, uint32_t low)
@@ -34,18 +36,19 @@ static uint32_t nameless_key(const struct cap_target *target)
 struct cap_outline cap_trial_outline(enum cap_api api, const struct cap_target *target,
                                      uint32_t serial)
 {
-    uint64_t shape = mix_pair(0, api, nameless_key(target));
+    uint64_t shape = mix_pair(0, api, nameless_key(target)), area = 0;
     for (uint32_t i = 0; i < target->attachment_count; i++) {
         const struct cap_attachment *a = &target->attachments[i];
         shape = mix_pair(shape, a->level, a->base_layer);
         if (api != CAP_API_VULKAN)
             continue;
-        shape = mix_pair(shape, a->area.x, a->area.y);
-        shape = mix_pair(shape, a->area.width, a->area.height);
+        area = mix_pair(area, a->area.x, a->area.y);
+        area = mix_pair(area, a->area.width, a->area.height);
         shape = mix_pair(shape, a->view_mask,
                          a->load << 24 | a->store << 16 | a->stencil_load << 8 | a->stencil_store);
     }
-    return (struct cap_outline){shape, target->key, serial, target->operation == CAP_OP_RENDER};
+    return (struct cap_outline){shape, area, target->key, serial,
+                                target->operation == CAP_OP_RENDER};
 }
 
 uint64_t cap_trial_key_signature(struct cap_outline outline)
@@ -61,7 +64,8 @@ void cap_trial_sign(struct cap_history *history, struct cap_outline outline,
     signatures[CAP_CONTEXT_SEGMENT] = outline.shape;
     signatures[CAP_CONTEXT_KEY] = own;
     for (uint32_t context = CAP_CONTEXT_KEY + 1; context < CAP_CONTEXTS; context++) {
-        uint64_t hash = cap_hash_mix(own, context);
+        uint64_t hash =
+            cap_hash_mix(cap_hash_mix(own, context), contexts[context].area ? outline.area : 0);
         uint32_t gap_after = gap;
         for (uint32_t back = 1; back <= CAP_MIN(contexts[context].passes, history->count); back++) {
             uint32_t at = (history->count - back) % CAP_HISTORY;

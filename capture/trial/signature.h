@@ -6,8 +6,8 @@
 
 enum {
     CAP_CONTEXT_SEGMENT, /* the attachments alone, which all segments of a pass have in common */
-    CAP_CONTEXT_KEY,     /* with the key; each later one adds more of the passes recorded before */
-    CAP_CONTEXTS = 11,
+    CAP_CONTEXT_KEY,     /* with the key; each later one adds the area, or passes recorded before */
+    CAP_CONTEXTS = 12,
     CAP_HISTORY = 32,
 };
 
@@ -20,7 +20,8 @@ struct cap_history {
 
 /* What is known of a pass when it begins. */
 struct cap_outline {
-    uint64_t shape; /* of its attachments; in Vulkan with the area and the app's operations */
+    uint64_t shape; /* of its attachments; in Vulkan with the app's operations */
+    uint64_t area;  /* a hash; 0 in GL, which knows it only later */
     uint32_t key, serial;
     bool is_render;
 };

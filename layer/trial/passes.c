@@ -28,8 +28,8 @@ struct layer_trial_buffer *trial_begin_pass(struct layer_command_buffer *buffer)
 {
     const struct cap_pass *pass = cap_recording_open_pass(&buffer->recording);
     struct layer_trial_buffer *state = trial_buffer_of(buffer);
-    if (state)
-        state->fills.count = 0;
+    if (buffer->trial)
+        buffer->trial->fills.count = 0;
     if (!state || !pass || pass->operation != CAP_OP_RENDER || buffer->recording.failed)
         return NULL;
     /* All segments of a pass must have the same operations. */

@@ -182,7 +182,8 @@ static void poison(const struct beginning *b, struct layer_command_buffer *buffe
 static VkRenderPassBeginInfo fix_pass(VkCommandBuffer handle, const VkRenderPassBeginInfo *info)
 {
     struct layer_command_buffer *buffer = layer_command_buffer_of(handle);
-    struct layer_trial_buffer *state = trial_begin_pass(buffer);
+    bool is_known = LAYER_FIND(buffer->device, LAYER_FRAMEBUFFER, info->framebuffer);
+    struct layer_trial_buffer *state = is_known ? trial_begin_pass(buffer) : NULL;
     VkRenderPassBeginInfo fixed = *info;
     if (!state)
         return fixed;
