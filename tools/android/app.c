@@ -116,12 +116,15 @@ bool app_start(const struct app *app, const char *component, char *const *extras
 }
 
 /* Not `pidof`, as an activity can have a process of its own, named PACKAGE:SUFFIX. */
-bool app_is_running(const struct app *app, bool *running)
+bool app_is_running(const struct app *app, struct progress *progress, bool *running)
 {
-    g_autofree char *names = adb_ask(app->adb, "watch the app", g_strdup("ps -A -w -o NAME"));
-    if (!names)
-        return false;
-    g_auto(GStrv) words = g_strsplit_set(names, " :\r\n", -1);
+    g_auto(ProgramResult) names =
+        adb_run(app->adb, g_strdup("ps -A -w -o NAME"), (struct program){0});
+    if (names.failure) {
+        progress_clear(progress);
+        return adb_check(&names, "watch the app");
+    }
+    g_auto(GStrv) words = g_strsplit_set(names.out, " :\r\n", -1);
     *running = g_strv_contains((const char *const *)words, app->package);
     return true;
 }

@@ -1,6 +1,7 @@
 /* A debuggable app on a device. Whatever fails here does so after a complaint. */
 #pragma once
 #include "tools/android/adb.h"
+#include "tools/progress.h"
 
 /* Starts as all zeros. */
 struct app {
@@ -26,4 +27,5 @@ char *app_launcher(const struct app *app);
 /* `extras` are more arguments for `am start`, and may be NULL. */
 bool app_start(const struct app *app, const char *component, char *const *extras);
 
-bool app_is_running(const struct app *app, bool *running);
+/* Clears the bar before a complaint. */
+bool app_is_running(const struct app *app, struct progress *progress, bool *running);

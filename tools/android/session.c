@@ -177,8 +177,7 @@ static bool watch_app(const struct app *app, double seconds)
     while (connected && !ended && !interruption() && (seconds == 0 || elapsed < limit)) {
         if (elapsed >= next_look) {
             bool running = false;
-            progress_clear(&progress);
-            connected = app_is_running(app, &running);
+            connected = app_is_running(app, &progress, &running);
             ended = connected && !running && (seen || elapsed > TIME_TO_APPEAR_US);
             seen |= running;
             next_look = elapsed + (seen ? LOOK_EVERY_US : LOOK_EVERY_US / 10);
