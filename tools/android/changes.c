@@ -49,7 +49,7 @@ void changes_free(struct changes *changes)
 void changes_step(struct changes *changes, const char *doing, char *command, char *undo)
 {
     if (command) {
-        const struct step step = {.doing = g_strdup(doing), .command = command};
+        const struct step step = {.doing = g_strdup(doing), .command = g_steal_pointer(&command)};
         g_array_append_val(changes->steps, step);
     }
     if (undo) {

@@ -139,7 +139,8 @@ static bool add_counters(GString *config, const Pf__DataSource *source, const ch
                          uint64_t period_ns)
 {
     const Pf__GpuCounterDescriptor *offered = source->counters;
-    g_autofree bool *chosen = g_new0(bool, offered->n_specs);
+    g_autoptr(GArray) flags = g_array_new(FALSE, TRUE, sizeof(bool));
+    bool *chosen = (bool *)g_array_set_size(flags, (guint)offered->n_specs)->data;
     if (names && !choose_named(offered, names, chosen))
         return false;
     if (!names && !choose(offered, NULL, chosen))
