@@ -1,6 +1,8 @@
 /* Pipeline statistics for each pass. */
 #include "tests/vulkan/harness/statistics.h"
 
+#include <malloc.h>
+
 enum {
     IN_SECONDARIES = VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT,
     SUSPENDS = VK_RENDERING_SUSPENDING_BIT,
@@ -101,6 +103,8 @@ static void draw_multiview(struct gpu *gpu)
     record_subpasses(gpu, RENDER_PASS_1, 0x5);
     record_subpasses(gpu, RENDER_PASS_2, 0x5);
     record_pairs(plain_pass(gpu, RENDER_PASS_1, SIZE, SIZE), gpu->commands, 1);
+    /* Puts junk in the memory that the layer is about to get for its results. */
+    mallopt(M_PERTURB, 0x5a);
 }
 
 /* Lavapipe runs the whole pipeline for each view. */
