@@ -329,7 +329,7 @@ static bool record_copy(struct layer_readback *readback, struct layer_copy *copy
     copy->ring_end = readback->ring.taken;
     *flag_of(readback, copy) = 0;
     /* Lavapipe 22 writes nothing for the queries of any view but the first. */
-    memset(readback->ring.mapped + copy->offset + FLAG_BYTES + time_bytes(copy), 0,
+    memset(readback->ring.host.mapped + copy->offset + FLAG_BYTES + time_bytes(copy), 0,
            (size_t)(result_bytes - time_bytes(copy)));
 
     const struct layer_dispatch *vk = &readback->device->next;
