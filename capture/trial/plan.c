@@ -113,14 +113,16 @@ const char *cap_plan_read(struct cap_plan *plan, const char *path)
     }
     const char *problem = read_items(plan, file);
     fclose(file);
-    if (problem)
+    if (problem) {
         cap_plan_finish(plan);
+        return problem;
+    }
     if (plan->matches.count)
         qsort(plan->matches.items, plan->matches.count, sizeof(plan->matches.items[0]),
               compare_numbers);
     if (plan->unread.count)
         qsort(plan->unread.items, plan->unread.count, sizeof(uint64_t), compare_numbers);
-    return problem;
+    return NULL;
 }
 
 void cap_plan_finish(struct cap_plan *plan)

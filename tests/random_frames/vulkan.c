@@ -177,7 +177,7 @@ static struct known_pass *pass_of(const struct graph_step *step)
     }
 
     struct known_pass *pass = known;
-    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the padding is zeroed */
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): padding is zeroed */
     while (pass->pass && memcmp(&pass->info, &wanted.info, sizeof(wanted.info)) != 0)
         require(++pass < known + MAX_PASSES);
     if (!pass->pass) {
@@ -263,8 +263,7 @@ static void run_render(const struct graph_step *step)
                                  (segment + 1 < segments ? VK_RENDERING_SUSPENDING_BIT : 0);
         pass_begin(pass->pass, gpu->commands,
                    flags | (is_outside ? VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT : 0));
-        VkCommandBuffer commands =
-            is_outside ? SECONDARY(pass->pass, 0) : gpu->commands;
+        VkCommandBuffer commands = is_outside ? SECONDARY(pass->pass, 0) : gpu->commands;
         for (uint32_t i = 0; i < step->command_count; i++)
             if (segments == 1 || i == segment)
                 run_command(commands, step, pass, &step->commands[i]);

@@ -208,11 +208,11 @@ void draw_read_only(void)
         vkCmdClearDepthStencilImage(gpu->commands, image->handle, LAYOUT,
                                     &(VkClearDepthStencilValue){0.5F, 3}, 1, &range);
         record_read_only(&probe);
-        const uint8_t *bytes[LAYERS];
+        const uint8_t *bytes[LAYERS] = {0};
         for (uint32_t layer = 0; layer < LAYERS && strays; layer++)
             bytes[layer] = read_back(image, probe.aspect, layer);
         end_frame();
-        for (uint32_t layer = 0; layer < LAYERS && strays && frame == 0; layer++)
+        for (uint32_t layer = 0; layer < LAYERS && bytes[layer] && frame == 0; layer++)
             report_layer(&probe, bytes[layer], layer);
     }
 }

@@ -155,7 +155,7 @@ static void choose_signatures(const struct planner *planner, struct planned_fix 
         g_ptr_array_unref(next.share > best.share ? best.safe : next.safe);
         best = next.share > best.share ? next : best;
     }
-    if (best.share > 0.5)
+    if (best.share > 0.5 || !rival)
         take_choice(planner, planned, best.safe);
     else
         planned->obstacle = describe_rival(planner, planned, rival);
@@ -212,19 +212,19 @@ static GPtrArray *list_fixes(const struct capture *capture)
     return all;
 }
 
-static bool runs_on_vulkan(const struct stream *gl, const struct stream *vulkan)
+static bool runs_on_vulkan(const struct stream *stream)
 {
-    return gl->process.api != CAP_API_VULKAN && vulkan->process.api == CAP_API_VULKAN &&
-           gl->process.pid == vulkan->process.pid &&
-           (strstr(gl->device, "zink") || strstr(gl->device, "Vulkan"));
+    return stream->process.api != CAP_API_VULKAN &&
+           (strstr(stream->device, "zink") || strstr(stream->device, "Vulkan"));
 }
 
 /* Over Zink or ANGLE, both streams show the same work. */
-static void leave_vulkan_to_gl(const GPtrArray *fixes, const struct stream *gl)
+static void leave_vulkan_to_gl(const GPtrArray *fixes, uint32_t pid)
 {
     for (guint i = 0; i < fixes->len; i++) {
         struct planned_fix *planned = fixes->pdata[i];
-        if (!planned->obstacle && runs_on_vulkan(gl, planned->stream))
+        if (!planned->obstacle && planned->stream->process.api == CAP_API_VULKAN &&
+            planned->stream->process.pid == pid)
             planned->obstacle = g_strdup("the GL driver makes this pass, and the GL fixes change "
                                          "what it makes: try it with --only");
     }
@@ -238,11 +238,11 @@ static GHashTable *index_new(void)
 static void match_fixes(struct trial_plan *plan, struct capture *capture, char *const *only)
 {
     struct planner planner = {.wanted = index_new(), .possible = index_new()};
-    const struct stream *handled = NULL;
     for (guint i = 0; i < plan->fixes->len; i++) {
         const struct planned_fix *planned = plan->fixes->pdata[i];
-        if (!planned->obstacle && is_selected(only, planned->finding) && planned->stream != handled)
-            leave_vulkan_to_gl(plan->fixes, handled = planned->stream);
+        if (!planned->obstacle && is_selected(only, planned->finding) &&
+            runs_on_vulkan(planned->stream))
+            leave_vulkan_to_gl(plan->fixes, planned->stream->process.pid);
     }
     for (guint i = 0; i < plan->fixes->len; i++) {
         struct planned_fix *planned = plan->fixes->pdata[i];
