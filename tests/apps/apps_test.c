@@ -318,6 +318,7 @@ static void qt_quick(void **state)
     assert_integer(layer, "resolve_bytes", 640 * 360 * 4);
     expect_no_waste(&app);
     expect_rule(&app, "transient-attachment", 1, 0); /* the samples; depth already is */
+    expect_shader_times(text_format("%s/capture", app.scratch.chars).chars);
     app_finish(&app);
 }
 

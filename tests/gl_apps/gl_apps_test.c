@@ -24,6 +24,7 @@ struct app {
     const char *project;      /* a folder that it needs a copy of, to write its logs into */
     bool cannot_show_picture; /* its frames depend on the time */
     bool needs_frame_hashes;  /* from the fake driver, as it cannot print its own */
+    bool is_benchmarked;      /* only one with few shaders, to keep the suite short */
     int fixes;                /* that `tilemeter try` applies */
     void (*check)(const char *directory, const json_t *stream);
     struct zink_differences zink;
@@ -118,6 +119,8 @@ static void on_llvmpipe(void **state)
         check_capture(app, capture_directory(info).chars);
         if (info.launch == BY_TOOL)
             expect_shader_statistics(capture_directory(info).chars);
+        if (info.launch == BY_TOOL && app->is_benchmarked)
+            expect_shader_times(capture_directory(info).chars);
     }
     if (app->fixes)
         check_findings_by_trial(app, info, alone.chars);
@@ -241,6 +244,7 @@ static struct app mpv = {
             "--profile=gpu-hq", "--deband-grain=0", "--deband-threshold=0",
             "av://lavfi:testsrc2=s=320x180,format=yuv420p"),
     STRINGS("MALLOC_PERTURB_=255"),
+    .is_benchmarked = true,
     .needs_frame_hashes = true,
     .check = check_mpv,
 };

@@ -221,7 +221,7 @@ struct usage_map *usage_map_of(const struct spirv_module *module)
     const uint32_t *code = (uint32_t *)module->words->data;
     struct usage_map *map = g_new(struct usage_map, 1);
     map->marks = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    g_autofree struct node *nodes = g_new0(struct node, code[BOUND_WORD]);
+    struct node *nodes = g_new0(struct node, code[BOUND_WORD]);
     struct tracer tracer = {module, map, nodes, code[BOUND_WORD]};
 
     /* Opening the module has checked each instruction's length. */
@@ -240,6 +240,7 @@ struct usage_map *usage_map_of(const struct spirv_module *module)
         else if (has_result && !has_type)
             node_of(&tracer, words[1])->definition = words;
     }
+    g_free(nodes);
     return map;
 }
 

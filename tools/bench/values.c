@@ -156,7 +156,7 @@ static void fill_leaf(void *context, const struct leaf *leaf)
     unsigned rows = spvc_type_get_vector_size(leaf->type),
              count = MIN(rows * spvc_type_get_columns(leaf->type), 16),
              bytes = CLAMP(spvc_type_get_bit_width(leaf->type) / 8, 1, 8);
-    double values[2][16];
+    double values[2][16] = {0};
     values_of(block->run, leaf, false, values[false]);
     values_of(block->run, leaf, true, values[true]);
     for (unsigned i = 0; i < count; i++) {

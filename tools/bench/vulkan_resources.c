@@ -196,7 +196,7 @@ static void make_sets(struct vulkan_resources *resources)
 {
     const struct pipeline *pipeline = resources->pipeline;
     guint count = pipeline->bindings->len;
-    g_autofree VkDescriptorPoolSize *sizes = g_new(VkDescriptorPoolSize, count);
+    VkDescriptorPoolSize *sizes = g_new(VkDescriptorPoolSize, count);
     for (guint i = 0; i < count; i++) {
         const VkDescriptorSetLayoutBinding *layout =
             &g_array_index(pipeline->bindings, struct pipeline_binding, i).layout;
@@ -218,6 +218,7 @@ static void make_sets(struct vulkan_resources *resources)
         WORK_TRY(resources->work, AllocateDescriptorSets, &sets, resources->sets))
         for (guint i = 0; i < count; i++)
             fill_binding(resources, i);
+    g_free(sizes);
 }
 
 void vulkan_resources_make(struct vulkan_resources *resources)

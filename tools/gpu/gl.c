@@ -95,8 +95,7 @@ struct gpu_gl *gpu_gl_open(enum gpu_gl_api api, const char *renderer, char **why
 {
     /* Never closed: drivers leave threads and exit handlers behind. */
     void *library = dlopen("libEGL.so.1", RTLD_NOW);
-    g_autofree struct gpu_gl *gl = g_new0(struct gpu_gl, 1);
-    gl->api = api;
+    struct gpu_gl *gl = &(struct gpu_gl){.api = api};
     if (library)
         *(void **)&gl->GetProcAddress = dlsym(library, "eglGetProcAddress");
     if (!gl->GetProcAddress || !gl->GetProcAddress("eglInitialize")) {
@@ -111,7 +110,7 @@ struct gpu_gl *gpu_gl_open(enum gpu_gl_api api, const char *renderer, char **why
         gl->display = displays[i];
         if (gl->display && make_context(gl)) {
             if (!renderer || strcasestr(gl->renderer, renderer))
-                return g_steal_pointer(&gl);
+                return memcpy(g_new(struct gpu_gl, 1), gl, sizeof *gl);
             if (!strstr(others->str, gl->renderer))
                 g_string_append_printf(others, "%s%s", others->len ? ", " : "", gl->renderer);
         }

@@ -4,40 +4,40 @@
 #define FEATURES(tag, name) VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##tag, sizeof(VkPhysicalDevice##name)
 
 static const struct capability {
+    const char *extension; /* NULL if it is part of the version */
     uint32_t version;      /* that it needs */
-    const char *extension; /* NULL if it is part of that version */
     VkStructureType type;  /* of its features; 0 if it has none */
     size_t size;
 } capabilities[] = {
-    {VK_API_VERSION_1_2, NULL, FEATURES(VULKAN_1_1_FEATURES, Vulkan11Features)},
-    {VK_API_VERSION_1_2, NULL, FEATURES(VULKAN_1_2_FEATURES, Vulkan12Features)},
-    {VK_API_VERSION_1_3, NULL, FEATURES(VULKAN_1_3_FEATURES, Vulkan13Features)},
-    {0, "VK_KHR_pipeline_executable_properties",
+    {NULL, VK_API_VERSION_1_2, FEATURES(VULKAN_1_1_FEATURES, Vulkan11Features)},
+    {NULL, VK_API_VERSION_1_2, FEATURES(VULKAN_1_2_FEATURES, Vulkan12Features)},
+    {NULL, VK_API_VERSION_1_3, FEATURES(VULKAN_1_3_FEATURES, Vulkan13Features)},
+    {"VK_KHR_pipeline_executable_properties", 0,
      FEATURES(PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR,
               PipelineExecutablePropertiesFeaturesKHR)},
-    {0, "VK_KHR_shader_clock", FEATURES(SHADER_CLOCK_FEATURES_KHR, ShaderClockFeaturesKHR)},
-    {0, "VK_KHR_fragment_shader_barycentric",
+    {"VK_KHR_shader_clock", 0, FEATURES(SHADER_CLOCK_FEATURES_KHR, ShaderClockFeaturesKHR)},
+    {"VK_KHR_fragment_shader_barycentric", 0,
      FEATURES(FRAGMENT_SHADER_BARYCENTRIC_FEATURES_KHR, FragmentShaderBarycentricFeaturesKHR)},
-    {0, "VK_EXT_fragment_shader_interlock",
+    {"VK_EXT_fragment_shader_interlock", 0,
      FEATURES(FRAGMENT_SHADER_INTERLOCK_FEATURES_EXT, FragmentShaderInterlockFeaturesEXT)},
-    {0, "VK_EXT_shader_atomic_float",
+    {"VK_EXT_shader_atomic_float", 0,
      FEATURES(SHADER_ATOMIC_FLOAT_FEATURES_EXT, ShaderAtomicFloatFeaturesEXT)},
-    {0, "VK_EXT_shader_image_atomic_int64",
+    {"VK_EXT_shader_image_atomic_int64", 0,
      FEATURES(SHADER_IMAGE_ATOMIC_INT64_FEATURES_EXT, ShaderImageAtomicInt64FeaturesEXT)},
-    {0, "VK_EXT_transform_feedback",
+    {"VK_EXT_transform_feedback", 0,
      FEATURES(TRANSFORM_FEEDBACK_FEATURES_EXT, TransformFeedbackFeaturesEXT)},
-    {0, "VK_EXT_shader_stencil_export", 0, 0},
-    {0, "VK_EXT_shader_subgroup_ballot", 0, 0},
-    {0, "VK_EXT_shader_subgroup_vote", 0, 0},
-    {0, "VK_EXT_post_depth_coverage", 0, 0},
-    {0, "VK_KHR_shader_non_semantic_info", 0, 0},
-    {VK_API_VERSION_1_2, "VK_EXT_mesh_shader",
+    {"VK_EXT_shader_stencil_export", 0, 0, 0},
+    {"VK_EXT_shader_subgroup_ballot", 0, 0, 0},
+    {"VK_EXT_shader_subgroup_vote", 0, 0, 0},
+    {"VK_EXT_post_depth_coverage", 0, 0, 0},
+    {"VK_KHR_shader_non_semantic_info", 0, 0, 0},
+    {"VK_EXT_mesh_shader", VK_API_VERSION_1_2,
      FEATURES(MESH_SHADER_FEATURES_EXT, MeshShaderFeaturesEXT)},
-    {VK_API_VERSION_1_2, "VK_KHR_deferred_host_operations", 0, 0},
-    {VK_API_VERSION_1_2, "VK_KHR_acceleration_structure",
+    {"VK_KHR_deferred_host_operations", VK_API_VERSION_1_2, 0, 0},
+    {"VK_KHR_acceleration_structure", VK_API_VERSION_1_2,
      FEATURES(ACCELERATION_STRUCTURE_FEATURES_KHR, AccelerationStructureFeaturesKHR)},
-    {VK_API_VERSION_1_2, "VK_KHR_ray_query", FEATURES(RAY_QUERY_FEATURES_KHR, RayQueryFeaturesKHR)},
-    {VK_API_VERSION_1_2, "VK_KHR_ray_tracing_pipeline",
+    {"VK_KHR_ray_query", VK_API_VERSION_1_2, FEATURES(RAY_QUERY_FEATURES_KHR, RayQueryFeaturesKHR)},
+    {"VK_KHR_ray_tracing_pipeline", VK_API_VERSION_1_2,
      FEATURES(RAY_TRACING_PIPELINE_FEATURES_KHR, RayTracingPipelineFeaturesKHR)},
 };
 
