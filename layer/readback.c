@@ -72,10 +72,14 @@ static void read_times(struct layer_readback *readback, const struct layer_copy 
     cap_stream_times(stream, copy->first_execution, readback->times.items, copy->measured.count);
 }
 
-/* The counters follow the times. */
 static uint64_t time_bytes(const struct layer_copy *copy)
 {
     return copy->results * (uint64_t)sizeof(struct cap_ticks);
+}
+
+static uint64_t *counters_of(const struct layer_readback *readback, const struct layer_copy *copy)
+{
+    return (uint64_t *)(readback->ring.host.mapped + copy->offset + FLAG_BYTES + time_bytes(copy));
 }
 
 /* With the lock held, on any thread. */
@@ -87,10 +91,7 @@ static void read_arrivals(struct layer_readback *readback)
         if (copy->first_execution != CAP_UNKNOWN && copy->results)
             read_times(readback, copy);
         if (copy->is_surveyed)
-            layer_survey_read(copy->survey,
-                              (const uint64_t *)(readback->ring.host.mapped + copy->offset +
-                                                 FLAG_BYTES + time_bytes(copy)),
-                              copy->first_execution);
+            layer_survey_read(copy->survey, counters_of(readback, copy), copy->first_execution);
     }
 }
 
@@ -329,8 +330,7 @@ static bool record_copy(struct layer_readback *readback, struct layer_copy *copy
     copy->ring_end = readback->ring.taken;
     *flag_of(readback, copy) = 0;
     /* Lavapipe 22 writes nothing for the queries of any view but the first. */
-    memset(readback->ring.host.mapped + copy->offset + FLAG_BYTES + time_bytes(copy), 0,
-           (size_t)(result_bytes - time_bytes(copy)));
+    memset(counters_of(readback, copy), 0, (size_t)(result_bytes - time_bytes(copy)));
 
     const struct layer_dispatch *vk = &readback->device->next;
     if (!begin_commands(readback, copy->commands))
