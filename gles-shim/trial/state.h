@@ -59,7 +59,7 @@ struct shim_trial {
 };
 
 /* With the context current. */
-void shim_trial_load(struct shim_trial_calls *calls, const struct shim_driver *driver);
+void shim_trial_load(struct shim_trial_calls *gl, const struct shim_driver *driver);
 
 /* Around our calls: the app gets no error and no debug message from them. The second is false if
  * the driver rejected one. */

@@ -1,6 +1,7 @@
 #include "tests/random_frames/frame_graph.h"
 
 #include "capture/mix.h"
+#include "tests/support/test.h"
 
 #include <stdio.h>
 
@@ -12,6 +13,7 @@ struct maker {
 
 static uint32_t below(struct maker *maker, uint32_t limit)
 {
+    require(limit > 0);
     return (uint32_t)(cap_hash_mix(cap_hash_mix(maker->seed, ++maker->rolls), 0) >> 32) % limit;
 }
 

@@ -3,6 +3,8 @@
 #include "tests/gles/harness/driver.h"
 #include "tests/random_frames/property.h"
 
+/* NOLINTBEGIN(bugprone-narrowing-conversions): GL's sizes are signed, and a graph's are small. */
+
 enum graph_whim {
     NEVER_SWAPS = 1,
     REATTACHES = 2, /* one framebuffer serves every pass */
@@ -336,6 +338,8 @@ static void draw_graph(const struct frame_graph *given)
     }
     gl_close(gl);
 }
+
+/* NOLINTEND(bugprone-narrowing-conversions) */
 
 static void select_llvmpipe(const char *home, struct strings *environment)
 {
