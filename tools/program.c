@@ -1,5 +1,7 @@
 #include "tools/program.h"
 
+#include "tools/worker.h"
+
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
@@ -64,13 +66,10 @@ static void await(const struct program *program, pid_t child, int out,
         }
         g_usleep(pause);
     }
-    if (WIFSIGNALED(status)) {
-        result->failure = g_strdup_printf("crashed (%s)", strsignal(WTERMSIG(status)));
-        return;
-    }
-    result->status = WEXITSTATUS(status);
+    if (WIFEXITED(status))
+        result->status = WEXITSTATUS(status);
     if (result->status)
-        result->failure = g_strdup_printf("exited with status %d", result->status);
+        result->failure = describe_wait_status(status);
 }
 
 struct program_result program_run(const struct program *program)

@@ -1,6 +1,7 @@
+pkg_check_modules(STAND_IN REQUIRED IMPORTED_TARGET glib-2.0 jansson)
 set(stand_in_dir ${CMAKE_CURRENT_BINARY_DIR}/stand_in)
 add_executable(malioc_stand_in malioc_stand_in.c)
-target_link_libraries(malioc_stand_in PRIVATE tool_parts)
+target_link_libraries(malioc_stand_in PRIVATE PkgConfig::STAND_IN)
 set_target_properties(malioc_stand_in PROPERTIES
                       OUTPUT_NAME malioc RUNTIME_OUTPUT_DIRECTORY ${stand_in_dir})
 
