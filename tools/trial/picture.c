@@ -62,7 +62,7 @@ bool picture_write_png(const char *path, const struct output_log *output, const 
 {
     const struct layout *layout = layout_of(output);
     size_t count = (size_t)output->width * output->height;
-    g_autofree uint8_t *rgb = layout ? g_malloc_n(count, 3) : NULL;
+    uint8_t *rgb = layout ? g_malloc_n(count, 3) : NULL;
     for (size_t i = 0; layout && i < 3 * count; i++)
         rgb[i] = channel_of(layout, pixels + i / 3 * layout->bytes, (int)(i % 3));
 
@@ -71,6 +71,7 @@ bool picture_write_png(const char *path, const struct output_log *output, const 
                        .height = output->height,
                        .format = layout ? PNG_FORMAT_RGB : PNG_FORMAT_GRAY};
     bool written = png_image_write_to_file(&image, path, 0, layout ? rgb : pixels, 0, NULL);
+    g_free(rgb);
     if (!written)
         complain("cannot write %s: %s", path, image.message);
     return written;
