@@ -65,24 +65,25 @@ static enum cap_unit unit_of(VkPerformanceCounterUnitKHR unit)
     }
 }
 
-static void list_family(struct offer *offer, uint32_t index)
+static bool list_family(struct offer *offer, uint32_t index)
 {
     PFN_vkEnumeratePhysicalDeviceQueueFamilyPerformanceQueryCountersKHR list = LAYER_INSTANCE_PROC(
         offer->instance, EnumeratePhysicalDeviceQueueFamilyPerformanceQueryCountersKHR);
     struct family_offer *family = &offer->families[index];
     uint32_t count = 0;
     if (!list || list(offer->gpu, index, &count, NULL, NULL) != VK_SUCCESS || count == 0)
-        return;
+        return false;
     family->counters = calloc(count, sizeof(*family->counters));
     family->descriptions = calloc(count, sizeof(*family->descriptions));
     if (!family->counters || !family->descriptions)
-        return;
+        return false;
     for (uint32_t i = 0; i < count; i++) {
         family->counters[i].sType = VK_STRUCTURE_TYPE_PERFORMANCE_COUNTER_KHR;
         family->descriptions[i].sType = VK_STRUCTURE_TYPE_PERFORMANCE_COUNTER_DESCRIPTION_KHR;
     }
     if (list(offer->gpu, index, &count, family->counters, family->descriptions) >= VK_SUCCESS)
         family->count = count;
+    return family->count > 0;
 }
 
 /* Such a query must be its command buffer's first and last command. */
@@ -221,10 +222,9 @@ uint32_t layer_performance_open(struct layer_performance *performance, struct la
     offer->instance = instance;
     offer->gpu = gpu;
     for (uint32_t f = 0; f < LAYER_MAX_FAMILIES; f++)
-        if (device->families[f].runs_queries && (lists || device->families[f].app_queues)) {
-            list_family(offer, f);
+        if (device->families[f].runs_queries && (lists || device->families[f].app_queues) &&
+            list_family(offer, f))
             merge_family(offer, &offer->families[f], lists);
-        }
 
     struct cap_counter measured[CAP_MAX_COUNTERS];
     if (!lists)
