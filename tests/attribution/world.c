@@ -64,7 +64,7 @@ static void add_results(const struct world *world, struct cap_encoder *encoder, 
         if (run->actor->length_ns && !world->hides_times)
             cap_encode_times(encoder, i,
                              &(struct cap_time){(uint64_t)run->start_ns, (uint64_t)run->end_ns}, 1);
-        if (run->actor->given || run->actor->why)
+        if (world->set && (run->actor->given || run->actor->why))
             cap_encode_pass_counters(encoder, i,
                                      (struct cap_values){1,
                                                          run->actor->given ? world->set->count : 0,

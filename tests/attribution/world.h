@@ -17,10 +17,10 @@ struct actor {
     int64_t jitter_ns;           /* up to this much is added to its length */
     uint32_t queue, size, samples, draws;
     bool has_depth, is_indirect;
-    double rate;         /* what it adds to the signal in each nanosecond */
-    double amount;       /* or in each execution */
-    const double *given; /* its values for the world's set; or NULL */
-    enum cap_uncounted why;
+    enum cap_uncounted why; /* it has no values */
+    double rate;            /* what it adds to the signal in each nanosecond */
+    double amount;          /* or in each execution */
+    const double *given;    /* its values for the world's set; or NULL */
 };
 
 struct run {

@@ -1,6 +1,6 @@
 #include "tools/counters/models.h"
 
-#include <math.h>
+#include "tools/progress.h"
 
 /* One stage of one pass. */
 struct column {
@@ -119,8 +119,12 @@ void models_fit(struct models *models, const struct capture *capture, const GArr
                 fit_add(fits[model], (const struct fit_term *)models->terms[model]->data,
                         overlap->count + 1, values, length);
     }
-    for (guint c = 0; c < counters->len; c++)
+    struct progress progress = progress_start("Fitting rates", counters->len);
+    for (guint c = 0; c < counters->len; c++) {
+        progress_update(&progress, c);
         choose_model(fits, c, counter[c].kind, &models->fitted[c]);
+    }
+    progress_clear(&progress);
     for (enum model model = 0; model < MODELS; model++)
         fit_free(fits[model]);
 }

@@ -71,8 +71,8 @@ static void rewind_recorded(struct samples *samples)
     struct recorded *recorded = (struct recorded *)samples;
     char problem[CAP_PROBLEM_SIZE];
     memset(recorded->covered_until, 0, sizeof(recorded->covered_until));
-    for (struct source *each = recorded->sources; each < recorded->sources + recorded->count;
-         each++) {
+    for (guint i = 0; i < recorded->count; i++) {
+        struct source *each = &recorded->sources[i];
         g_clear_pointer(&each->reader, cap_reader_close);
         g_array_set_size(each->sets, 0);
         each->reader = cap_reader_open(each->stream->path, problem);
@@ -136,16 +136,18 @@ struct samples *recorded_samples(const struct capture *capture)
 {
     struct recorded *recorded = g_new0(struct recorded, 1);
     recorded->counters = g_array_new(FALSE, FALSE, sizeof(struct counter));
-    recorded->sources = g_new0(struct source, capture->streams->len);
+    recorded->sources = g_new(struct source, capture->streams->len);
     struct samples *samples = &recorded->samples;
     *samples = (struct samples){recorded->counters, INT64_MAX,     0,
                                 rewind_recorded,    next_recorded, free_recorded};
+    guint count = 0;
     for (guint i = 0; i < capture->streams->len; i++)
         if (((const struct stream *)capture->streams->pdata[i])->has_samples)
-            recorded->sources[recorded->count++] =
+            recorded->sources[count++] =
                 (struct source){.recorded = recorded,
                                 .stream = capture->streams->pdata[i],
                                 .sets = g_array_new(FALSE, FALSE, sizeof(struct set))};
+    recorded->count = count;
 
     rewind_recorded(samples);
     for (struct sample sample; next_recorded(samples, &sample);) {

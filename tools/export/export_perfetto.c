@@ -198,7 +198,7 @@ static void write_samples(void *context, struct samples *samples, const struct i
     g_autofree char *title =
         g_strconcat("GPU counters", import ? " of " : NULL, import ? import->source : NULL, NULL);
     uint64_t group = trace_track(tracks->writer, 0, title);
-    g_autofree struct gauge *gauges = g_new0(struct gauge, counters->len);
+    struct gauge *gauges = g_new0(struct gauge, counters->len);
     for (guint c = 0; c < counters->len; c++) {
         const struct counter *counter = &g_array_index(counters, struct counter, c);
         gauges[c].track = trace_counter_track(tracks->writer, group, counter->name, counter->unit);
@@ -214,6 +214,7 @@ static void write_samples(void *context, struct samples *samples, const struct i
     }
     for (guint c = 0; c < counters->len; c++)
         gauge_end(tracks->writer, &gauges[c]);
+    g_free(gauges);
 }
 
 void export_perfetto(const struct capture *capture, struct frame_range frames, FILE *out)

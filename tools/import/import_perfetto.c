@@ -201,10 +201,11 @@ static bool survey_packet(struct trace *trace, const Pf__Packet *packet)
 {
     if (packet->clock_snapshot) {
         size_t count = packet->clock_snapshot->n_readings;
-        g_autofree struct clock_reading *readings = g_new(struct clock_reading, count);
+        struct clock_reading *readings = g_new(struct clock_reading, count);
         for (size_t i = 0; i < count; i++)
             readings[i] = sequence_reading(trace->sequence, packet->clock_snapshot->readings[i]);
         trace_clocks_add_snapshot(trace->clocks, readings, count);
+        g_free(readings);
     }
     if (packet->stage_event && packet->stage_event->duration) {
         trace->stage_events++;

@@ -31,7 +31,7 @@ static char *split_unit(const char *name, double *unit_ns)
 {
     char *words = g_strchomp(name_words(name)), *last = strrchr(words, ' ');
     *unit_ns = last ? time_unit_ns(last + 1) : 0;
-    if (*unit_ns > 0)
+    if (last && *unit_ns > 0)
         *last = '\0';
     return words;
 }

@@ -8,7 +8,7 @@ struct shares_csv *shares_csv_new(const struct capture *capture);
 void shares_csv_finish(struct shares_csv *csv, bool succeeded);
 
 /* A sharing_function, whose context is the struct shares_csv. */
-void shares_csv_sample(void *csv, const struct sharing *sharing);
+void shares_csv_sample(void *context, const struct sharing *sharing);
 
 /* The values that were measured for single executions, each of which has the whole share. */
 void shares_csv_executions(struct shares_csv *csv);
