@@ -91,7 +91,7 @@ static void collect(struct pool *pool, struct slot *slot)
 
 static void wait_for_replies(struct pool *pool, struct slot *slots, size_t count)
 {
-    g_autofree struct pollfd *channels = g_new0(struct pollfd, count);
+    struct pollfd *channels = g_new0(struct pollfd, count);
     for (size_t i = 0; i < count; i++)
         channels[i] = (struct pollfd){slots[i].busy ? slots[i].worker.channel : -1, POLLIN, 0};
     int64_t before = g_get_monotonic_time();
@@ -106,9 +106,10 @@ static void wait_for_replies(struct pool *pool, struct slot *slots, size_t count
             fail(pool, &slots[i], g_strdup_printf("took more than %u s", pool->jobs->seconds));
         }
     }
+    g_free(channels);
 }
 
-/* Not g_get_num_processors(), which before GLib 2.80 ignores a container's or taskset's limit. */
+/* Not g_get_num_processors(), which in older GLib ignores the limit that taskset sets. */
 static unsigned usable_cores(void)
 {
     cpu_set_t cores;
@@ -120,7 +121,7 @@ void pool_run(const struct pool_jobs *jobs)
 {
     struct pool pool = {.jobs = jobs};
     size_t count = MIN(jobs->count, jobs->processes ? jobs->processes : usable_cores());
-    g_autofree struct slot *slots = g_new0(struct slot, count);
+    struct slot *slots = g_new0(struct slot, count);
     for (size_t i = 0; i < count; i++) {
         slots[i].output = memfd_create("job output", MFD_CLOEXEC);
         fcntl(slots[i].output, F_SETFL, O_APPEND);
@@ -142,4 +143,5 @@ void pool_run(const struct pool_jobs *jobs)
             worker_stop(&slots[i].worker);
         close(slots[i].output);
     }
+    g_free(slots);
 }

@@ -78,6 +78,7 @@ bool worker_start(struct worker *worker, bool (*serve)(int channel, void *contex
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return false;
     fflush(stdout);
+    signal(SIGCHLD, SIG_DFL); /* if it is ignored, there is no status to wait for */
     pid_t parent = getpid(), pid = fork();
     if (pid == 0) {
         follow_parent(parent);

@@ -27,7 +27,7 @@ static void run(void *context, size_t job, GByteArray *reply)
         raise(SIGUSR1);
     if (what == 'e')
         _exit(3);
-    while (what == 'h')
+    if (what == 'h')
         pause();
     poisoned = what == 'p';
     struct text text = text_format("%d", ++jobs_here);

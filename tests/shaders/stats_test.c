@@ -177,6 +177,34 @@ static void statistics_give_reports_two_findings(void **state)
     scratch_remove(directory.chars);
 }
 
+static void a_drivers_spills_count_until_malioc_has_run(void **state)
+{
+    (void)state;
+    struct text directory = game_capture(
+        (struct game){MATERIALS({.fragment = FRAGMENT(""), .pass = "scene"}), .api = CAP_API_GLES});
+    json_decref(TILEMETER_JSON(0, "shaders", "stats", directory.chars));
+    json_t *kept = json_pack("{si ss ss s[{ss ss s{si}}]}", "version", 1, "compiler", "vulkan",
+                             "target", "Paper GPU", "shaders", "hash", hash_of(FRAGMENT("")).chars,
+                             "stage", "frag", "statistics", "spills", 3);
+    assert_int_equal(
+        json_dump_file(kept, text_format("%s/statistics/run.vulkan.json", directory.chars).chars,
+                       0),
+        0);
+    json_decref(kept);
+    json_t *report = tool_report(directory.chars, NULL);
+    expect_rule_in(only_stream(report), "register-spills", "");
+    json_decref(report);
+
+    assert_int_equal(remove(text_format("%s/statistics/run.malioc.json", directory.chars).chars),
+                     0);
+    report = tool_report(directory.chars, NULL);
+    assert_contains(
+        string_of(finding_in(only_stream(report), "register-spills", "scene"), "message"),
+        "spills 3 of them to memory for each thread (Paper GPU)");
+    json_decref(report);
+    scratch_remove(directory.chars);
+}
+
 int main(void)
 {
     use_malioc_stand_in();
@@ -188,6 +216,7 @@ int main(void)
         cmocka_unit_test(the_core_is_the_users_or_else_the_captured_one),
         cmocka_unit_test(without_a_compiler_it_says_how_to_get_one),
         cmocka_unit_test(statistics_give_reports_two_findings),
+        cmocka_unit_test(a_drivers_spills_count_until_malioc_has_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

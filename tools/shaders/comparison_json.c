@@ -66,7 +66,7 @@ static void note_changes(const struct comparison *comparison, json_t **by_pair, 
 
 static json_t *changed_json(const struct comparison *comparison)
 {
-    g_autofree json_t **by_pair = g_new0(json_t *, comparison->pairing.pairs->len);
+    json_t **by_pair = g_new0(json_t *, comparison->pairing.pairs->len);
     for (guint i = 0; i < comparison->measurements->len; i++) {
         const struct measurement *each =
             &g_array_index(comparison->measurements, struct measurement, i);
@@ -78,6 +78,7 @@ static json_t *changed_json(const struct comparison *comparison)
     for (guint i = 0; i < comparison->pairing.pairs->len; i++)
         if (by_pair[i])
             json_array_append_new(changed, by_pair[i]);
+    g_free(by_pair);
     return changed;
 }
 

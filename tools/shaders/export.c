@@ -76,7 +76,7 @@ static GString *shader_test(const struct shader_program *program, const char **w
                : shader->facts.origin != CAP_ORIGIN_GLSL ? "it has SPIR-V"
                : !sections[shader->facts.stage]          ? "shader-db lacks one of its stages"
                                                          : NULL;
-        if (*why)
+        if (!source || *why)
             return NULL;
         struct glsl_version version = glsl_version_in(source, program->api == CAP_API_GLES);
         if (version.number >= newest.number)
@@ -123,7 +123,7 @@ static bool export_capture(struct export *export, const struct capture *capture)
             export->vulkan++;
             continue;
         }
-        const char *why;
+        const char *why = NULL;
         g_autoptr(GString) test = shader_test(program, &why);
         if (test) {
             can_write = write_test(export, test);
