@@ -121,8 +121,11 @@ int main(int argc, char **argv)
         return test_this_stack();
     struct text home = scratch_create("pipelines");
     use_software_drivers(argv[1], home.chars);
+    /* lavapipe and its LLVM leak. */
     struct process process =
-        process_run((struct command){.arguments = STRINGS(argv[0]), .time_limit_s = 300});
+        process_run((struct command){.arguments = STRINGS(argv[0]),
+                                     .environment = STRINGS("LSAN_OPTIONS=detect_leaks=0"),
+                                     .time_limit_s = 300});
     assert_status(&process, 0);
     process_free(&process);
     scratch_remove(home.chars);
