@@ -189,14 +189,4 @@ VKAPI_ATTR void VKAPI_CALL layer_CmdClearAttachments(VkCommandBuffer handle, uin
         layer_end_pass(buffer);                                                \
     }
 
-END_HOOK(CmdEndRenderPass, (VkCommandBuffer handle), handle)
-END_HOOK(CmdEndRenderPass2, (VkCommandBuffer handle, const VkSubpassEndInfo *info), handle, info)
-END_HOOK(CmdEndRendering, (VkCommandBuffer handle), handle)
-#ifdef VK_KHR_maintenance10
-END_HOOK(CmdEndRendering2KHR, (VkCommandBuffer handle, const VkRenderingEndInfoKHR *info), handle,
-         info)
-#endif
-#ifdef VK_EXT_fragment_density_map_offset
-END_HOOK(CmdEndRendering2EXT, (VkCommandBuffer handle, const VkRenderingEndInfoEXT *info), handle,
-         info)
-#endif
+#include "layer/end_commands.def"

@@ -93,27 +93,10 @@ static void poison_stores(VkCommandBuffer handle)
         poison_stores(handle);                                 \
     }
 
-END_HOOK(CmdEndRenderPass, (VkCommandBuffer handle), handle)
-END_HOOK(CmdEndRenderPass2, (VkCommandBuffer handle, const VkSubpassEndInfo *info), handle, info)
-END_HOOK(CmdEndRendering, (VkCommandBuffer handle), handle)
-#ifdef VK_KHR_maintenance10
-END_HOOK(CmdEndRendering2KHR, (VkCommandBuffer handle, const VkRenderingEndInfoKHR *info), handle,
-         info)
-#endif
-#ifdef VK_EXT_fragment_density_map_offset
-END_HOOK(CmdEndRendering2EXT, (VkCommandBuffer handle, const VkRenderingEndInfoEXT *info), handle,
-         info)
-#endif
+#include "layer/end_commands.def"
 
 void trial_hook_pass_ends(struct layer_dispatch *next)
 {
-    TRIAL_HOOK(next, CmdEndRenderPass, end_CmdEndRenderPass);
-    TRIAL_HOOK(next, CmdEndRenderPass2, end_CmdEndRenderPass2);
-    TRIAL_HOOK(next, CmdEndRendering, end_CmdEndRendering);
-#ifdef VK_KHR_maintenance10
-    TRIAL_HOOK(next, CmdEndRendering2KHR, end_CmdEndRendering2KHR);
-#endif
-#ifdef VK_EXT_fragment_density_map_offset
-    TRIAL_HOOK(next, CmdEndRendering2EXT, end_CmdEndRendering2EXT);
-#endif
+#define END_HOOK(command, ...) TRIAL_HOOK(next, command, end_##command);
+#include "layer/end_commands.def"
 }
