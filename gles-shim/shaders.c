@@ -2,6 +2,7 @@
 
 #include "capture/files.h"
 #include "capture/hash.h"
+#include "gles-shim/program_note.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -183,10 +184,6 @@ void shim_create_shader_program(struct shim_context *context, GLuint name, GLenu
     free(source.items);
 }
 
-/* A binary's note has a line for each shader: its hash, stage and origin, in hexadecimal. */
-enum { NOTE_LINE_SIZE = sizeof("0123456789abcdef 00 00\n") - 1 };
-enum { NOTE_SIZE = SHIM_PROGRAM_SHADERS * NOTE_LINE_SIZE + 1 };
-
 static const char *note_file(char file[CAP_SHADER_FILE_SIZE], const void *binary, GLsizei size)
 {
     snprintf(file, CAP_SHADER_FILE_SIZE, "programs/%016" PRIx64,
@@ -204,45 +201,25 @@ void shim_save_binary(struct shim_context *context, GLuint name, const void *bin
     if (!size)
         context->gl.GetProgramiv(name, GL_PROGRAM_BINARY_LENGTH, &written);
 
-    char note[NOTE_SIZE], file[CAP_SHADER_FILE_SIZE];
-    for (uint32_t i = 0; i < program->shader_count; i++) {
-        const struct cap_shader *shader = &program->shaders[i];
-        snprintf(note + i * NOTE_LINE_SIZE, NOTE_LINE_SIZE + 1, "%016" PRIx64 " %02x %02x\n",
-                 shader->hash, (uint8_t)shader->stage, (uint8_t)shader->origin);
-    }
+    char note[SHIM_NOTE_SIZE], file[CAP_SHADER_FILE_SIZE];
     /* A note that cannot be written only leaves a later run without the sources. */
     const char *directory = cap_stream_settings(context->stream)->output;
     if (written > 0 && cap_files_make_directory(directory) == 0)
         cap_files_write(directory, note_file(file, binary, written), note,
-                        program->shader_count * NOTE_LINE_SIZE);
-}
-
-/* Returns the number of shaders, which is 0 for a damaged note. */
-static uint32_t parse_note(char *note, struct cap_shader shaders[SHIM_PROGRAM_SHADERS])
-{
-    uint32_t count = 0;
-    for (; *note && count < SHIM_PROGRAM_SHADERS; note++) {
-        uint64_t hash = strtoull(note, &note, 16);
-        uint64_t stage = strtoull(note, &note, 16), origin = strtoull(note, &note, 16);
-        if (*note != '\n' || stage >= CAP_STAGE_COUNT || origin >= CAP_ORIGIN_COUNT)
-            return 0;
-        shaders[count++] =
-            (struct cap_shader){hash, (enum cap_stage)stage, (enum cap_origin)origin};
-    }
-    return count;
+                        shim_note_write(note, program->shaders, program->shader_count));
 }
 
 void shim_load_binary(struct shim_context *context, GLuint name, const void *binary, GLsizei size)
 {
     if (!binary || size < 0)
         return;
-    char note[NOTE_SIZE] = "", file[CAP_SHADER_FILE_SIZE];
+    char note[SHIM_NOTE_SIZE] = "", file[CAP_SHADER_FILE_SIZE];
     size_t note_size = sizeof(note) - 1;
     cap_files_read(cap_stream_settings(context->stream)->output, note_file(file, binary, size),
                    note, &note_size);
 
     struct cap_shader shaders[SHIM_PROGRAM_SHADERS];
-    uint32_t count = parse_note(note, shaders);
+    uint32_t count = shim_note_read(note, shaders);
     if (count == 0)
         shaders[count++] =
             record(context, CAP_STAGE_OTHER, CAP_ORIGIN_BINARY, binary, (size_t)size);

@@ -4,8 +4,8 @@ write_known_extensions(${TILEMETER_VULKAN_INCLUDE} ${CMAKE_CURRENT_SOURCE_DIR}/c
 include(${PROJECT_SOURCE_DIR}/cmake/structure_sizes.cmake)
 write_structure_sizes(${TILEMETER_VULKAN_INCLUDE} ${CMAKE_CURRENT_BINARY_DIR}/structure_sizes.inc)
 
-# The tables that tests check against the registry.
-add_library(layer_tables STATIC chains.c extensions.c formats.c)
+# The tables that are tested without a driver.
+add_library(layer_tables STATIC chains.c extensions.c formats.c stages.c)
 target_include_directories(layer_tables PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(layer_tables PUBLIC vulkan_headers)
 

@@ -8,8 +8,6 @@ struct layer_shader {
     struct cap_shader facts; /* only a shader object has a stage */
 };
 
-enum cap_stage layer_stage_of(VkShaderStageFlags stage);
-
 /* Identifies a pipeline's stage, and records it if it is new. `pipeline_chain` is the pNext of the
  * pipeline's create info. False if the stage is unknown. */
 bool layer_identify_stage(struct layer_device *device, const VkPipelineShaderStageCreateInfo *stage,

@@ -1,4 +1,4 @@
-add_library(counter_worlds STATIC wire.c world.c)
+add_library(counter_worlds STATIC packets.c wire.c world.c)
 target_link_libraries(counter_worlds PUBLIC scripted_capture tool_parts)
 foreach(name export figures shares table trace)
   add_executable(attribution_${name}_test ${name}_test.c)

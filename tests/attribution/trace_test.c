@@ -1,19 +1,5 @@
-/* Perfetto traces, built here from the field numbers of its schema. */
-#include "tests/attribution/wire.h"
-#include "tests/attribution/world.h"
-
-#include <zlib.h>
-
-enum { MONOTONIC = 3, MONOTONIC_RAW = 5, BOOTTIME = 6, PRIVATE = 64 };
-enum { BYTE = 7, SECOND = 22, PERCENT = 37 };
-
-#define PACKET(...) MESSAGE(1, __VA_ARGS__)
-#define TIMESTAMP(ns) wire_number(8, (uint64_t)(ns))
-#define SEQUENCE(id) wire_number(10, id)
-#define CLOCK(id, ns) MESSAGE(1, wire_number(1, id), wire_number(2, (uint64_t)(ns)))
-#define SNAPSHOT(...) MESSAGE(6, __VA_ARGS__)
-#define SPEC(id, name, ...) MESSAGE(1, wire_number(1, id), wire_text(2, name), __VA_ARGS__)
-#define REAL_VALUE(id, value) MESSAGE(2, wire_number(1, id), wire_real(3, value))
+/* Importing Perfetto traces. */
+#include "tests/attribution/packets.h"
 
 #define SLEPT_NS (86400000 * MS)
 #define PERIOD_NS INT64_C(900000)
@@ -144,16 +130,6 @@ static void a_slower_counter_covers_its_own_intervals(void **state)
     world_finish(&world, directory.chars);
 }
 
-static GString *deflated(GString *packets)
-{
-    uLongf size = compressBound(packets->len);
-    GString *bytes = g_string_set_size(g_string_new(NULL), size);
-    require(compress((Bytef *)bytes->str, &size, (const Bytef *)packets->str, packets->len) ==
-            Z_OK);
-    g_string_free(packets, TRUE);
-    return PACKET(MESSAGE(50, g_string_truncate(bytes, size)));
-}
-
 static void compressed_and_cut_off_traces_are_read(void **state)
 {
     (void)state;
@@ -165,27 +141,6 @@ static void compressed_and_cut_off_traces_are_read(void **state)
     assert_contains(json_string_value(element(result, "notes", 0)), "cut off");
     json_decref(result);
     world_finish(&world, directory.chars);
-}
-
-/* As Arm's driver writes them: the first millisecond is vertex work. The last frame comes first. */
-static void add_mali_stages(GString *trace, const struct world *world, int64_t ahead_ns)
-{
-    wire_append(trace, PACKET(SEQUENCE(3),
-                              MESSAGE(12, MESSAGE(24, wire_number(1, 1), wire_text(2, "vertex")),
-                                      MESSAGE(24, wire_number(1, 2), wire_text(2, "fragment")))));
-    for (guint i = world->runs->len; i-- > 0;) {
-        const struct run *run = &g_array_index(world->runs, struct run, i);
-        struct text label = text_format("Frame [app #1],%s 100x100 RGBA8 [%s #%u]",
-                                        run->actor->label, run->key, run->serial);
-        const int64_t edges[] = {run->start_ns, run->start_ns + MS, run->end_ns};
-        for (unsigned stage = 1; stage <= 2; stage++)
-            wire_append(
-                trace,
-                PACKET(SEQUENCE(3), TIMESTAMP(edges[stage - 1] + ahead_ns),
-                       MESSAGE(53, wire_number(2, (uint64_t)(edges[stage] - edges[stage - 1])),
-                               wire_number(14, stage),
-                               MESSAGE(6, wire_text(1, "Labels"), wire_text(2, label.chars)))));
-    }
 }
 
 static void render_stages_stand_in_for_gpu_times(void **state)

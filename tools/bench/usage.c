@@ -244,6 +244,12 @@ struct usage_map *usage_map_of(const struct spirv_module *module)
     return map;
 }
 
+void usage_map_free(struct usage_map *map)
+{
+    g_hash_table_unref(map->marks);
+    g_free(map);
+}
+
 bool usage_is_integer(const struct usage_map *map, SpvId variable, uint32_t offset,
                       bool declared_integer)
 {

@@ -6,6 +6,7 @@
 struct usage_map;
 
 struct usage_map *usage_map_of(const struct spirv_module *module);
+void usage_map_free(struct usage_map *map);
 
 /* Whether the 32-bit scalar at `offset` in a buffer or the push constants is an integer. */
 bool usage_is_integer(const struct usage_map *map, SpvId variable, uint32_t offset,

@@ -1,0 +1,32 @@
+add_library(fuzz_harnesses STATIC
+  capture.c capture_seeds.c harness.c imports.c mutate.c shader.c small_files.c statistics.c)
+target_link_libraries(fuzz_harnesses PUBLIC counter_worlds shader_games layer_tables shim_model)
+
+add_executable(fuzz_seeded_test seeded_test.c)
+target_link_libraries(fuzz_seeded_test PRIVATE fuzz_harnesses)
+
+# Compiled in every build, so that it is linted and cannot rot.
+add_library(libfuzzer_entry OBJECT libfuzzer.c)
+target_link_libraries(libfuzzer_entry PRIVATE fuzz_harnesses)
+
+function(add_harness name seeded_inputs)
+  add_test(NAME fuzz.${name} COMMAND fuzz_seeded_test ${name} ${seeded_inputs})
+  set_tests_properties(fuzz.${name} PROPERTIES TIMEOUT 600)
+  if(TILEMETER_SANITIZE MATCHES fuzzer-no-link)
+    add_executable(fuzz_${name} $<TARGET_OBJECTS:libfuzzer_entry>)
+    target_link_libraries(fuzz_${name} PRIVATE fuzz_harnesses)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer
+                        LINKER:--defsym=chosen_harness=${name}_harness)
+    set_property(GLOBAL APPEND PROPERTY fuzzers fuzz_${name})
+  endif()
+endfunction()
+
+add_harness(capture 400)
+add_harness(csv 300)
+add_harness(perfetto 300)
+add_harness(shader 100)
+add_harness(small_files 700)
+add_harness(statistics 400)
+
+get_property(fuzzers GLOBAL PROPERTY fuzzers)
+add_custom_target(fuzzers DEPENDS ${fuzzers})

@@ -1,0 +1,139 @@
+/* All of ours that reads SPIR-V or GLSL. glslang and SPIRV-Cross trust their input, so the tool
+ * runs them in processes of their own. Here they run in this one, where our code around them is
+ * watched, on whatever such a process has survived. */
+#include "capture/files.h"
+#include "capture/hash.h"
+#include "layer/stages.h"
+#include "tests/fuzz/harness.h"
+#include "tests/fuzz/mutate.h"
+#include "tests/shaders/game.h"
+#include "tools/bench/usage.h"
+#include "tools/pipeline/partners.h"
+#include "tools/reflect/glsl.h"
+#include "tools/reflect/reflect_parts.h"
+
+#include <stdio.h>
+
+static const struct {
+    enum cap_stage stage;
+    const char *source;
+} samples[] = {
+    {CAP_STAGE_VERTEX,
+     "#version 450\n#ifdef VULKAN\nlayout(constant_id = 1)\n#endif\nconst int n = 2;\nstruct S { "
+     "mat3 m; vec2 v[2]; };\n"
+     "layout(std140, binding = 0) uniform U { S s[2]; int k; };\nlayout(location = 0) in vec4 p;\n"
+     "layout(location = 0) out B { vec2 a[2]; flat int b; } o;\n"
+     "void main() { gl_Position = p * s[k].m[0].x; o.a[1] = s[0].v[n - 1]; o.b = k << 1; }\n"},
+    {CAP_STAGE_FRAGMENT,
+     "#version 450\nlayout(binding = 1) uniform sampler2DShadow t[2];\n"
+     "layout(location = 0) in mat2 m;\nlayout(location = 2) flat in uvec2 u[2];\n"
+     "layout(location = 0) out mediump vec4 c;\nfloat f() { if (u[1].x > 3u) discard; return 1.; "
+     "}\n"
+     "void main() { c = vec4(texture(t[1], vec3(m[0], f()))); gl_FragDepth = c.x; }\n"},
+    {CAP_STAGE_COMPUTE,
+     "#version 450\nlayout(local_size_x = 8) in;\nlayout(std430, binding = 0) buffer B { uint n; "
+     "vec4 v[]; };\nlayout(binding = 1, rgba8) uniform writeonly image2D i;\n"
+     "void main() { imageStore(i, ivec2(n), v[n] * uintBitsToFloat(n)); }\n"},
+    {CAP_STAGE_GEOMETRY,
+     "#version 450\nlayout(triangles) in;\nlayout(points, max_vertices = 1) out;\n"
+     "layout(location = 0) in vec3 a[];\nlayout(location = 0) out vec3 b;\n"
+     "void main() { b = a[2]; gl_Position = gl_in[0].gl_Position; EmitVertex(); }\n"},
+    /* For GL alone. */
+    {CAP_STAGE_FRAGMENT,
+     "/* a */ // b\n#version 100\n#extension GL_EXT_shader_framebuffer_fetch : "
+     "require\n" FRAGMENT("c") "vec4 average() { return gl_LastFragData[0]; }\n"},
+    {CAP_STAGE_FRAGMENT,
+     "uniform struct { sampler2D t; vec2 o; } s;\n#if GL_OES_x\n#endif\n"
+     "void main() { gl_FragData[1] = texture2D(s.t, gl_TexCoord[0].xy + s.o); }\n"},
+};
+
+enum { FOR_BOTH_APIS = 4 };
+
+static void prepare(const char *directory, GPtrArray *seeds)
+{
+    (void)directory;
+    for (size_t i = 0; i < COUNT_OF(samples); i++) {
+        g_ptr_array_add(seeds, seed_of_text(samples[i].stage, samples[i].source));
+        if (i >= FOR_BOTH_APIS)
+            continue;
+        const char *why;
+        g_autoptr(GArray) words =
+            glsl_compile_for_vulkan(samples[i].stage, samples[i].source, &why, NULL);
+        require(words);
+        g_ptr_array_add(seeds,
+                        seed_of(samples[i].stage, words->data, words->len * sizeof(uint32_t)));
+    }
+}
+
+static bool is_spirv(const GString *input)
+{
+    return input->len > 4 && memcmp(input->str + 1, &(uint32_t){SpvMagicNumber}, 4) == 0;
+}
+
+static void build_around(const struct spirv_module *module)
+{
+    struct partner partners[MAX_PARTNERS];
+    for (size_t count = partners_for_vulkan(module, partners); count > 0; count--)
+        g_free(partners[count - 1].source);
+    usage_map_free(usage_map_of(module));
+}
+
+static void open_as_module(const char *directory, const struct cap_shader *facts, const char *code,
+                           size_t size)
+{
+    struct shader_catalog catalog;
+    shader_catalog_init(&catalog, directory);
+    struct shader *shader = shader_catalog_get(&catalog, facts);
+    shader->constants = g_array_new(FALSE, FALSE, sizeof(struct cap_constant));
+    g_array_append_vals(shader->constants, &(struct cap_constant){.id = 1, .bits = 1}, 1);
+    INSIST(cap_files_write_shader(directory, facts, code, size) == 0);
+
+    g_autofree char *why = NULL;
+    struct spirv_module *module = module_of_shader(shader, &why);
+    INSIST(module || why);
+    if (module)
+        build_around(module);
+    if (module && facts->origin == CAP_ORIGIN_GLSL && facts->stage == CAP_STAGE_FRAGMENT)
+        g_free(partner_for_gl(module, code));
+    module_free(module);
+    shader_catalog_finish(&catalog);
+    char file[CAP_SHADER_FILE_SIZE];
+    remove(text_format("%s/%s", directory, cap_shader_file(facts, file)).chars);
+}
+
+/* These run without a guard: in the app, and in the tool's own process. */
+static void scan(const struct cap_shader *facts, const void *code, size_t size)
+{
+    const char *why;
+    struct spirv_scan found;
+    INSIST(layer_entry_point_stages(code, size / sizeof(uint32_t)) != 0);
+    if (facts->origin == CAP_ORIGIN_GLSL)
+        glsl_version_in(code, true);
+    else if (spirv_scan(facts->stage, code, size / sizeof(uint32_t), &found, &why))
+        g_array_unref(found.variables);
+}
+
+static bool run(const char *directory, const GString *input)
+{
+    size_t size = input->len - 1;
+    g_autofree char *code = memcpy(g_malloc(size + 1), input->str + 1, size + 1); /* aligned */
+    const struct cap_shader facts = {XXH3_64bits(code, size), input_choice(input, CAP_STAGE_COUNT),
+                                     is_spirv(input) ? CAP_ORIGIN_SPIRV : CAP_ORIGIN_GLSL};
+    scan(&facts, code, size);
+    const char *why = NULL;
+    struct reflection *reflection = reflect(&facts, code, size, &why);
+    INSIST(reflection || why);
+    if (!reflection)
+        return false;
+    reflection_free(reflection);
+    reflection_free(reflect_unguarded(&facts, code, size, &why));
+    open_as_module(directory, &facts, code, size);
+    return true;
+}
+
+static void mutate(GString *input, GRand *random)
+{
+    (is_spirv(input) ? mutate_words : mutate_text)(input, random);
+}
+
+const struct harness shader_harness = {"shader", prepare, run, mutate};

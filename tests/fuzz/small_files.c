@@ -1,0 +1,112 @@
+/* A trial's plan, the note of a GL program binary, the settings, and a capture's kept imports. */
+#include "capture/settings.h"
+#include "gles-shim/program_note.h"
+#include "tests/fuzz/harness.h"
+#include "tests/fuzz/imports.h"
+#include "tests/fuzz/mutate.h"
+#include "tools/import/import.h"
+#include "tools/import/store.h"
+
+#include "capture/trial/plan.h"
+
+enum { PLAN, NOTE, SETTING, KEPT_IMPORT, KINDS };
+
+#define KEPT_PATH "%s/imports/run.trace.tmi"
+
+/* So that the seed is the same in every run, and a mutation of its text needs no new length. */
+static GString *kept_import(const char *directory)
+{
+    struct text trace = put_table(directory, "trace", import_trace(import_world(directory)));
+    require(import_into_run(directory, NULL, trace.chars));
+    GString *seed = seed_of_file(KEPT_IMPORT, text_format(KEPT_PATH, directory).chars);
+    char *time = memmem(seed->str, seed->len, "imported_us\":", strlen("imported_us\":"));
+    require(time);
+    time += strlen("imported_us\":");
+    memset(time, '1', strspn(time, G_CSET_DIGITS));
+    return g_string_truncate(seed, seed->len - 2 * sizeof(uint64_t));
+}
+
+static void prepare(const char *directory, GPtrArray *seeds)
+{
+    static const char *const settings[] = {"10-20", "stats, mali,Some name", "500", "a/b"};
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        g_ptr_array_add(seeds, seed_of_text(SETTING, settings[i]));
+    g_ptr_array_add(seeds,
+                    seed_of_text(PLAN, CAP_PLAN_HEADER
+                                 "\npoison\nhash\nsave 1 7\nfix 0 1 2 3 dead-store r1\nmatch 9"
+                                 "\nmatch 5\nfix 2 0 3 0\nmatch 9\nunread 4\nunread 1\nend\n"));
+    char note[SHIM_NOTE_SIZE];
+    const struct cap_shader shaders[] = {{0xa1, CAP_STAGE_VERTEX, CAP_ORIGIN_GLSL},
+                                         {UINT64_MAX, CAP_STAGE_FRAGMENT, CAP_ORIGIN_SPIRV}};
+    g_ptr_array_add(seeds, seed_of(NOTE, note, shim_note_write(note, shaders, COUNT_OF(shaders))));
+    g_ptr_array_add(seeds, kept_import(directory));
+}
+
+static bool read_plan(const char *directory, const GString *input)
+{
+    struct text path = text_format("%s/plan", directory);
+    struct cap_plan plan = {0};
+    input_write(input, path.chars, NULL);
+    if (cap_plan_read(&plan, path.chars))
+        return false;
+    for (uint32_t i = 0; i < plan.matches.count; i++) {
+        const struct cap_plan_match *match = &plan.matches.items[i];
+        const struct cap_plan_match *first = cap_plan_find(&plan, match->signature);
+        INSIST(match->fix < plan.fixes.count && first && first <= match);
+    }
+    for (uint32_t i = 0; i < plan.unread.count; i++)
+        INSIST(cap_plan_is_unread(&plan, plan.unread.items[i]));
+    cap_plan_finish(&plan);
+    return true;
+}
+
+static bool read_note(const char *text)
+{
+    struct cap_shader shaders[SHIM_PROGRAM_SHADERS];
+    uint32_t count = shim_note_read(text, shaders);
+    for (uint32_t i = 0; i < count; i++)
+        INSIST(shaders[i].stage < CAP_STAGE_COUNT && shaders[i].origin < CAP_ORIGIN_COUNT);
+    return count > 0;
+}
+
+static bool read_setting(const char *text)
+{
+    g_autofree struct cap_settings *settings = g_new0(struct cap_settings, 1);
+    for (size_t i = 0; i < cap_settings_count; i++)
+        cap_settings_table[i].parse(settings, text);
+    INSIST(!strchr(settings->run, '/') && settings->first_frame <= settings->last_frame);
+    return *settings->output;
+}
+
+static bool read_kept_import(const char *directory, const GString *input)
+{
+    const char *json = memmem(input->str, input->len, "{\"source", strlen("{\"source"));
+    const uint64_t tail[] = {json ? (uint64_t)(input->str + input->len - json) : 0, IMPORT_MAGIC};
+    g_autoptr(GString) whole = g_string_new_len(input->str, (gssize)input->len);
+    g_string_append_len(whole, (const char *)tail, sizeof(tail));
+    input_write(whole, text_format(KEPT_PATH, directory).chars, NULL);
+    /* A damaged import must not keep a capture from being read. */
+    INSIST(COMMAND("report", directory, "--all") == 0);
+    INSIST(COMMAND("counters", directory, "--csv") == 0);
+    INSIST(COMMAND("export", directory, "--perfetto",
+                   text_format("%s/exported", directory).chars) == 0);
+    return true;
+}
+
+static bool run(const char *directory, const GString *input)
+{
+    g_autofree char *text = g_strdup(input->str + 1);
+    unsigned kind = input_choice(input, KINDS);
+    return kind == PLAN      ? read_plan(directory, input)
+           : kind == NOTE    ? read_note(text)
+           : kind == SETTING ? read_setting(text)
+                             : read_kept_import(directory, input);
+}
+
+static void mutate(GString *input, GRand *random)
+{
+    bool in_rows = input_choice(input, KINDS) == KEPT_IMPORT && g_rand_boolean(random);
+    (in_rows ? mutate_words : mutate_text)(input, random);
+}
+
+const struct harness small_files_harness = {"small_files", prepare, run, mutate};
