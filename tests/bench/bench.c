@@ -1,7 +1,9 @@
 /* Measures the CPU time that tilemeter and other interposers add to a frame. */
+#include "tests/bench/quartiles.h"
 #include "tests/bench/workloads.h"
 #include "tests/support/files.h"
 
+#include <fnmatch.h>
 #include <getopt.h>
 #include <limits.h>
 #include <stdio.h>
@@ -11,13 +13,12 @@
 static const char usage[] =
     "Usage: bench [OPTION]...\n"
     "  --layer NAME,LAYER,FOLDER  also run the Vulkan layer LAYER, whose manifest is in FOLDER\n"
-    "  --preload NAME,LIBRARY     also run the GLES workload with LIBRARY in LD_PRELOAD\n"
+    "  --preload NAME,LIBRARY     also run the GLES workloads with LIBRARY in LD_PRELOAD\n"
     "  --driver DRIVER            null (the default), system, or the path of a manifest\n"
-    "  --only NAME                one of 40x125, 40x125-threads, 400x2, gles-40x125 and report\n"
-    "  --frames N                 frames in each run (1000)\n"
+    "  --only PATTERN             only workloads whose names match, as in '*-threads'; repeatable\n"
+    "  --list                     name the workloads\n"
+    "  --frames N                 frames in each run (100 to 1000, by the workload)\n"
     "  --rounds N                 runs of each interposer on each workload (11)\n"
-    "  --dynamic-rendering        instead of render pass objects\n"
-    "  --pipeline-per-draw        instead of one pipeline (or GL program) for each pass\n"
     "\n"
     "Example: bench --layer validation,VK_LAYER_KHRONOS_validation,"
     "/usr/share/vulkan/explicit_layer.d\n"
@@ -28,30 +29,11 @@ enum { MAX_PEERS = 8, MAX_ROUNDS = 101, REPORT_ROUNDS = 5, LONG_CAPTURE_FACTOR =
 
 struct options {
     struct conditions conditions;
-    struct strings variants;
+    struct strings only;
     struct subject peers[MAX_PEERS];
     int peer_count, rounds;
-    const char *only;
+    bool list;
 };
-
-struct quartiles {
-    double lower, median, upper;
-};
-
-static int compare_doubles(const void *left, const void *right)
-{
-    double difference = *(const double *)left - *(const double *)right;
-    return (difference > 0) - (difference < 0);
-}
-
-static struct quartiles quartiles_of(const double *values, int count)
-{
-    double sorted[MAX_ROUNDS];
-    memcpy(sorted, values, count * sizeof *values);
-    qsort(sorted, count, sizeof *sorted, compare_doubles);
-    return (struct quartiles){sorted[count / 4], (sorted[(count - 1) / 2] + sorted[count / 2]) / 2,
-                              sorted[count - 1 - count / 4]};
-}
 
 static double capture_bytes(const char *directory)
 {
@@ -61,31 +43,40 @@ static double capture_bytes(const char *directory)
 /* One row of a workload's results. */
 struct series {
     const struct subject *subject;
-    double microseconds[MAX_ROUNDS]; /* per frame */
+    double microseconds[FIGURE_COUNT][MAX_ROUNDS];
 };
 enum { ROW_BASELINE, ROW_OURS, ROW_FIRST_PEER };
 
 /* Differences and ratios are taken within a round, whose runs met much the same machine. */
+static double added_in(const struct series *rows, int row, enum figure figure, int round)
+{
+    return rows[row].microseconds[figure][round] -
+           (row == ROW_BASELINE ? 0 : rows[ROW_BASELINE].microseconds[figure][round]);
+}
+
 static void print_series(const struct series *rows, int row, int rounds)
 {
-    double added[MAX_ROUNDS], ratios[MAX_ROUNDS];
-    for (int round = 0; round < rounds; round++) {
-        double baseline = rows[ROW_BASELINE].microseconds[round];
-        added[round] = rows[row].microseconds[round] - (row == ROW_BASELINE ? 0 : baseline);
-        ratios[round] = (rows[ROW_OURS].microseconds[round] - baseline) / added[round];
+    double values[MAX_ROUNDS];
+    for (int round = 0; round < rounds; round++)
+        values[round] = added_in(rows, row, FIGURE_CPU, round);
+    struct quartiles time = quartiles_of(values, rounds);
+    printf(row == ROW_BASELINE ? "  %-10s %9.1f %-22s" : "  %-10s %+9.1f %-22s",
+           row == ROW_BASELINE ? "alone" : rows[row].subject->name, time.median,
+           text_format("(%.1f to %.1f)", time.lower, time.upper).chars);
+
+    for (int figure = FIGURE_MEDIAN_FRAME; figure < FIGURE_COUNT; figure++) {
+        memcpy(values, rows[row].microseconds[figure], sizeof values);
+        printf(" %7.0f", quartiles_of(values, rounds).median);
     }
-    struct quartiles time = quartiles_of(added, rounds);
-    printf(row == ROW_BASELINE ? "  %-12s %9.1f us  (%.1f to %.1f)"
-                               : "  %-12s %+9.1f us  (%.1f to %.1f)",
-           row == ROW_BASELINE ? "alone" : rows[row].subject->name, time.median, time.lower,
-           time.upper);
-    if (row >= ROW_FIRST_PEER && time.lower <= 0) {
-        printf("   no ratio: lost in the noise; try more frames or rounds");
-    } else if (row >= ROW_FIRST_PEER) {
-        struct quartiles ratio = quartiles_of(ratios, rounds);
-        printf("   tilemeter / %s = %.3f  (%.3f to %.3f)", rows[row].subject->name, ratio.median,
-               ratio.lower, ratio.upper);
-    }
+
+    for (int round = 0; round < rounds; round++)
+        values[round] =
+            added_in(rows, ROW_OURS, FIGURE_CPU, round) / added_in(rows, row, FIGURE_CPU, round);
+    struct quartiles ratio = quartiles_of(values, rounds);
+    if (row >= ROW_FIRST_PEER && time.lower <= 0)
+        printf("   lost in the noise");
+    else if (row >= ROW_FIRST_PEER)
+        printf("   %.3f (%.3f to %.3f)", ratio.median, ratio.lower, ratio.upper);
     printf("\n");
 }
 
@@ -98,29 +89,31 @@ static void measure_overhead(const struct workload *workload, const struct optio
         if (options->peers[i].api == workload->api)
             rows[row_count++].subject = &options->peers[i];
 
-    int frames = options->conditions.frames;
+    const struct conditions *conditions = &options->conditions;
     struct measurement last = {0};
-    double bytes = 0;
+    double bytes_each = 0;
     for (int round = 0; round < options->rounds; round++) {
         /* The order rotates, so that no subject always follows the same other. */
         for (int turn = 0; turn < row_count; turn++) {
             int row = (round + turn) % row_count;
             struct text directory = scratch_create("bench");
-            last = workload_run(workload, rows[row].subject, &options->conditions, directory.chars);
-            rows[row].microseconds[round] = last.cpu_seconds * 1e6 / frames;
-            if (row == ROW_OURS) {
-                workload_check_capture(workload, frames, directory.chars);
-                bytes = capture_bytes(directory.chars);
-            }
+            last = workload_run(workload, rows[row].subject, conditions, directory.chars);
+            for (int figure = 0; figure < FIGURE_COUNT; figure++)
+                rows[row].microseconds[figure][round] = last.seconds[figure] * 1e6;
+            if (row == ROW_OURS)
+                bytes_each = capture_bytes(directory.chars) /
+                             (double)workload_check_capture(workload, conditions, directory.chars);
             scratch_remove(directory.chars);
         }
     }
 
-    printf("\n%s: %d passes x %d draws, %d thread%s, on %s\n", workload->name, workload->passes,
-           workload->draws, workload->threads, workload->threads > 1 ? "s" : "", last.device.chars);
+    printf("\n%s: %d x %d passes x %d draws, on %s\n", workload->name,
+           workload_frames(workload, conditions), workload->passes, workload->draws,
+           last.device.chars);
+    printf("%22s %30s %7s %7s   %s\n", "CPU", "median", "worst", "first", "tilemeter / this");
     for (int row = 0; row < row_count; row++)
         print_series(rows, row, options->rounds);
-    printf("  capture      %9.1f bytes per execution\n", bytes / frames / workload->passes);
+    printf("  capture    %9.1f bytes per execution\n", bytes_each);
     strings_free(&ours.environment);
 }
 
@@ -158,6 +151,7 @@ static void measure_reports(const struct options *options)
     printf("\nreport --json, on captures of %s from the null driver\n", most_passes->name);
     struct conditions conditions = options->conditions;
     conditions.driver = "null";
+    conditions.frames = workload_frames(most_passes, &conditions);
     measure_report(most_passes, conditions);
     conditions.frames *= LONG_CAPTURE_FACTOR;
     measure_report(most_passes, conditions);
@@ -187,7 +181,10 @@ static bool add_preload(struct options *options, char *description)
 
 static bool is_selected(const struct options *options, const char *name)
 {
-    return !options->only || strcmp(options->only, name) == 0;
+    bool found = options->only.count == 0;
+    for (size_t i = 0; i < options->only.count; i++)
+        found |= fnmatch(options->only.items[i], name, 0) == 0;
+    return found;
 }
 
 static bool selects_anything(const struct options *options)
@@ -201,18 +198,13 @@ static bool selects_anything(const struct options *options)
 static bool read_options(int argc, char **argv, struct options *options)
 {
     static const struct option known[] = {
-        {"layer", required_argument, NULL, 'l'},
-        {"preload", required_argument, NULL, 'p'},
-        {"driver", required_argument, NULL, 'd'},
-        {"only", required_argument, NULL, 'o'},
-        {"frames", required_argument, NULL, 'f'},
-        {"rounds", required_argument, NULL, 'r'},
-        {"dynamic-rendering", no_argument, NULL, 'v'},
-        {"pipeline-per-draw", no_argument, NULL, 'v'},
-        {0},
+        {"layer", required_argument, NULL, 'l'},  {"preload", required_argument, NULL, 'p'},
+        {"driver", required_argument, NULL, 'd'}, {"only", required_argument, NULL, 'o'},
+        {"frames", required_argument, NULL, 'f'}, {"rounds", required_argument, NULL, 'r'},
+        {"list", no_argument, NULL, 'n'},         {0},
     };
     static char manifest[PATH_MAX];
-    for (int index, letter; (letter = getopt_long(argc, argv, "", known, &index)) != -1;) {
+    for (int letter; (letter = getopt_long(argc, argv, "", known, NULL)) != -1;) {
         switch (letter) {
         case 'l':
             if (!add_layer(options, optarg))
@@ -227,7 +219,7 @@ static bool read_options(int argc, char **argv, struct options *options)
                 strstr(optarg, ".json") ? realpath(optarg, manifest) : optarg;
             break;
         case 'o':
-            options->only = optarg;
+            strings_add(&options->only, "%s", optarg);
             break;
         case 'f':
             options->conditions.frames = (int)strtol(optarg, NULL, 10);
@@ -235,34 +227,38 @@ static bool read_options(int argc, char **argv, struct options *options)
         case 'r':
             options->rounds = (int)strtol(optarg, NULL, 10);
             break;
-        case 'v':
-            strings_add(&options->variants, "--%s", known[index].name);
+        case 'n':
+            options->list = true;
             break;
         default:
             return false;
         }
     }
-    return optind == argc && options->conditions.driver && options->conditions.frames > 0 &&
+    return optind == argc && options->conditions.driver && options->conditions.frames >= 0 &&
            options->rounds > 0 && options->rounds <= MAX_ROUNDS && selects_anything(options);
 }
 
 int main(int argc, char **argv)
 {
-    static struct options options = {
-        .conditions = {.frames = 1000, .driver = "null", .variants = options.variants.items},
-        .rounds = 11,
-    };
+    static struct options options = {.conditions.driver = "null", .rounds = 11};
+    options.peers[options.peer_count++] = subject_floor();
     if (!read_options(argc, argv, &options)) {
         fputs(usage, stderr);
         return 2;
     }
 
+    if (options.list) {
+        for (size_t i = 0; i < workload_count; i++)
+            puts(workloads[i].name);
+        puts("report");
+        return 0;
+    }
+
     setvbuf(stdout, NULL, _IOLBF, 0);
-    printf(
-        "CPU time per frame, all threads: the median (and quartiles) of %d rounds of %d frames\n",
-        options.rounds, options.conditions.frames);
-    for (size_t i = 0; i < options.variants.count; i++)
-        printf("with %s\n", options.variants.items[i]);
+    printf("Microseconds, each the median of %d rounds. CPU: for each frame, on all threads, with "
+           "its\n"
+           "quartiles. Then by the clock: a run's median frame, its worst, and its first.\n",
+           options.rounds);
     /* First, while we are small: a child's peak memory starts at its parent's size. */
     if (is_selected(&options, "report"))
         measure_reports(&options);

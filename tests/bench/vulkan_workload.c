@@ -1,6 +1,6 @@
 /* A Vulkan app that records the same frame again and again. workloads.h has its command line. */
+#include "tests/bench/vulkan_materials.h"
 #include "tests/bench/workload_program.h"
-#include "tests/null_driver/client/client.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -8,25 +8,20 @@
 enum {
     MAX_PASSES = 400,
     MAX_THREADS = 8,
-    FRAMES_IN_FLIGHT = 2,
-    PIPELINES = 8,
-    DESCRIPTOR_SETS = 64,
-    UNIFORM_STRIDE = 256,
+    MAX_SECONDARIES = 8192,
     SMALLEST_TARGET = 32,
     TARGET_SIZES = 5,
 };
 
-static struct workload_settings settings;
-
 static struct client *client;
+static VkRenderPass offscreen;
 static struct client_target targets[MAX_PASSES], screens[CLIENT_MAX_SWAPCHAIN_IMAGES];
 static VkSemaphore rendered[CLIENT_MAX_SWAPCHAIN_IMAGES];
-static VkPipeline pipelines[PIPELINES];
-static VkDescriptorSet sets[DESCRIPTOR_SETS];
 
 static struct frame {
+    struct client owner; /* of what may be made anew for each frame */
     VkCommandPool pools[MAX_THREADS];
-    VkCommandBuffer buffers[MAX_THREADS];
+    VkCommandBuffer buffers[MAX_THREADS], secondaries[MAX_SECONDARIES];
     VkSemaphore acquired;
     VkFence finished;
     uint32_t screen;
@@ -35,89 +30,21 @@ static struct frame {
 /* Each frame, all threads meet here before they record and again after. */
 static pthread_barrier_t meeting;
 
-/* Engines call these directly, not through the loader's exports. */
-static PFN_vkCmdBindPipeline bind_pipeline;
-static PFN_vkCmdBindDescriptorSets bind_sets;
-static PFN_vkCmdDraw draw;
-
-/* Fills the uniforms with zeros and makes the textures readable. */
-static void prepare_resources(VkBuffer uniforms, const VkImage textures[DESCRIPTOR_SETS])
-{
-    VkCommandBuffer commands = client_record(client, client->family);
-    vkCmdFillBuffer(commands, uniforms, 0, VK_WHOLE_SIZE, 0);
-    const VkMemoryBarrier filled = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL,
-                                    VK_ACCESS_TRANSFER_WRITE_BIT, VK_ACCESS_UNIFORM_READ_BIT};
-    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
-                         VK_PIPELINE_STAGE_VERTEX_SHADER_BIT, 0, 1, &filled, 0, NULL, 0, NULL);
-    for (int i = 0; i < DESCRIPTOR_SETS; i++)
-        client_transition(commands, textures[i], CLIENT_COLOR_FORMAT, VK_IMAGE_LAYOUT_UNDEFINED,
-                          VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
-    client_finish(client, commands);
-    VK_CHECK(vkQueueWaitIdle(client->queue));
-}
-
-static VkDescriptorPool create_descriptor_pool(void)
-{
-    const VkDescriptorPoolSize sizes[] = {
-        {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, DESCRIPTOR_SETS},
-        {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, DESCRIPTOR_SETS},
-    };
-    const VkDescriptorPoolCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                             .maxSets = DESCRIPTOR_SETS,
-                                             .poolSizeCount = COUNT_OF(sizes),
-                                             .pPoolSizes = sizes};
-    VkDescriptorPool pool;
-    VK_CHECK(vkCreateDescriptorPool(client->device, &info, NULL, &pool));
-    CLIENT_OWN(client, vkDestroyDescriptorPool, pool);
-    return pool;
-}
-
-static void create_descriptor_sets(void)
-{
-    VkBuffer uniforms =
-        client_buffer(client, DESCRIPTOR_SETS * UNIFORM_STRIDE,
-                      VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT);
-    VkImage images[DESCRIPTOR_SETS];
-    for (int i = 0; i < DESCRIPTOR_SETS; i++)
-        images[i] = client_image(client, CLIENT_COLOR_FORMAT, 4, VK_IMAGE_USAGE_SAMPLED_BIT);
-    prepare_resources(uniforms, images);
-
-    VkDescriptorImageInfo texture = {.imageLayout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
-    const VkSamplerCreateInfo sampler = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO};
-    VK_CHECK(vkCreateSampler(client->device, &sampler, NULL, &texture.sampler));
-    CLIENT_OWN(client, vkDestroySampler, texture.sampler);
-
-    const VkDescriptorSetAllocateInfo one_set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                                 NULL, create_descriptor_pool(), 1,
-                                                 &client->set_layout};
-    for (VkDeviceSize i = 0; i < DESCRIPTOR_SETS; i++) {
-        VK_CHECK(vkAllocateDescriptorSets(client->device, &one_set, &sets[i]));
-        texture.imageView = client_view(client, images[i], CLIENT_COLOR_FORMAT);
-        const VkDescriptorBufferInfo slice = {uniforms, i * UNIFORM_STRIDE, UNIFORM_STRIDE};
-        const VkWriteDescriptorSet writes[] = {
-            {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, NULL, sets[i], 0, 0, 1,
-             VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, .pBufferInfo = &slice},
-            {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, NULL, sets[i], 1, 0, 1,
-             VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, .pImageInfo = &texture},
-        };
-        vkUpdateDescriptorSets(client->device, COUNT_OF(writes), writes, 0, NULL);
-    }
-}
-
 static VkRenderPass render_pass_ending_in(VkImageLayout layout)
 {
     return settings.dynamic_rendering ? VK_NULL_HANDLE : client_render_pass(client, layout);
 }
 
 /* Every pass has a target of its own. The last one draws to the swapchain, where there is one. */
-static void create_passes(void)
+static void create_targets(struct client *owner)
 {
-    VkRenderPass offscreen = render_pass_ending_in(VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
     for (int i = 0; i < settings.passes; i++)
-        targets[i] = client_target(client, offscreen, SMALLEST_TARGET + 8 * (i % TARGET_SIZES),
+        targets[i] = client_target(owner, offscreen, SMALLEST_TARGET + 8 * (i % TARGET_SIZES),
                                    VK_NULL_HANDLE);
-    for (int i = 0; i < PIPELINES; i++)
-        pipelines[i] = client_pipeline(client, offscreen, client_fragment_codes[i % 2]);
+}
+
+static void create_screens(void)
+{
     if (!client->swapchain)
         return;
 
@@ -128,38 +55,65 @@ static void create_passes(void)
     }
 }
 
-static void create_frame(struct frame *frame)
+static int first_pass_of(int thread)
 {
-    frame->acquired = client_semaphore(client);
-    frame->finished = client_signaled_fence(client);
+    return settings.passes * thread / settings.threads;
+}
+
+static void create_command_buffers(struct frame *frame)
+{
     for (int thread = 0; thread < settings.threads; thread++) {
-        frame->pools[thread] = client_pool(client, client->family, 0);
-        frame->buffers[thread] =
-            client_allocate(client, frame->pools[thread], VK_COMMAND_BUFFER_LEVEL_PRIMARY);
+        VkCommandPool pool = frame->pools[thread] = client_pool(&frame->owner, client->family, 0);
+        frame->buffers[thread] = client_allocate(client, pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY);
+        for (int i = first_pass_of(thread) * settings.secondaries;
+             i < first_pass_of(thread + 1) * settings.secondaries; i++)
+            frame->secondaries[i] =
+                client_allocate(client, pool, VK_COMMAND_BUFFER_LEVEL_SECONDARY);
     }
 }
 
-static void record_draws(VkCommandBuffer commands, uint32_t size, int pass)
+static void create_frame(struct frame *frame)
 {
-    vkCmdSetViewport(commands, 0, 1, &(VkViewport){0, 0, (float)size, (float)size, 0, 1});
-    vkCmdSetScissor(commands, 0, 1, &(VkRect2D){.extent = {size, size}});
-    for (int i = 0; i < settings.draws; i++) {
-        if (i == 0 || settings.pipeline_per_draw)
-            bind_pipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
-                          pipelines[(unsigned)(pass + i) % PIPELINES]);
-        bind_sets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, client->layout, 0, 1,
-                  &sets[(unsigned)(pass + i) % DESCRIPTOR_SETS], 0, NULL);
-        draw(commands, 3, 1, 0, 0);
+    frame->owner.device = client->device;
+    frame->acquired = client_semaphore(client);
+    frame->finished = client_signaled_fence(client);
+    create_command_buffers(frame);
+}
+
+static void execute_secondaries(VkCommandBuffer commands, const struct frame *frame,
+                                const struct client_target *target, int pass)
+{
+    const VkCommandBufferInheritanceInfo inherited = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO,
+        .renderPass = target->render_pass};
+    const VkCommandBufferBeginInfo begin = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, NULL,
+                                            VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT |
+                                                VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT,
+                                            &inherited};
+    const int count = settings.secondaries;
+    const VkCommandBuffer *secondaries = &frame->secondaries[(size_t)pass * count];
+    for (int i = 0; i < count; i++) {
+        VK_CHECK(vkBeginCommandBuffer(secondaries[i], &begin));
+        materials_draw(secondaries[i], target->size, pass, settings.draws * i / count,
+                       settings.draws * (i + 1) / count);
+        VK_CHECK(vkEndCommandBuffer(secondaries[i]));
     }
+    vkCmdExecuteCommands(commands, count, secondaries);
 }
 
 static void record_pass(VkCommandBuffer commands, const struct frame *frame, int pass)
 {
     bool presented = client->swapchain && pass == settings.passes - 1;
     const struct client_target *target = presented ? &screens[frame->screen] : &targets[pass];
+    if (settings.secondaries) {
+        client_begin_pass(commands, target, VK_SUBPASS_CONTENTS_SECONDARY_COMMAND_BUFFERS, NULL);
+        execute_secondaries(commands, frame, target, pass);
+        vkCmdEndRenderPass(commands);
+        return;
+    }
     if (!settings.dynamic_rendering) {
         client_begin_pass(commands, target, VK_SUBPASS_CONTENTS_INLINE, NULL);
-        record_draws(commands, target->size, pass);
+        materials_draw(commands, target->size, pass, 0, settings.draws);
         vkCmdEndRenderPass(commands);
         return;
     }
@@ -169,7 +123,7 @@ static void record_pass(VkCommandBuffer commands, const struct frame *frame, int
     client_transition(commands, target->depth, CLIENT_DEPTH_FORMAT, VK_IMAGE_LAYOUT_UNDEFINED,
                       VK_IMAGE_LAYOUT_GENERAL);
     client_begin_rendering(commands, target, 0, NULL);
-    record_draws(commands, target->size, pass);
+    materials_draw(commands, target->size, pass, 0, settings.draws);
     vkCmdEndRendering(commands);
     if (presented)
         client_transition(commands, target->color, CLIENT_COLOR_FORMAT, VK_IMAGE_LAYOUT_GENERAL,
@@ -188,8 +142,7 @@ static void record_share(const struct frame *frame, int thread)
     VkCommandBuffer commands = frame->buffers[thread];
     VK_CHECK(vkResetCommandPool(client->device, frame->pools[thread], 0));
     client_begin(commands, VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT);
-    int end = settings.passes * (thread + 1) / settings.threads;
-    for (int pass = settings.passes * thread / settings.threads; pass < end; pass++)
+    for (int pass = first_pass_of(thread), end = first_pass_of(thread + 1); pass < end; pass++)
         record_pass(commands, frame, pass);
     VK_CHECK(vkEndCommandBuffer(commands));
     meet_other_threads();
@@ -202,10 +155,19 @@ static void *run_helper_thread(void *thread)
     return NULL;
 }
 
-static void run_frame(struct frame *frame)
+static void run_frame(int number)
 {
+    struct frame *frame = &frames[number % FRAMES_IN_FLIGHT];
+    if (settings.wait_idle)
+        VK_CHECK(vkQueueWaitIdle(client->queue));
     VK_CHECK(vkWaitForFences(client->device, 1, &frame->finished, VK_TRUE, UINT64_MAX));
     VK_CHECK(vkResetFences(client->device, 1, &frame->finished));
+    materials_begin_frame(number);
+    if (settings.new_targets) {
+        client_release(&frame->owner, 0);
+        create_targets(&frame->owner);
+        create_command_buffers(frame);
+    }
     bool presents = client->swapchain != VK_NULL_HANDLE;
     if (presents)
         VK_CHECK(vkAcquireNextImageKHR(client->device, client->swapchain, UINT64_MAX,
@@ -242,8 +204,9 @@ static void run_frames(void)
         numbers[thread] = thread;
         require(pthread_create(&helpers[thread], NULL, run_helper_thread, &numbers[thread]) == 0);
     }
-    for (int number = 0; number < settings.frames; number++)
-        run_frame(&frames[number % FRAMES_IN_FLIGHT]);
+    VkPhysicalDeviceProperties gpu;
+    vkGetPhysicalDeviceProperties(client->gpu, &gpu);
+    workload_run_frames(gpu.deviceName, run_frame);
     for (int thread = 1; thread < settings.threads; thread++)
         pthread_join(helpers[thread], NULL);
     VK_CHECK(vkDeviceWaitIdle(client->device));
@@ -251,8 +214,10 @@ static void run_frames(void)
 
 int main(int argc, char **argv)
 {
-    settings = workload_read_settings(argc, argv);
-    require(settings.passes <= MAX_PASSES && settings.threads <= MAX_THREADS);
+    workload_read_settings(argc, argv);
+    require(settings.passes <= MAX_PASSES && settings.threads <= MAX_THREADS &&
+            settings.passes * settings.secondaries <= MAX_SECONDARIES);
+    require(!settings.secondaries || !settings.dynamic_rendering);
     const VkPhysicalDeviceDynamicRenderingFeatures dynamic_rendering = {
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DYNAMIC_RENDERING_FEATURES, NULL, VK_TRUE};
     /* Asked for by the app, a missing layer is an error. The loader's own variables ignore one. */
@@ -261,19 +226,17 @@ int main(int argc, char **argv)
         .device_chain = settings.dynamic_rendering ? &dynamic_rendering : NULL,
         .swapchain_size = SMALLEST_TARGET,
     });
-    bind_pipeline = DEVICE_FUNCTION(client, vkCmdBindPipeline);
-    bind_sets = DEVICE_FUNCTION(client, vkCmdBindDescriptorSets);
-    draw = DEVICE_FUNCTION(client, vkCmdDraw);
-    create_descriptor_sets();
-    create_passes();
+    offscreen = render_pass_ending_in(VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
+    materials_create(client, offscreen);
+    create_targets(client);
+    create_screens();
     for (int i = 0; i < FRAMES_IN_FLIGHT; i++)
         create_frame(&frames[i]);
 
-    VkPhysicalDeviceProperties gpu;
-    vkGetPhysicalDeviceProperties(client->gpu, &gpu);
-    workload_announce(gpu.deviceName);
-
     run_frames();
+    for (int i = 0; i < FRAMES_IN_FLIGHT; i++)
+        client_release(&frames[i].owner, 0);
+    materials_destroy();
     client_close(client);
     return 0;
 }

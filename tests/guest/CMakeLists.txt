@@ -17,16 +17,6 @@ target_link_libraries(guest_isolation PRIVATE fake_mali)
 set_target_properties(guest_isolation guest_lifetime PROPERTIES ENABLE_EXPORTS ON)
 target_compile_definitions(guest_host PRIVATE LAYER_LIBRARY="$<TARGET_FILE:VkLayer_tilemeter>")
 
-add_library(refusing_layer MODULE refusing_layer.c)
-target_link_libraries(refusing_layer PRIVATE vulkan_headers)
-file(GENERATE OUTPUT layers/refusing_layer.json CONTENT [[{
-  "file_format_version": "1.1.0",
-  "layer": {
-    "name": "VK_LAYER_TILEMETER_refusing", "type": "GLOBAL", "description": "Refuses debug utils",
-    "library_path": "$<TARGET_FILE:refusing_layer>",
-    "api_version": "1.3.0", "implementation_version": "1"
-  }
-}
-]])
+add_small_layer(refusing)
 target_compile_definitions(guest_support PRIVATE TEST_LAYERS="${CMAKE_CURRENT_BINARY_DIR}/layers")
 add_dependencies(guest_labels refusing_layer)

@@ -17,3 +17,19 @@ target_compile_definitions(uses_null_driver INTERFACE NULL_DRIVER_MANIFEST="${ma
 add_dependencies(uses_null_driver null_driver)
 
 add_subdirectory(client)
+
+# Builds NAME_layer.c as VK_LAYER_TILEMETER_NAME, with a manifest in the caller's folder `layers`.
+function(add_small_layer name)
+  add_library(${name}_layer MODULE ${name}_layer.c ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/small_layer.c)
+  target_link_libraries(${name}_layer PRIVATE vulkan_headers)
+  string(CONFIGURE [[{
+  "file_format_version": "1.1.0",
+  "layer": {
+    "name": "VK_LAYER_TILEMETER_@name@", "type": "GLOBAL", "description": "For tests",
+    "library_path": "$<TARGET_FILE:@name@_layer>",
+    "api_version": "1.3.0", "implementation_version": "1"
+  }
+}
+]] manifest @ONLY)
+  file(GENERATE OUTPUT layers/${name}_layer.json CONTENT "${manifest}")
+endfunction()

@@ -5,13 +5,15 @@
 
 #include "tests/null_driver/driver.h"
 
-enum { MAX_LIVE_HANDLES = 4096 };
+enum { MAX_LIVE_HANDLES = 32768 };
 
 static pthread_mutex_t slots_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct slot {
     uint64_t content;
     uint32_t references;
 } slots[NULL_TYPE_COUNT][MAX_LIVE_HANDLES];
+/* Every handle up to the first of these is in use, and none beyond the second. */
+static uint64_t dense_until[NULL_TYPE_COUNT], highest[NULL_TYPE_COUNT];
 
 /* FNV-1a. */
 uint64_t null_hash(uint64_t seed, const void *bytes, size_t size)
@@ -22,15 +24,15 @@ uint64_t null_hash(uint64_t seed, const void *bytes, size_t size)
     return hash;
 }
 
-static uint64_t find_slot(const struct slot *of_type, uint64_t content)
+static uint64_t find_slot(enum null_type type, uint64_t content)
 {
     if (content && null_settings.share_handles)
-        for (uint64_t handle = 1; handle < MAX_LIVE_HANDLES; handle++)
-            if (of_type[handle].references && of_type[handle].content == content)
+        for (uint64_t handle = 1; handle <= highest[type]; handle++)
+            if (slots[type][handle].references && slots[type][handle].content == content)
                 return handle;
-    for (uint64_t handle = 1; handle < MAX_LIVE_HANDLES; handle++)
-        if (!of_type[handle].references)
-            return handle;
+    while (++dense_until[type] < MAX_LIVE_HANDLES)
+        if (!slots[type][dense_until[type]].references)
+            return dense_until[type];
     null_complain("too many live objects");
     abort();
 }
@@ -38,7 +40,8 @@ static uint64_t find_slot(const struct slot *of_type, uint64_t content)
 uint64_t null_handle_create(enum null_type type, uint64_t content)
 {
     pthread_mutex_lock(&slots_lock);
-    uint64_t handle = find_slot(slots[type], content);
+    uint64_t handle = find_slot(type, content);
+    highest[type] = handle > highest[type] ? handle : highest[type];
     slots[type][handle].content = content;
     slots[type][handle].references++;
     pthread_mutex_unlock(&slots_lock);
@@ -54,6 +57,7 @@ void null_handle_destroy(enum null_type type, uint64_t handle)
         slots[type][handle].references--;
     else
         null_complain("destroying an object that does not exist");
+    dense_until[type] = handle <= dense_until[type] ? handle - 1 : dense_until[type];
     pthread_mutex_unlock(&slots_lock);
 }
 
@@ -163,6 +167,7 @@ const struct null_function null_object_functions[] = {
     UNIQUE_OBJECT(PipelineLayout),
     UNIQUE_OBJECT(Sampler),
     NULL_CORE(AllocateDescriptorSets),
+    NULL_IGNORED(ResetDescriptorPool),
     NULL_IGNORED(UpdateDescriptorSets),
     NULL_EXTENSION(SetDebugUtilsObjectNameEXT, "VK_EXT_debug_utils"),
     NULL_EXTENSION(DebugMarkerSetObjectNameEXT, "VK_EXT_debug_marker"),

@@ -98,12 +98,12 @@ static void hear_message(struct heard *heard, uint8_t type, const uint8_t *at, c
     }
 }
 
-struct heard listener_hear(int connection, bool may_be_cut)
+static struct heard hear(int connection, int flags, bool may_be_cut)
 {
     static uint8_t bytes[MOST_BYTES];
     require(poll(&(struct pollfd){connection, POLLIN, 0}, 1, PATIENCE_MS) == 1);
     uint8_t *end = bytes;
-    for (ssize_t got; (got = recv(connection, end, bytes + MOST_BYTES - end, MSG_DONTWAIT)) > 0;)
+    for (ssize_t got; (got = recv(connection, end, bytes + MOST_BYTES - end, flags)) > 0;)
         end += got;
 
     struct heard heard = {0};
@@ -118,4 +118,14 @@ struct heard listener_hear(int connection, bool may_be_cut)
     }
     require(may_be_cut || at == end);
     return heard;
+}
+
+struct heard listener_hear(int connection, bool may_be_cut)
+{
+    return hear(connection, MSG_DONTWAIT, may_be_cut);
+}
+
+struct heard listener_hear_to_end(int connection)
+{
+    return hear(connection, 0, false);
 }

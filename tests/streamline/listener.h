@@ -27,4 +27,6 @@ struct heard {
 
 /* Decodes all that has arrived. A message may be cut off at the end only if `may_be_cut`. */
 struct heard listener_hear(int connection, bool may_be_cut);
+/* Listens until the other side closes. */
+struct heard listener_hear_to_end(int connection);
 int listener_accept(struct listener listener);

@@ -60,6 +60,8 @@ void client_close(struct client *client);
 void client_own(struct client *client, client_destroy_function destroy, uint64_t handle);
 /* Destroys what was made since `owned_count` had this value. */
 void client_release(struct client *client, size_t owned_count);
+/* Replaces `set_layout` and `layout`, for up to four equal sets that have an array of textures. */
+void client_create_layouts(struct client *client, uint32_t textures, uint32_t sets);
 PFN_vkVoidFunction client_function(const struct client *client, const char *name);
 
 /* Command buffers and queues */

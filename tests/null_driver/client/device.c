@@ -94,11 +94,12 @@ static void create_device(struct client *client, const struct client_options *op
     vkGetDeviceQueue2(client->device, &first, &client->queue);
 }
 
-static void create_layouts(struct client *client)
+void client_create_layouts(struct client *client, uint32_t textures, uint32_t sets)
 {
     const VkDescriptorSetLayoutBinding bindings[] = {
         {0, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, VK_SHADER_STAGE_VERTEX_BIT, NULL},
-        {1, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1, VK_SHADER_STAGE_FRAGMENT_BIT, NULL},
+        {1, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, textures, VK_SHADER_STAGE_FRAGMENT_BIT,
+         NULL},
     };
     const VkDescriptorSetLayoutCreateInfo set = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
@@ -107,10 +108,12 @@ static void create_layouts(struct client *client)
     VK_CHECK(vkCreateDescriptorSetLayout(client->device, &set, NULL, &client->set_layout));
     CLIENT_OWN(client, vkDestroyDescriptorSetLayout, client->set_layout);
 
+    VkDescriptorSetLayout each = client->set_layout, set_layouts[] = {each, each, each, each};
+    require(sets <= COUNT_OF(set_layouts));
     const VkPipelineLayoutCreateInfo layout = {.sType =
                                                    VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                               .setLayoutCount = 1,
-                                               .pSetLayouts = &client->set_layout};
+                                               .setLayoutCount = sets,
+                                               .pSetLayouts = set_layouts};
     VK_CHECK(vkCreatePipelineLayout(client->device, &layout, NULL, &client->layout));
     CLIENT_OWN(client, vkDestroyPipelineLayout, client->layout);
 }
@@ -158,7 +161,7 @@ struct client *client_open(struct client_options options)
         options.swapchain_size = 0;
     create_instance(client, &options);
     create_device(client, &options);
-    create_layouts(client);
+    client_create_layouts(client, 1, 1);
     if (options.swapchain_size)
         create_swapchain_if_supported(client, options.swapchain_size);
     return client;
