@@ -9,7 +9,7 @@
 
 enum {
     COPIES_PER_FENCE = 16,
-    MAX_COPIES = 4096, /* in flight on one queue */
+    MAX_COPIES = 4096, /* in flight on one queue; after that, queries are only reset */
     FLAG_BYTES = 8,    /* the flag comes first, and keeps the results aligned */
     RECALIBRATE_NS = 250000000,
 };
@@ -17,8 +17,8 @@ enum {
 struct layer_copy {
     struct layer_copy *next;
     VkCommandBuffer commands, prologue;
-    struct layer_survey *survey; /* like the prologue, made when first needed */
-    bool is_surveyed;
+    struct layer_survey *survey;   /* like the prologue, made when first needed */
+    bool is_surveyed, only_resets; /* the latter has no flag, and nothing to read */
     uint32_t offset;
     uint64_t ring_end;
     CAP_ARRAY(bool) measured; /* for each execution */
@@ -47,6 +47,11 @@ static _Atomic uint32_t *flag_of(const struct layer_readback *readback,
                                  const struct layer_copy *copy)
 {
     return (_Atomic uint32_t *)(readback->ring.host.mapped + copy->offset);
+}
+
+static bool has_arrived(const struct layer_readback *readback, const struct layer_copy *copy)
+{
+    return copy->only_resets || atomic_load_explicit(flag_of(readback, copy), memory_order_acquire);
 }
 
 static void read_times(struct layer_readback *readback, const struct layer_copy *copy)
@@ -85,8 +90,7 @@ static uint64_t *counters_of(const struct layer_readback *readback, const struct
 /* With the lock held, on any thread. */
 static void read_arrivals(struct layer_readback *readback)
 {
-    for (struct layer_copy *copy = readback->unread;
-         copy && atomic_load_explicit(flag_of(readback, copy), memory_order_acquire);
+    for (struct layer_copy *copy = readback->unread; copy && has_arrived(readback, copy);
          copy = readback->unread = copy->next) {
         if (copy->first_execution != CAP_UNKNOWN && copy->results)
             read_times(readback, copy);
@@ -167,7 +171,8 @@ static bool set_up(struct layer_readback *readback)
     while (device->counters &&
            !atomic_compare_exchange_weak(&device->counters->readbacks, &readback->older, readback))
         ;
-    return layer_host_buffer_init(&readback->ring.host, device, LAYER_RING_BYTES);
+    readback->has_ring = layer_host_buffer_init(&readback->ring.host, device, LAYER_RING_BYTES);
+    return true;
 }
 
 static void drop(struct layer_readback *readback, struct layer_copy *copy)
@@ -222,7 +227,7 @@ void layer_readback_prepare(struct layer_readback *readback, uint64_t now_ns)
         for (struct layer_readback *any = device->counters->readbacks; any; any = any->older)
             poll_arrivals(any);
 
-    if (readback->fenced && *flag_of(readback, readback->fenced) &&
+    if (readback->fenced && has_arrived(readback, readback->fenced) &&
         vk->GetFenceStatus(device->handle, readback->fence) == VK_SUCCESS) {
         recycle_fenced(readback);
         readback->broken |= vk->ResetFences(device->handle, 1, &readback->fence) != VK_SUCCESS;
@@ -248,9 +253,13 @@ static bool allocate_commands(const struct layer_readback *readback, VkCommandBu
     return *commands != VK_NULL_HANDLE;
 }
 
-static struct layer_copy *new_copy(struct layer_readback *readback)
+static struct layer_copy *take_copy(struct layer_readback *readback, uint32_t most)
 {
-    struct layer_copy *copy = readback->copy_count < MAX_COPIES ? calloc(1, sizeof(*copy)) : NULL;
+    if (readback->broken)
+        return NULL;
+    if (readback->spare.first)
+        return pop(&readback->spare);
+    struct layer_copy *copy = readback->copy_count < most ? calloc(1, sizeof(*copy)) : NULL;
     if (!copy || !allocate_commands(readback, &copy->commands)) {
         free(copy);
         return NULL;
@@ -354,13 +363,12 @@ struct layer_bracket layer_readback_stage(struct layer_readback *readback,
         readback->set_up = true;
         readback->broken = !set_up(readback);
     }
-    struct layer_copy *copy = readback->broken        ? NULL
-                              : readback->spare.first ? pop(&readback->spare)
-                                                      : new_copy(readback);
+    struct layer_copy *copy = readback->has_ring ? take_copy(readback, MAX_COPIES) : NULL;
     if (!copy)
         return (struct layer_bracket){0};
     uint64_t taken = readback->ring.taken;
     copy->is_surveyed = ledger != NULL;
+    copy->only_resets = false;
     if ((ledger && !record_prologue(readback, copy, ledger)) ||
         !record_copy(readback, copy, passes, count)) {
         readback->ring.taken = taken;
@@ -372,6 +380,23 @@ struct layer_bracket layer_readback_stage(struct layer_readback *readback,
     if (ledger)
         layer_survey_start(copy->survey);
     return (struct layer_bracket){ledger ? copy->prologue : VK_NULL_HANDLE, copy->commands};
+}
+
+VkCommandBuffer layer_readback_stage_resets(struct layer_readback *readback,
+                                            const struct layer_ledger *ledger)
+{
+    struct layer_ledger without_turn = *ledger;
+    without_turn.takes_turn = false;
+    struct layer_copy *copy = take_copy(readback, UINT32_MAX);
+    if (!copy)
+        return VK_NULL_HANDLE;
+    copy->is_surveyed = false;
+    copy->only_resets = true;
+    copy->results = 0;
+    copy->ring_end = readback->ring.taken;
+    bool is_recorded = record_prologue(readback, copy, &without_turn);
+    push(is_recorded ? &readback->staged : &readback->spare, copy);
+    return is_recorded ? copy->prologue : VK_NULL_HANDLE;
 }
 
 void layer_readback_commit(struct layer_readback *readback, uint64_t first_execution,

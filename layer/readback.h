@@ -25,7 +25,7 @@ struct layer_readback {
     struct layer_device *device;
     VkQueue queue;
     uint32_t family;
-    bool set_up, broken;
+    bool set_up, broken, has_ring;
     VkCommandPool pool;
     struct layer_result_ring ring;
     uint32_t copy_count;
@@ -72,6 +72,11 @@ struct layer_bracket layer_readback_stage(struct layer_readback *readback,
                                           const struct cap_pass *passes, uint32_t count,
                                           uint32_t executions_before,
                                           const struct layer_ledger *ledger);
+
+/* If that failed, the group's queries still run, and so need this before them. It takes no room for
+ * results. VK_NULL_HANDLE if the driver has no memory even for that. */
+VkCommandBuffer layer_readback_stage_resets(struct layer_readback *readback,
+                                            const struct layer_ledger *ledger);
 
 /* After the driver took the staged buffers. `first_execution` is from cap_stream_submit(). */
 void layer_readback_commit(struct layer_readback *readback, uint64_t first_execution,

@@ -121,7 +121,7 @@ static void send_ahead(struct submit *submit, struct layer_bracket bracket)
     struct layer_readback *readback = &submit->queue->readback;
     const VkSubmitInfo batch = {
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
-        .commandBufferCount = 2,
+        .commandBufferCount = bracket.after ? 2 : 1,
         .pCommandBuffers = (const VkCommandBuffer[]){bracket.before, bracket.after},
     };
     readback->device->next.QueueSubmit(readback->queue, 1, &batch, VK_NULL_HANDLE);
@@ -136,7 +136,8 @@ static void add_bracket(struct submit *submit, struct layer_bracket bracket)
     }
     if (bracket.before)
         insert_entry(submit, submit->group_entry, bracket.before);
-    insert_entry(submit, submit->next_entry, bracket.after);
+    if (bracket.after)
+        insert_entry(submit, submit->next_entry, bracket.after);
 }
 
 static bool needs_survey(struct submit *submit, const struct cap_pass *passes, uint32_t count)
@@ -159,12 +160,15 @@ static void close_group(struct submit *submit)
     if (settle_timing(submit, passes, count) || is_surveyed)
         bracket = layer_readback_stage(&queue->readback, passes, count, submit->executions_before,
                                        is_surveyed ? &queue->ledger : NULL);
-    if (bracket.after)
-        add_bracket(submit, bracket);
-    else if (is_surveyed)
+    if (is_surveyed && !bracket.after) {
         cap_stream_gap(queue->device->stream, "some passes could not be counted");
+        if (queue->ledger.has_queries)
+            bracket.before = layer_readback_stage_resets(&queue->readback, &queue->ledger);
+    }
+    if (bracket.before || bracket.after)
+        add_bracket(submit, bracket);
     if (queue->device->counters)
-        layer_ledger_close(&queue->ledger, bracket.before);
+        layer_ledger_close(&queue->ledger, is_surveyed && bracket.after);
 
     for (uint32_t i = 0; i < count; i++) {
         struct cap_pass *pass = &passes[i];

@@ -332,3 +332,58 @@ GUEST_TEST(queries_are_reset_even_for_a_batch_that_ours_cannot_join)
     EXPECT_SOURCE(guest, CAP_STATISTICS_SOURCE, DRAWN(3), WHY(UNSUPPORTED), DRAWN(3));
     guest_free(guest);
 }
+
+/* In these two the driver complains of any query that begins without a reset. */
+GUEST_APP(three_frames)
+{
+    struct scene scene = scene_open(0);
+    scene_record(&scene, 3);
+    for (int frame = 0; frame < 3; frame++)
+        SUBMIT(scene.client->queue, .buffers = {scene.commands});
+    scene_close_when_idle(&scene);
+}
+
+GUEST_TEST(queries_are_reset_even_without_memory_for_results)
+{
+    struct guest *guest = guest_run(
+        three_frames, .warnings = GUEST_ANY,
+        .environment = STRINGS("TILEMETER_COUNTERS=stats,ticks", "NULL_DRIVER_FAIL=vkMapMemory"));
+    EXPECT_SOURCE(guest, CAP_STATISTICS_SOURCE, WHY(FAILED), WHY(FAILED), WHY(FAILED));
+    EXPECT_SOURCE(guest, PERFORMANCE, WHY(FAILED), WHY(FAILED), WHY(FAILED));
+    guest_free(guest);
+}
+
+enum { MOST_IN_FLIGHT = 4096, BACKLOG = MOST_IN_FLIGHT + 20, AFTER_BACKLOG = 40 };
+
+GUEST_APP(long_backlog)
+{
+    struct scene scene = scene_open(0);
+    VkQueue queue = scene.client->queue;
+    VkCommandBuffer commands = recorded_pass(&scene, NULL_FAMILY_GRAPHICS,
+                                             VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT, 3);
+    VkSemaphore timeline = client_semaphore(scene.client);
+    SUBMIT(queue, {commands}, timeline, .waits_for = 1);
+    for (int i = 1; i < BACKLOG; i++)
+        SUBMIT(queue, .buffers = {commands});
+    signal_timeline(&scene, timeline, 1);
+    for (int i = 0; i < AFTER_BACKLOG; i++) {
+        VK_CHECK(vkQueueWaitIdle(queue));
+        SUBMIT(queue, .buffers = {commands});
+    }
+    scene_close_when_idle(&scene);
+}
+
+GUEST_TEST(queries_are_reset_even_with_too_many_batches_in_flight)
+{
+    struct guest *guest =
+        guest_run(long_backlog, .warnings = GUEST_ANY,
+                  .environment = STRINGS("TILEMETER_COUNTERS=stats", "NULL_DRIVER_THREADS=1"));
+    struct counted counted = guest_counted(guest, CAP_STATISTICS_SOURCE);
+    for (int i = 0; i < BACKLOG + AFTER_BACKLOG; i++)
+        expect_execution(&counted, i,
+                         i < MOST_IN_FLIGHT || i >= BACKLOG
+                             ? (struct counted_execution)DRAWN(3)
+                             : (struct counted_execution)WHY(FAILED));
+    counted_free(&counted);
+    guest_free(guest);
+}
