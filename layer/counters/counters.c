@@ -1,5 +1,6 @@
 #include "layer/counters/counters.h"
 
+#include "capture/counters/mali_counters.h"
 #include "layer/chains.h"
 #include "layer/counters/isolation.h"
 #include "layer/device.h"
@@ -26,6 +27,7 @@ static const struct layer_query_kind statistics[LAYER_PERFORMANCE_QUERY] = {
     [LAYER_COMPUTE_QUERY] = STATISTICS(STATISTIC(COMPUTE_SHADER_INVOCATIONS), 1),
 };
 
+static const char several_gpus[] = "the device is a group of several GPUs";
 static const char unknown_structure[] =
     "the app lists its features after a structure that the layer cannot copy";
 
@@ -130,7 +132,7 @@ static const char *find_obstacle(enum layer_source source, const struct layer_in
                                  VkPhysicalDevice gpu, const VkDeviceCreateInfo *info)
 {
     if (is_group(info))
-        return "the device is a group of several GPUs";
+        return several_gpus;
     if (layer_names_have(extensions_of(info), "VK_QCOM_tile_shading"))
         return "the app uses tile shading, which restricts queries";
     if (source == LAYER_PERFORMANCE)
@@ -194,6 +196,37 @@ static uint32_t declare(struct layer_device *device, struct layer_counters *coun
     return problem || lists ? 0 : number;
 }
 
+/* Vulkan lets a driver hang or lose the device if the host sets an event that it waits for. */
+static bool heeds_host_events(const struct layer_instance *instance, VkPhysicalDevice gpu)
+{
+    enum { VENDOR_ARM = 0x13b5 };
+    VkPhysicalDeviceProperties properties;
+    LAYER_INSTANCE_PROC(instance, GetPhysicalDeviceProperties)(gpu, &properties);
+    bool is_lavapipe = properties.vendorID == VK_VENDOR_ID_MESA &&
+                       properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+    return properties.vendorID == VENDOR_ARM || is_lavapipe;
+}
+
+/* Returns the number of the sampler's set, if this device's passes are to be isolated. */
+static uint32_t start_isolating(struct layer_device *device, const struct layer_instance *instance,
+                                VkPhysicalDevice gpu, const VkDeviceCreateInfo *info)
+{
+    uint32_t number = cap_sampler_isolated_set(cap_stream_sampler(device->stream));
+    if (!number)
+        return 0;
+    struct cap_counter_set refusal = {CAP_MALI_SOURCE, .method = CAP_METHOD_ISOLATED};
+    if (is_group(info))
+        refusal.problem = several_gpus;
+    else if (!heeds_host_events(instance, gpu))
+        refusal.problem = "the app has a device that is not Arm's, and isolation could hang it";
+    else if (!layer_isolation_join(device))
+        refusal.problem = "the thread that isolates passes could not be started";
+    else
+        return number;
+    cap_stream_counter_set(device->stream, &refusal);
+    return 0;
+}
+
 void layer_counters_open(struct layer_device *device, const struct layer_counter_request *request,
                          const struct layer_instance *instance, VkPhysicalDevice gpu,
                          const VkDeviceCreateInfo *info)
@@ -216,11 +249,7 @@ void layer_counters_open(struct layer_device *device, const struct layer_counter
         if (is_asked_for(source))
             sets[source] =
                 declare(device, counters, source, request->problems[source], instance, gpu);
-    uint32_t isolated = cap_sampler_isolated_set(cap_stream_sampler(device->stream));
-    if (isolated && !is_group(info) && layer_isolation_join(device))
-        sets[LAYER_ISOLATION] = isolated;
-    else if (isolated)
-        cap_stream_gap(device->stream, "the passes of a device could not be isolated");
+    sets[LAYER_ISOLATION] = start_isolating(device, instance, gpu, info);
     if (!sets[LAYER_STATISTICS] && !sets[LAYER_PERFORMANCE] && !sets[LAYER_ISOLATION])
         layer_counters_close(device);
 }

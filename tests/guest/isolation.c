@@ -23,7 +23,8 @@ enum {
     UNBLOCKS = 7003,
 };
 
-#define GPU "FAKE_MALI=id=0x92020000 csf=0 major=11 minor=40"
+#define MALI "FAKE_MALI=id=0x92020000 csf=0 major=11 minor=40"
+#define GPU "NULL_DRIVER_VENDOR=0x13b5", MALI
 #define ISOLATED(...) \
     .environment =    \
         STRINGS("TILEMETER_COUNTERS=mali", "TILEMETER_COUNTER_METHOD=isolated", __VA_ARGS__)
@@ -433,5 +434,20 @@ GUEST_TEST(the_app_runs_on_without_events_or_samples)
 
     guest = guest_run(refused_submits, ISOLATED(GPU " samples=2"), .warnings = 1);
     EXPECT_TICKS(guest, SCENE_TICKS(0), WHY(FAILED), WHY(FAILED));
+    guest_free(guest);
+}
+
+/* The driver traces each event that it is asked for, and fails. */
+GUEST_TEST(only_a_driver_that_heeds_the_host_is_made_to_wait)
+{
+    const char *no_events = "NULL_DRIVER_FAIL=vkCreateEvent";
+    struct guest *guest = guest_run(refused_submits, ISOLATED(GPU, no_events));
+    assert_true(trace_count(guest, "failed vkCreateEvent") > 0);
+    guest_free(guest);
+
+    guest = guest_run(refused_submits, ISOLATED(MALI, "NULL_DRIVER_VENDOR=0x10de", no_events),
+                      .warnings = 1);
+    assert_contains(guest->process.err, "not Arm's");
+    assert_int_equal(trace_count(guest, "failed vkCreateEvent"), 0);
     guest_free(guest);
 }

@@ -21,7 +21,7 @@ struct null_settings {
     bool (*work)(uint64_t ticks); /* null_driver_work, or NULL */
     float period;
     uint64_t valid_mask;
-    uint32_t valid_bits;
+    uint32_t valid_bits, vendor;
     uint64_t hang_after;
 };
 extern struct null_settings null_settings;

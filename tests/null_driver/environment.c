@@ -41,6 +41,7 @@ __attribute__((constructor)) static void read_settings(void)
         .threads = number_from("NULL_DRIVER_THREADS", 0) != 0,
         .period = (float)number_from("NULL_DRIVER_PERIOD", 1),
         .valid_bits = bits,
+        .vendor = (uint32_t)number_from("NULL_DRIVER_VENDOR", 0),
         .valid_mask = bits ? UINT64_MAX >> (64 - bits) : 0,
         .hang_after = (uint64_t)number_from("NULL_DRIVER_HANG_AFTER", 1e18),
     };

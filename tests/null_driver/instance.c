@@ -115,6 +115,7 @@ static VKAPI_ATTR void VKAPI_CALL GetPhysicalDeviceProperties(VkPhysicalDevice g
 {
     *out = (VkPhysicalDeviceProperties){
         .apiVersion = VK_API_VERSION_1_3,
+        .vendorID = null_settings.vendor,
         .deviceType = VK_PHYSICAL_DEVICE_TYPE_OTHER,
         .deviceName = NULL_DRIVER_DEVICE_NAME,
         .limits = {.maxImageDimension2D = 16384,

@@ -14,6 +14,7 @@
  *   NULL_DRIVER_HIDE=NAMES        extensions, functions and features not to offer, between commas
  *   NULL_DRIVER_STEADY=1          durations are exactly the costs below, without jitter, and a
  *                                 submit takes that long, so no timestamp lies in the future
+ *   NULL_DRIVER_VENDOR=ID         vendorID (0)
  *   NULL_DRIVER_PERIOD=NS         timestampPeriod (1)
  *   NULL_DRIVER_BITS=N            timestampValidBits (64)
  *   NULL_DRIVER_WRAP_MS=MS        the GPU clock passes zero this long after it is first read
