@@ -93,6 +93,26 @@ static void utf16_and_gzip_read_alike(void **state)
     expect_values(TILEMETER(0, "counters", directory.chars, "--json", "--import", path.chars));
 }
 
+static void units_are_read_from_the_name_or_the_row_below(void **state)
+{
+    (void)state;
+    struct process process = import(0,
+                                    "Time;busy;reads;external_write_bytes;Read bytes (KiB);beats\n"
+                                    "[ms];%;MB/s;MB;;all that go out per port\n"
+                                    "1;40;10;3;1;1\n2;60;30;4;1;1\n",
+                                    "--offset", "1000s");
+    json_t *result = json_loads(process.out, 0, NULL);
+    assert_near(counter_in(result, "a", "busy"), (40 + 60) / 2.0, 1e-9);
+    assert_near(counter_in(result, "a", "reads"), (10 + 30) / 2.0, 1e-9);
+    assert_near(counter_in(result, "a", "beats"), 1 + 1, 0);
+    assert_string(element(result, "counters", 1), "unit", "MB/s");
+    assert_string(element(result, "counters", 3), "unit", "KiB");
+    assert_integer(member(element(result, "passes", 0), "per_execution"), "unexplained_write_bytes",
+                   (3 + 4) * 1000000 - 100 * 100 * 4);
+    json_decref(result);
+    process_free(&process);
+}
+
 static void options_settle_what_the_file_leaves_open(void **state)
 {
     (void)state;
@@ -213,6 +233,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_way_of_saving_reads_alike),
         cmocka_unit_test(utf16_and_gzip_read_alike),
+        cmocka_unit_test(units_are_read_from_the_name_or_the_row_below),
         cmocka_unit_test(options_settle_what_the_file_leaves_open),
         cmocka_unit_test(what_cannot_be_read_is_refused_with_its_cause),
         cmocka_unit_test(limits_are_stated),

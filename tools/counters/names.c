@@ -106,9 +106,30 @@ static bool has_word(const char *words, const char *choices)
     return g_regex_match_simple(pattern, words, G_REGEX_RAW, 0);
 }
 
-void counter_guess_kind(struct counter *counter)
+/* As in "Write bytes (MB)". Without this, megabytes would be shown and modelled as bytes. */
+static void take_byte_multiple(struct counter *counter, const char *text)
 {
-    g_autofree char *words = name_words(counter->name);
+    static const struct {
+        const char *pattern, *unit;
+        double bytes;
+    } multiples[] = {{"[kK]B", "kB", 1e3},   {"MB", "MB", 1e6},      {"GB", "GB", 1e9},
+                     {"KiB", "KiB", 0x1p10}, {"MiB", "MiB", 0x1p20}, {"GiB", "GiB", 0x1p30}};
+    for (size_t i = 0; i < G_N_ELEMENTS(multiples); i++) {
+        g_autofree char *pattern =
+            g_strdup_printf("(^|[^A-Za-z])%s($|[^A-Za-z])", multiples[i].pattern);
+        if (!g_regex_match_simple(pattern, text, G_REGEX_RAW, 0))
+            continue;
+        g_autofree char *unit =
+            g_strconcat(multiples[i].unit, counter->kind == COUNTER_RATE ? "/s" : "", NULL);
+        counter->unit = g_intern_string(unit);
+        counter->known_scale = multiples[i].bytes;
+    }
+}
+
+void counter_guess_kind(struct counter *counter, const char *unit_text)
+{
+    g_autofree char *text = g_strconcat(counter->name, " ", unit_text, NULL);
+    g_autofree char *words = name_words(text);
     bool has_bytes = has_word(words, "bytes");
     const char *unit = "";
     counter->kind = COUNTER_LEVEL;
@@ -124,6 +145,8 @@ void counter_guess_kind(struct counter *counter)
         unit = has_bytes ? "bytes" : has_word(words, "cycles") ? "cycles" : "";
     }
     counter->unit = g_intern_static_string(unit);
+    if (counter->kind != COUNTER_LEVEL)
+        take_byte_multiple(counter, text);
 }
 
 static const struct cap_counter *find_recorded(const char *name)

@@ -6,8 +6,8 @@
  * and "per". For g_free(). */
 char *name_words(const char *name);
 
-/* For a counter that comes without units. */
-void counter_guess_kind(struct counter *counter);
+/* Sets its kind, unit and scale from its name, and from any unit that the file has as text. */
+void counter_guess_kind(struct counter *counter, const char *unit_text);
 
 /* Sets `known_as`, and a description if it has none. */
 void counter_recognise(struct counter *counter);

@@ -56,7 +56,7 @@ static bool add_counter(struct table_import *table, size_t index)
         return false;
     }
     struct counter counter = counter_of(column->name, "", "", job->import->source, COUNTER_COUNT);
-    counter_guess_kind(&counter);
+    counter_guess_kind(&counter, column->unit ? column->unit : "");
     if (column->percentages) {
         counter.kind = COUNTER_LEVEL;
         counter.unit = g_intern_static_string("percent");

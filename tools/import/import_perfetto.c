@@ -100,7 +100,7 @@ static void describe(struct trace *trace, struct described *described,
     g_autofree char *description = g_strdup(spec->description ? spec->description : "");
     described->counter = counter_of(name, "", g_strdelimit(description, "\r\n", ' '),
                                     trace->job->import->source, COUNTER_COUNT);
-    counter_guess_kind(&described->counter);
+    counter_guess_kind(&described->counter, "");
     set_units(&described->counter, spec);
     described->looks_forward = spec->direction == LOOKS_FORWARD;
 }

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { LAST_HEADER_LINE = 1000, LONGEST_TIME_NAME = 64 };
+enum { LAST_HEADER_LINE = 1000, LONGEST_TIME_NAME = 64, LONGEST_UNIT = 16 };
 
 double time_unit_ns(const char *unit)
 {
@@ -66,6 +66,7 @@ static void clear_column(void *object)
 {
     struct sheet_column *column = object;
     g_free(column->name);
+    g_free(column->unit);
     g_free(column->text);
 }
 
@@ -203,14 +204,30 @@ static bool has_number(const struct row *row)
     return false;
 }
 
+/* Longer cells are remarks. */
+static void take_units(struct sheet *sheet, const struct row *row)
+{
+    for (size_t i = 0; i < MIN(row->count, sheet->columns->len); i++) {
+        struct sheet_column *column = &g_array_index(sheet->columns, struct sheet_column, i);
+        if (column->unit || !*row->cells[i] || strlen(row->cells[i]) > LONGEST_UNIT)
+            continue;
+        column->unit = g_strdup(row->cells[i]);
+        if (i == sheet->time_column && sheet->time_unit_ns == 0)
+            g_free(split_unit(column->unit, &sheet->time_unit_ns));
+    }
+}
+
 static enum row_verdict survey_row(void *context, const struct row *row)
 {
     struct survey *survey = context;
     struct sheet *sheet = survey->sheet;
-    /* Units or remarks may lie between the header and the data, but no numbers. */
-    if (row->line <= survey->header_line || is_comment_or_header(sheet, row) ||
-        (row->line < sheet->first_line && !has_number(row)))
+    if (row->line <= survey->header_line || is_comment_or_header(sheet, row))
         return ROW_GO_ON;
+    /* Units or remarks may lie between the header and the data, but no numbers. */
+    if (row->line < sheet->first_line && !has_number(row)) {
+        take_units(sheet, row);
+        return ROW_GO_ON;
+    }
     if (!is_number(time_cell(sheet, row))) {
         sheet->footer_line = sheet->footer_line ? sheet->footer_line : row->line;
         return ROW_GO_ON;

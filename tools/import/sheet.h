@@ -14,6 +14,7 @@ struct sheet_hints {
 
 struct sheet_column {
     char *name;
+    char *unit; /* from a row below the header; or NULL */
     uint64_t numbers, percentages;
     uint64_t text_line; /* of its first cell that is no number; or 0 */
     char *text;
