@@ -72,10 +72,11 @@ static void tables_rank_explain_and_name_shaders(void **state)
     (void)state;
     struct text directory = counted_game(35000);
     struct process process = TILEMETER(0, "report", directory.chars, "--rank", "overdraw");
-    require(
-        g_regex_match_simple("overdraw .*: Runs of fragment shaders for each pixel.*\n.*\n"
-                             ".* crowd +4 +3.5 +query +00000000.frag 00000000.vert\n.* sky +4 +1 ",
-                             process.out, 0, 0));
+    require(g_regex_match_simple(
+        "overdraw .*: Runs of fragment shaders for each pixel.*\n.*\n"
+        ".* crowd \\(.* 100x100 RGBA8\\) +4 +3.5 +query +00000000.frag 00000000.vert\n"
+        ".* sky \\(.*\\) +4 +1 ",
+        process.out, 0, 0));
     process_free(&process);
     assert_prints(TILEMETER(0, "report", directory.chars),
                   "lack counters: one of the app's own queries");
@@ -86,6 +87,18 @@ static void tables_rank_explain_and_name_shaders(void **state)
                   "\"vertices\",600000,query,1,600000,3,");
     assert_complains(TILEMETER(2, "counters", directory.chars, "--rank", "overdrawn"),
                      "it has vertices, ");
+    scratch_remove(directory.chars);
+}
+
+static void a_note_names_the_source_that_is_missing(void **state)
+{
+    (void)state;
+    const struct cap_counter_set refused = {"some_source", CAP_METHOD_QUERY,
+                                            .problem = "the driver does not offer it"};
+    struct text directory =
+        capture_of((struct world){ACTORS({"sky", 0, MS, .size = 100}), .set = &refused});
+    assert_prints(TILEMETER(0, "report", directory.chars),
+                  "counters are missing (some_source): the driver does not offer it");
     scratch_remove(directory.chars);
 }
 
@@ -167,8 +180,8 @@ static void rules_name_the_pass_and_the_cause(void **state)
     assert_integer(measured, "unexplained_read_bytes", 3000000);
     json_decref(report);
     struct process process = TILEMETER(0, "report", directory.chars);
-    require(g_regex_match_simple("msaa +3.00 +0 +3.00 +12.00 +16.00 +-4.00 +isolated", process.out,
-                                 0, 0));
+    require(g_regex_match_simple("msaa \\(.*\\) +3.00 +0 +3.00 +12.00 +16.00 +-4.00 +isolated",
+                                 process.out, 0, 0));
     process_free(&process);
     scratch_remove(directory.chars);
 }
@@ -230,6 +243,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(statistics_give_overdraw_and_fill_in_indirect_draws),
         cmocka_unit_test(tables_rank_explain_and_name_shaders),
+        cmocka_unit_test(a_note_names_the_source_that_is_missing),
         cmocka_unit_test(a_diff_has_the_change_in_each_counter),
         cmocka_unit_test(rules_name_the_pass_and_the_cause),
         cmocka_unit_test(rules_also_read_imported_counters),

@@ -166,13 +166,14 @@ const char *pass_why_no_counters(const struct stream *stream, const struct pass 
             continue;
         if (reasons[pass->why_uncounted])
             return reasons[pass->why_uncounted];
-        enum method method = series_method(stream, series);
-        if (method == METHOD_OVERLAPPED && !pass->timed_executions)
+        if (!pass->timed_executions && series_method(stream, series) == METHOD_OVERLAPPED)
             return "it has no GPU time to match samples with";
-        if (g_str_equal(series->counter.source, CAP_STATISTICS_SOURCE) && has_mesh_draws(pass))
+        bool are_statistics = stream->process.api == CAP_API_VULKAN &&
+                              g_str_equal(series->counter.source, CAP_STATISTICS_SOURCE);
+        if (are_statistics && has_mesh_draws(pass))
             return "Vulkan cannot count vertices and primitives around mesh draws";
-        if (method == METHOD_QUERY && pass_kind(pass) > CAP_KIND_COMPUTE)
-            return reasons[CAP_UNCOUNTED_UNSUPPORTED];
+        if (are_statistics && pass_kind(pass) > CAP_KIND_COMPUTE)
+            return "transfers and ray tracing have no pipeline statistics";
         return "no measurement covers it";
     }
     return NULL;

@@ -51,8 +51,11 @@ static void free_gathered(void *array)
 void measured_add_set(struct measured *measured, const struct cap_counter_set *set)
 {
     GPtrArray *notes = measured->stream->notes;
-    if (set->problem && !g_ptr_array_find_with_equal_func(notes, set->problem, g_str_equal, NULL))
-        g_ptr_array_add(notes, g_strdup(set->problem));
+    g_autofree char *note =
+        set->problem ? g_strdup_printf("counters are missing (%s): %s", set->source, set->problem)
+                     : NULL;
+    if (note && !g_ptr_array_find_with_equal_func(notes, note, g_str_equal, NULL))
+        g_ptr_array_add(notes, g_steal_pointer(&note));
     if (!measured->sets) {
         measured->counters = g_array_new(FALSE, FALSE, sizeof(struct counter));
         measured->sets = g_array_new(FALSE, FALSE, sizeof(struct set));

@@ -37,10 +37,12 @@ char *figure_text(const struct series *series, const struct pass *pass)
     return g_strconcat(series->figures[pass->index].is_unresolved ? "~" : "", text, NULL);
 }
 
-static void add_pass_name(struct table *table, const struct pass *pass)
+/* With its title, since libraries give all their passes one label. */
+static void add_pass_name(struct table *table, const char *indent, const struct pass *pass)
 {
-    table_cell(table, "%s", pass->id);
-    table_take(table, pass_label(pass));
+    g_autofree char *label = pass_app_label(pass);
+    table_cell(table, "%s%s", indent, pass->id);
+    table_take(table, pass_title(pass, label));
 }
 
 static void print_legend(const struct stream *stream, const char *only, FILE *out)
@@ -96,7 +98,7 @@ static void add_measured_bytes(struct table *table, const struct stream *stream,
                                const struct pass *pass)
 {
     struct measured_bytes bytes = measured_bytes_of(stream, pass);
-    add_pass_name(table, pass);
+    add_pass_name(table, "", pass);
     for (int i = 0; i < 2; i++) {
         table_take(table, signed_megabytes(bytes.measured[i]));
         table_take(table, signed_megabytes(bytes.modelled[i]));
@@ -150,7 +152,7 @@ void print_counter_overview(const struct stream *stream, FILE *out)
             table_skip(table, 1);
             continue;
         }
-        add_pass_name(table, pass);
+        add_pass_name(table, "", pass);
         table_cell(table, "%s", method_name(series->figures[pass->index].method));
         table_take(table, pass_shader_names(pass));
     }
@@ -191,8 +193,7 @@ static void print_ranking(const struct stream *stream, const struct series *seri
     guint shown = all_passes ? ranking->len : MIN(ranking->len, RANKS_SHOWN);
     for (guint p = 0; p < shown; p++) {
         const struct pass *pass = ranking->pdata[p];
-        table_cell(table, "  %s", pass->id);
-        table_take(table, pass_label(pass));
+        add_pass_name(table, "  ", pass);
         table_cell(table, "%" PRIu64, pass->executions);
         table_take(table, figure_text(series, pass));
         add_total(table, series, series->figures[pass->index].total, sum);
