@@ -49,7 +49,7 @@ static void attach(struct cap_recording *recording, uint64_t image, enum cap_use
 static void add_pass(struct cap_recording *recording, enum cap_api api, GRand *random)
 {
     enum cap_operation operation =
-        g_rand_boolean(random) ? CAP_OP_RENDER : random_below(random, CAP_OP_COUNT);
+        g_rand_boolean(random) ? CAP_OP_RENDER : (uint32_t)random_below(random, CAP_OP_COUNT);
     uint64_t color = 1 + random_below(random, FIRST_DEPTH - 1);
     struct cap_pass *pass = cap_recording_begin(recording, operation, 0);
     pass->timing = CAP_TIMING_MEASURED;
