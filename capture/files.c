@@ -73,17 +73,54 @@ int cap_files_append(const char *path, const void *data, size_t size)
     return write_and_close(open(path, WRITE_FLAGS | O_APPEND), data, size);
 }
 
-static int write_whole(int folder, const char *name, const void *data, size_t size)
+const char *cap_files_why(int error)
 {
-    struct stat status;
-    if (fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) == 0 && S_ISREG(status.st_mode) &&
-        (uint64_t)status.st_size == size)
-        return 0;
+    return error == ELOOP ? "a symbolic link is in the way, and is not followed" : strerror(error);
+}
 
-    char draft[CAP_SHADER_FILE_SIZE + 16];
-    snprintf(draft, sizeof(draft), ".%s.%d", name, (int)gettid());
-    int error =
-        write_and_close(openat(folder, draft, WRITE_FLAGS | O_CREAT | O_TRUNC, 0600), data, size);
+int cap_files_open_folder(const char *directory, const char *file, bool create, const char **name)
+{
+    const char *slash = strrchr(file, '/');
+    *name = slash ? slash + 1 : file;
+    int flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC;
+    if (!slash)
+        return open(directory, flags);
+
+    char path[PATH_MAX];
+    if (snprintf(path, sizeof(path), "%s/%.*s", directory, (int)(slash - file), file) >= PATH_MAX) {
+        errno = ENAMETOOLONG;
+        return -1;
+    }
+    flags |= O_NOFOLLOW;
+    int folder = open(path, flags);
+    if (folder < 0 && errno == ENOENT && create && (mkdir(path, 0700) == 0 || errno == EEXIST))
+        folder = open(path, flags);
+    struct stat status;
+    /* Linux gives one error for a link and for a file. */
+    if (folder < 0 && errno == ENOTDIR &&
+        fstatat(AT_FDCWD, path, &status, AT_SYMLINK_NOFOLLOW) == 0 && S_ISLNK(status.st_mode))
+        errno = ELOOP;
+    return folder;
+}
+
+int cap_files_create_draft(int folder, const char *prefix, char draft[CAP_DRAFT_NAME_SIZE])
+{
+    /* Never an existing file: it could be a hard link, or another user's. */
+    for (unsigned attempt = 0;; attempt++) {
+        snprintf(draft, CAP_DRAFT_NAME_SIZE, ".%s-%d-%u", prefix, (int)gettid(), attempt);
+        int file = openat(folder, draft, O_RDWR | O_CLOEXEC | O_CREAT | O_EXCL, 0600);
+        if (file >= 0 || errno != EEXIST)
+            return file;
+    }
+}
+
+static int replace_in(int folder, const char *name, const void *data, size_t size)
+{
+    char draft[CAP_DRAFT_NAME_SIZE];
+    int file = cap_files_create_draft(folder, "writing", draft);
+    if (file < 0)
+        return errno;
+    int error = write_and_close(file, data, size);
     if (!error && renameat(folder, draft, folder, name) != 0)
         error = errno;
     if (error)
@@ -91,23 +128,37 @@ static int write_whole(int folder, const char *name, const void *data, size_t si
     return error;
 }
 
-int cap_files_write(const char *directory, const char *file, const void *data, size_t size)
+static int size_in(int folder, const char *name, uint64_t *size)
 {
-    char path[PATH_MAX];
-    if (snprintf(path, sizeof(path), "%s/%s", directory, file) >= PATH_MAX)
-        return ENAMETOOLONG;
-    char *name = strrchr(path, '/');
-    *name++ = '\0';
+    struct stat status;
+    if (fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+        return errno;
+    *size = (uint64_t)status.st_size;
+    return S_ISREG(status.st_mode) ? 0 : S_ISLNK(status.st_mode) ? ELOOP : EINVAL;
+}
 
-    const int flags = O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
-    int folder = open(path, flags);
-    if (folder < 0 && errno == ENOENT && (mkdir(path, 0700) == 0 || errno == EEXIST))
-        folder = open(path, flags);
+static int write_whole(const char *directory, const char *file, const void *data, size_t size,
+                       bool size_tells)
+{
+    const char *name;
+    int folder = cap_files_open_folder(directory, file, true, &name);
     if (folder < 0)
         return errno;
-    int error = write_whole(folder, name, data, size);
+    uint64_t old_size = 0;
+    bool is_there = size_tells && size_in(folder, name, &old_size) == 0 && old_size == size;
+    int error = is_there ? 0 : replace_in(folder, name, data, size);
     close(folder);
     return error;
+}
+
+int cap_files_replace(const char *directory, const char *file, const void *data, size_t size)
+{
+    return write_whole(directory, file, data, size, false);
+}
+
+int cap_files_write(const char *directory, const char *file, const void *data, size_t size)
+{
+    return write_whole(directory, file, data, size, true);
 }
 
 int cap_files_write_shader(const char *directory, const struct cap_shader *shader, const void *code,
@@ -117,12 +168,54 @@ int cap_files_write_shader(const char *directory, const struct cap_shader *shade
     return cap_files_write(directory, cap_shader_file(shader, file), code, size);
 }
 
+int cap_files_open_in(int folder, const char *name)
+{
+    /* Non-blocking, or a pipe would hang us. */
+    int file = openat(folder, name, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    struct stat status;
+    if (file < 0 || (fstat(file, &status) == 0 && S_ISREG(status.st_mode)))
+        return file;
+    close(file);
+    errno = EINVAL;
+    return -1;
+}
+
+int cap_files_open(const char *directory, const char *file)
+{
+    const char *name;
+    int folder = cap_files_open_folder(directory, file, false, &name);
+    if (folder < 0)
+        return -1;
+    int descriptor = cap_files_open_in(folder, name), error = errno;
+    close(folder);
+    errno = error;
+    return descriptor;
+}
+
+int cap_files_size(const char *directory, const char *file, uint64_t *size)
+{
+    const char *name;
+    int folder = cap_files_open_folder(directory, file, false, &name);
+    if (folder < 0)
+        return errno;
+    int error = size_in(folder, name, size);
+    close(folder);
+    return error;
+}
+
+void cap_files_remove(const char *directory, const char *file)
+{
+    const char *name;
+    int folder = cap_files_open_folder(directory, file, false, &name);
+    if (folder < 0)
+        return;
+    unlinkat(folder, name, 0);
+    close(folder);
+}
+
 int cap_files_read(const char *directory, const char *file, void *data, size_t *size)
 {
-    char path[PATH_MAX];
-    if (snprintf(path, sizeof(path), "%s/%s", directory, file) >= PATH_MAX)
-        return ENAMETOOLONG;
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    int descriptor = cap_files_open(directory, file);
     if (descriptor < 0)
         return errno;
     ssize_t count = read(descriptor, data, *size);

@@ -80,7 +80,19 @@ bool cap_base_directory(char *path, size_t size)
                             (int)strcspn(process, ":"), process) < size;
 }
 
+/* Android itself decides which apps may load a layer. */
+bool cap_process_is_privileged(void)
+{
+    return false;
+}
+
 #else
+#include <sys/auxv.h>
+
+bool cap_process_is_privileged(void)
+{
+    return getauxval(AT_SECURE) != 0;
+}
 
 /* Standard error may be a closed pipe or a file at its size limit; the app must not die of it. */
 static void write_line(const char *line)

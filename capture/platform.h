@@ -24,5 +24,8 @@ bool cap_base_directory(char *path, size_t size);
 
 const char *cap_process_name(void);
 
+/* Whether it has rights that its caller lacks: set-uid, set-gid or file capabilities. */
+bool cap_process_is_privileged(void);
+
 uint64_t cap_monotonic_ns(void);
 uint64_t cap_realtime_ns(void);

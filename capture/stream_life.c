@@ -141,7 +141,7 @@ static bool tick(void *context)
         error = error ? error : shader_error;
     }
     if (error && !is_worth_retrying(stream, error))
-        cap_stream_stop(stream, strerror(error));
+        cap_stream_stop(stream, cap_files_why(error));
     return shaders_left && !error;
 }
 
@@ -233,6 +233,9 @@ static struct cap_stream *create_stream(enum cap_api api)
     if (settings.streamline && !(stream->annotator = cap_annotator_new(&settings)))
         cap_warn("cannot annotate for Streamline: out of memory");
     cap_stream_start_trial(stream);
+    /* Whoever started it would have us write files with its rights, in a place of their choice. */
+    if (cap_process_is_privileged())
+        cap_stream_stop(stream, "the program is set-uid, set-gid or has file capabilities");
     return stream;
 }
 

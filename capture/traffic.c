@@ -10,6 +10,20 @@ static uint32_t sample_bytes(const struct cap_format *format, bool main_moves, b
     return main_moves || stencil_moves ? format->bytes : 0;
 }
 
+static uint64_t capped(uint64_t bytes)
+{
+    return bytes < CAP_MOST_BYTES ? bytes : CAP_MOST_BYTES;
+}
+
+static uint64_t bytes_moved(const struct cap_attachment *attachment, bool main_moves,
+                            bool stencil_moves)
+{
+    uint64_t bytes =
+        (uint64_t)attachment->samples * sample_bytes(attachment->format, main_moves, stencil_moves);
+    return __builtin_mul_overflow(bytes, attachment->pixels, &bytes) ? CAP_MOST_BYTES
+                                                                     : capped(bytes);
+}
+
 struct cap_traffic cap_attachment_traffic(const struct cap_attachment *attachment)
 {
     bool loads = attachment->load == CAP_LOAD_MEMORY;
@@ -23,11 +37,10 @@ struct cap_traffic cap_attachment_traffic(const struct cap_attachment *attachmen
     if (attachment->pixels == CAP_UNKNOWN)
         return (struct cap_traffic){.unknown = "only the GPU knows the size of the regions"};
 
-    uint64_t samples = attachment->pixels * attachment->samples;
-    uint64_t written = samples * sample_bytes(attachment->format, stores, stores_stencil);
+    uint64_t written = bytes_moved(attachment, stores, stores_stencil);
     bool resolves = attachment->use == CAP_USE_RESOLVE;
     return (struct cap_traffic){
-        .load_bytes = samples * sample_bytes(attachment->format, loads, loads_stencil),
+        .load_bytes = bytes_moved(attachment, loads, loads_stencil),
         .store_bytes = resolves ? 0 : written,
         .resolve_bytes = resolves ? written : 0,
         .msaa_writeback_bytes = !resolves && attachment->samples > 1 ? written : 0,
@@ -36,10 +49,10 @@ struct cap_traffic cap_attachment_traffic(const struct cap_attachment *attachmen
 
 void cap_traffic_add(struct cap_traffic *sum, const struct cap_traffic *part)
 {
-    sum->load_bytes += part->load_bytes;
-    sum->store_bytes += part->store_bytes;
-    sum->resolve_bytes += part->resolve_bytes;
-    sum->msaa_writeback_bytes += part->msaa_writeback_bytes;
+    sum->load_bytes = capped(sum->load_bytes + part->load_bytes);
+    sum->store_bytes = capped(sum->store_bytes + part->store_bytes);
+    sum->resolve_bytes = capped(sum->resolve_bytes + part->resolve_bytes);
+    sum->msaa_writeback_bytes = capped(sum->msaa_writeback_bytes + part->msaa_writeback_bytes);
     if (!sum->unknown)
         sum->unknown = part->unknown;
 }

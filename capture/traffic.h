@@ -2,6 +2,9 @@
 #pragma once
 #include "capture/pass.h"
 
+/* No field grows past this, so that totals and their differences fit an int64_t. */
+#define CAP_MOST_BYTES (UINT64_C(1) << 60)
+
 struct cap_traffic {
     uint64_t load_bytes, store_bytes, resolve_bytes;
     uint64_t msaa_writeback_bytes; /* a part of store_bytes */

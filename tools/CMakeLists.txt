@@ -12,7 +12,7 @@ target_link_libraries(reflection PUBLIC shader_libraries PkgConfig::GLIB)
 # Everything but main(), so that tests can link it.
 add_library(tool_parts STATIC
   cli.c command_check.c command_diff.c command_report.c command_run.c command_shaders.c launch.c
-  capture_request.c pool.c program.c progress.c text_file.c
+  capture_request.c files.c pool.c program.c progress.c text_file.c
   command_counters.c command_export.c analysis/replay.c compare/diff_counters.c
   findings/rules_counters.c report/counters_csv.c report/counters_json.c report/counters_text.c
   report/csv.c

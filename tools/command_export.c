@@ -1,8 +1,7 @@
 #include "tools/cli.h"
 #include "tools/export/export.h"
+#include "tools/files.h"
 
-#include <errno.h>
-#include <string.h>
 #include <unistd.h>
 
 /* False after a complaint. */
@@ -43,14 +42,10 @@ static int write_trace(const struct capture *capture, struct frame_range frames,
     if (g_str_has_suffix(path, CAP_FILE_SUFFIX))
         return complain("%s is the name of a capture file; choose another, such as passes.pftrace",
                         path);
-    FILE *out = fopen(path, "wb");
-    if (out) {
+    FILE *out = output_open(path);
+    if (out)
         export_perfetto(capture, frames, out);
-        bool written = !ferror(out);
-        if (fclose(out) == 0 && written)
-            return 0;
-    }
-    return complain("cannot write %s: %s", path, strerror(errno));
+    return out && output_close(out, path) ? 0 : EXIT_BAD_INPUT;
 }
 
 int command_export(int argc, char **argv)

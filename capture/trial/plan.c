@@ -11,6 +11,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum { LARGEST_PLAN = 64 << 20 };
+
 static const char malformed[] = "a line is malformed", no_memory[] = "out of memory";
 
 /* Whether `line` is `word` and then that many numbers. `*rest` is what follows them. */
@@ -111,7 +113,8 @@ const char *cap_plan_read(struct cap_plan *plan, const char *path)
         close(descriptor);
         return "it is not a regular file";
     }
-    const char *problem = read_items(plan, file);
+    const char *problem =
+        status.st_size > LARGEST_PLAN ? "it is over the limit of 64 MiB" : read_items(plan, file);
     fclose(file);
     if (problem) {
         cap_plan_finish(plan);

@@ -1,8 +1,12 @@
 #include "tools/analysis/shader_catalog.h"
 
+#include "capture/files.h"
 #include "capture/hash.h"
+#include "tools/files.h"
 
-#include <sys/stat.h>
+#include <errno.h>
+
+enum { LARGEST_CODE = 64 << 20 };
 
 static void free_shader(void *shader)
 {
@@ -67,40 +71,35 @@ void shader_catalog_add_program(struct shader_catalog *catalog, enum cap_api api
 const char *shader_file(const struct shader *shader, const char *directory,
                         char file[CAP_SHADER_FILE_SIZE], uint64_t *size)
 {
-    if (!cap_shader_file(&shader->facts, file))
-        return NULL;
-    g_autofree char *path = g_build_filename(directory, file, NULL);
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return NULL;
-    *size = (uint64_t)status.st_size;
-    return file;
+    return cap_shader_file(&shader->facts, file) && cap_files_size(directory, file, size) == 0
+               ? file
+               : NULL;
 }
 
 char *shader_code(const struct shader *shader, size_t *size)
 {
     char file[CAP_SHADER_FILE_SIZE];
-    uint64_t expected_size;
-    const char *directory = shader->catalog->directory;
-    if (!shader_file(shader, directory, file, &expected_size) || expected_size == 0)
+    if (!cap_shader_file(&shader->facts, file))
         return NULL;
-    g_autofree char *path = g_build_filename(directory, file, NULL), *code = NULL;
-    if (!g_file_get_contents(path, &code, size, NULL) ||
-        XXH3_64bits(code, *size) != shader->facts.hash)
-        return NULL;
-    return g_steal_pointer(&code);
+    g_autofree char *code =
+        read_whole(cap_files_open(shader->catalog->directory, file), LARGEST_CODE, size);
+    return code && *size && XXH3_64bits(code, *size) == shader->facts.hash ? g_steal_pointer(&code)
+                                                                           : NULL;
 }
 
 const char *shader_why_no_code(const struct shader *shader)
 {
     char file[CAP_SHADER_FILE_SIZE];
-    uint64_t size;
+    uint64_t size = 0;
     if (!cap_shader_file(&shader->facts, file))
         return shader->facts.origin == CAP_ORIGIN_BINARY ? "the app gave only a binary"
                                                          : "the app gave only an identifier";
-    return !shader_file(shader, shader->catalog->directory, file, &size) ? "its file is missing"
-           : size ? "its file is unreadable, or has changed since the capture"
-                  : "its file is empty";
+    int error = cap_files_size(shader->catalog->directory, file, &size);
+    return error == ELOOP        ? cap_files_why(error)
+           : error               ? "its file is missing"
+           : size > LARGEST_CODE ? "its file is over the limit of 64 MiB"
+           : size                ? "its file is unreadable, or has changed since the capture"
+                                 : "its file is empty";
 }
 
 const struct reflection *shader_reflection(struct shader *shader)

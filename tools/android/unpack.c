@@ -1,5 +1,6 @@
 #include "tools/android/unpack.h"
 
+#include "capture/files.h"
 #include "tools/cli.h"
 
 #include <archive.h>
@@ -50,8 +51,8 @@ static int open_parent(const char *directory, char *const *parts)
 /* These two return NULL, or why they failed. */
 static const char *write_new(struct archive *reader, int folder, const char *name)
 {
-    g_autofree char *draft = g_strdup_printf(".unpacking-%d", (int)getpid());
-    int file = openat(folder, draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0600);
+    char draft[CAP_DRAFT_NAME_SIZE];
+    int file = cap_files_create_draft(folder, "unpacking", draft);
     if (file < 0)
         return strerror(errno);
     const char *problem = NULL;

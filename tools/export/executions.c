@@ -86,7 +86,8 @@ void export_stream(const struct stream *stream, struct frame_range frames, expor
         each(context, &exported);
     }
     progress_clear(&progress);
-    for (struct remembered *pass = passes; pass < passes + stream->passes->len; pass++) {
+    for (guint i = 0; i < stream->passes->len; i++) {
+        struct remembered *pass = &passes[i];
         cap_definition_release(pass->work);
         cap_definition_release(pass->label);
         g_free(pass->label_text);

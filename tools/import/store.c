@@ -1,16 +1,19 @@
 #include "tools/import/store.h"
 
+#include "capture/files.h"
 #include "tools/cli.h"
 
 #include <jansson.h>
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { LARGEST_DESCRIPTION = 16 << 20 };
 
 struct import *import_new(const char *source)
 {
     struct import *import = g_new0(struct import, 1);
+    import->folder = -1;
     import->source = g_intern_string(source);
     import->counters = g_array_new(FALSE, FALSE, sizeof(struct counter));
     import->cadences = g_array_new(FALSE, FALSE, sizeof(struct cadence));
@@ -24,12 +27,31 @@ void import_free(void *object)
     if (import->out)
         fclose(import->out);
     if (import->is_temporary)
-        remove(import->path);
+        unlinkat(import->folder, import_name(import), 0);
+    if (import->folder >= 0)
+        close(import->folder);
     g_array_unref(import->counters);
     g_array_unref(import->cadences);
     g_ptr_array_unref(import->stage_names);
     g_free(import->path);
     g_free(import);
+}
+
+int imports_open_folder(const struct capture *capture, bool create)
+{
+    const char *name;
+    return cap_files_open_folder(capture->directory, IMPORT_FOLDER "/", create, &name);
+}
+
+const char *import_name(const struct import *import)
+{
+    return strrchr(import->path, '/') + 1;
+}
+
+FILE *import_open(const struct import *import)
+{
+    int file = cap_files_open_in(import->folder, import_name(import));
+    return file >= 0 ? fdopen(file, "rb") : NULL;
 }
 
 /* A run's ID comes from a file, so it could hold anything. */
@@ -152,8 +174,8 @@ GPtrArray *imports_of(const struct capture *capture)
             continue;
         struct import *import = import_new(name);
         import->path = g_build_filename(folder, name, NULL);
-        FILE *in =
-            g_file_test(import->path, G_FILE_TEST_IS_REGULAR) ? fopen(import->path, "rb") : NULL;
+        import->folder = imports_open_folder(capture, false);
+        FILE *in = import_open(import);
         if (in && read_import(import, in)) {
             g_ptr_array_add(imports, import);
         } else {

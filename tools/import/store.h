@@ -30,7 +30,8 @@ struct alignment {
 };
 
 struct import {
-    char *path;
+    char *path; /* for messages, and for its last part: a name in `folder` */
+    int folder;
     bool is_temporary;
     FILE *out;          /* while it is written */
     const char *source; /* the name of the user's file; interned */
@@ -51,6 +52,13 @@ struct import {
 /* An import without contents. */
 struct import *import_new(const char *source);
 void import_free(void *object);
+
+/* The capture's folder of imports, or -1 with errno. */
+int imports_open_folder(const struct capture *capture, bool create);
+
+/* Its file's name, and the file for reading; NULL if that fails. */
+const char *import_name(const struct import *import);
+FILE *import_open(const struct import *import);
 
 /* Where the import of this file name is kept. For g_free(). */
 char *import_kept_path(const struct capture *capture, const char *source);

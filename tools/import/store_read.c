@@ -111,7 +111,7 @@ struct samples *import_samples(const struct import *import)
                                        next_sample,
                                        free_rows};
     reader->import = import;
-    reader->in = fopen(import->path, "rb");
+    reader->in = import_open(import);
     return &reader->samples;
 }
 
@@ -125,7 +125,7 @@ struct stage_reader *stage_reader_open(const struct import *import)
 {
     struct stage_reader *reader = g_new0(struct stage_reader, 1);
     reader->import = import;
-    reader->in = fopen(import->path, "rb");
+    reader->in = import_open(import);
     if (reader->in &&
         fseeko(reader->in, (off_t)(import->rows * import_row_size(import)), SEEK_SET) == 0)
         reader->left = import->stages;

@@ -1,11 +1,11 @@
 #include "tools/import/store.h"
 
+#include "capture/files.h"
 #include "tools/cli.h"
 #include "tools/report/json.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <glib/gstdio.h>
 #include <math.h>
 #include <string.h>
 #include <sys/file.h>
@@ -14,41 +14,53 @@
 
 #define NEVER INT64_MIN
 
-#define UNFINISHED ".importing-"
+#define UNFINISHED "importing"
 
 /* Those of imports that were interrupted. A running one holds a lock. */
-static void remove_unfinished(const char *folder)
+static void remove_unfinished(int folder, const char *path)
 {
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    g_autoptr(GDir) listing = g_dir_open(path, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        int file = g_str_has_prefix(name, UNFINISHED) ? open(path, O_RDONLY | O_NONBLOCK) : -1;
+        int file = g_str_has_prefix(name, "." UNFINISHED) ? cap_files_open_in(folder, name) : -1;
         if (file < 0)
             continue;
         if (lseek(file, 0, SEEK_END) > 0 && flock(file, LOCK_EX | LOCK_NB) == 0)
-            remove(path);
+            unlinkat(folder, name, 0);
         close(file);
     }
 }
 
+/* Takes `folder`, which may be -1. */
+static int create_in(struct import *import, int folder, const char *path, const char *prefix)
+{
+    char draft[CAP_DRAFT_NAME_SIZE];
+    int file = folder >= 0 ? cap_files_create_draft(folder, prefix, draft) : -1;
+    if (file >= 0) {
+        import->folder = folder;
+        import->path = g_build_filename(path, draft, NULL);
+    } else if (folder >= 0) {
+        close(folder);
+    }
+    return file;
+}
+
 bool import_begin(struct import *import, const struct capture *capture)
 {
-    g_autofree char *folder = g_build_filename(capture->directory, IMPORT_FOLDER, NULL);
-    g_autoptr(GError) error = NULL;
-    remove_unfinished(folder);
-    import->path = g_build_filename(folder, UNFINISHED "XXXXXX", NULL);
-    int file = g_mkdir_with_parents(folder, 0700) == 0 ? g_mkstemp(import->path) : -1;
+    g_autofree char *path = g_build_filename(capture->directory, IMPORT_FOLDER, NULL);
+    int folder = imports_open_folder(capture, true);
+    if (folder >= 0)
+        remove_unfinished(folder, path);
+    int file = create_in(import, folder, path, UNFINISHED);
     /* A capture that cannot be written to can still be read with these counters. */
-    if (file < 0) {
-        g_clear_pointer(&import->path, g_free);
-        file = g_file_open_tmp("tilemeter-import-XXXXXX", &import->path, &error);
-    }
+    if (file < 0)
+        file = create_in(import, open(g_get_tmp_dir(), O_PATH | O_CLOEXEC), g_get_tmp_dir(),
+                         "tilemeter-import");
     import->is_temporary = file >= 0;
     if (file >= 0)
         flock(file, LOCK_EX);
     import->out = file >= 0 ? fdopen(file, "w+b") : NULL;
     if (!import->out)
-        complain("cannot import %s: %s", import->source, error ? error->message : strerror(errno));
+        complain("cannot import %s: %s", import->source, strerror(errno));
     return import->out != NULL;
 }
 
@@ -136,7 +148,7 @@ static bool measure_intervals(struct import *import)
     for (guint c = 0; c < count; c++)
         previous[c] = NEVER;
     /* A stream of its own, whose buffer holds nothing from before the sort. */
-    FILE *in = fopen(import->path, "rb");
+    FILE *in = import_open(import);
     uint64_t row = 0;
     for (; in && row < import->rows && fread(&time_ns, sizeof(time_ns), 1, in) == 1 &&
            fread(values, sizeof(*values), count, in) == count;
@@ -193,17 +205,23 @@ bool import_keep(struct import *import, const struct capture *capture)
     json_decref(description);
     const uint64_t tail[] = {text ? strlen(text) : 0, IMPORT_MAGIC};
     g_autofree char *path = import_kept_path(capture, import->source);
-    bool is_kept = text && fseeko(import->out, 0, SEEK_END) == 0 && fputs(text, import->out) >= 0 &&
-                   fwrite(tail, sizeof(tail), 1, import->out) == 1 && fflush(import->out) == 0 &&
-                   g_rename(import->path, path) == 0;
+    int folder = imports_open_folder(capture, false);
+    bool is_kept =
+        folder >= 0 && text && fseeko(import->out, 0, SEEK_END) == 0 &&
+        fputs(text, import->out) >= 0 && fwrite(tail, sizeof(tail), 1, import->out) == 1 &&
+        fflush(import->out) == 0 &&
+        renameat(import->folder, import_name(import), folder, strrchr(path, '/') + 1) == 0;
     if (is_kept) {
         g_free(import->path);
         import->path = g_steal_pointer(&path);
         import->is_temporary = false;
+        dup3(folder, import->folder, O_CLOEXEC);
     } else {
         complain("later reports will lack these counters: cannot write %s: %s", path,
-                 strerror(errno));
+                 cap_files_why(errno));
     }
+    if (folder >= 0)
+        close(folder);
     free(text);
     return is_kept;
 }

@@ -19,7 +19,7 @@ json_t *json_take_text(char *text)
 
 json_t *json_figure(uint64_t value, bool known)
 {
-    return known ? json_integer((json_int_t)value) : json_null();
+    return known && value <= INT64_MAX ? json_integer((json_int_t)value) : json_null();
 }
 
 void json_set_traffic(json_t *object, const struct cap_traffic *traffic)

@@ -1,8 +1,7 @@
-#include "tools/cli.h"
+#include "tools/files.h"
 #include "tools/page/page.h"
 #include "tools/report/page_data.h"
 
-#include <errno.h>
 #include <string.h>
 
 /* By which the page's content security policy allows its one script and its one style sheet. */
@@ -73,13 +72,8 @@ bool report_html(const struct capture *capture, const struct report_options *opt
         write_page(capture, options, stdout);
         return true;
     }
-    FILE *out = fopen(path, "w");
-    if (out) {
+    FILE *out = output_open(path);
+    if (out)
         write_page(capture, options, out);
-        bool written = !ferror(out);
-        if (fclose(out) == 0 && written)
-            return true;
-    }
-    complain("cannot write %s: %s", path, strerror(errno));
-    return false;
+    return out && output_close(out, path);
 }

@@ -1,11 +1,11 @@
 /* Writes GL programs as .shader_test files, for Mesa's shader-db and piglit. */
+#include "capture/files.h"
 #include "capture/hash.h"
 #include "tools/progress.h"
 #include "tools/reflect/glsl.h"
 #include "tools/report/text.h"
 #include "tools/shaders/commands.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -92,19 +92,17 @@ static GString *shader_test(const struct shader_program *program, const char **w
 /* A file is named after its contents, so a program that is exported again adds nothing. */
 static bool write_test(struct export *export, const GString *test)
 {
-    g_autofree char *path = g_strdup_printf("%s/%016" PRIx64 ".shader_test", export->folder,
-                                            (uint64_t)XXH3_64bits(test->str, test->len));
-    if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+    g_autofree char *file =
+        g_strdup_printf("%016" PRIx64 ".shader_test", (uint64_t)XXH3_64bits(test->str, test->len));
+    if (cap_files_size(export->folder, file, &(uint64_t){0}) == 0) {
         export->present++;
         return true;
     }
-    g_autoptr(GError) error = NULL;
-    if (g_mkdir_with_parents(export->folder, 0700) != 0 ||
-        !g_file_set_contents_full(
-            path, test->str, (gssize)test->len,
-            G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0600, &error)) {
-        complain("cannot write to %s: %s", export->folder,
-                 error ? error->message : strerror(errno));
+    int error = cap_files_make_directory(export->folder);
+    if (!error)
+        error = cap_files_replace(export->folder, file, test->str, test->len);
+    if (error) {
+        complain("cannot write to %s: %s", export->folder, cap_files_why(error));
         return false;
     }
     export->written++;

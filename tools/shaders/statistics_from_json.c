@@ -8,7 +8,7 @@
 #include <yajl/yajl_parse.h>
 
 /* How many objects and arrays are open around a value. */
-enum { IN_DOCUMENT = 1, IN_LIST, IN_ITEM, IN_MEMBER, DEPTHS };
+enum { IN_DOCUMENT = 1, IN_LIST, IN_ITEM, IN_MEMBER, DEPTHS, DEEPEST = 64 };
 
 struct reader {
     struct statistics *statistics;
@@ -99,7 +99,7 @@ static int on_open(void *context)
         reader->use = (struct program_use){.first = reader->member_names->len};
         g_array_set_size(reader->figures, 0);
     }
-    return true;
+    return reader->depth <= DEEPEST;
 }
 
 static void add_shader(struct reader *reader)
@@ -152,7 +152,9 @@ static bool parse(struct reader *reader, const char *text, size_t size, const ch
     yajl_handle parser = yajl_alloc(&callbacks, NULL, reader);
     bool parsed = yajl_parse(parser, (const unsigned char *)text, size) == yajl_status_ok &&
                   yajl_complete_parse(parser) == yajl_status_ok;
-    if (!parsed) {
+    if (reader->depth > DEEPEST) {
+        complain("%s nests deeper than the limit of %d levels", path, DEEPEST);
+    } else if (!parsed) {
         unsigned char *error = yajl_get_error(parser, false, NULL, 0);
         complain("%s is not valid JSON: %s", path, g_strchomp((char *)error));
         yajl_free_error(parser, error);

@@ -1,5 +1,6 @@
 #include "tools/shaders/store.h"
 
+#include "capture/files.h"
 #include "tools/cli.h"
 #include "tools/report/text.h"
 #include "tools/shaders/compiler.h"
@@ -8,35 +9,32 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-static char *path_of(const char *directory, const char *run, const char *compiler)
+static char *file_of(const char *run, const char *compiler)
 {
     /* The run's name comes from a file, and must not lead out of the folder. */
     g_autofree char *name = g_strconcat(run, ".", compiler, ".json", NULL);
-    return g_build_filename(directory, "statistics", g_strdelimit(name, "/", '_'), NULL);
+    return g_build_filename("statistics", g_strdelimit(name, "/", '_'), NULL);
 }
 
 void store_save(const char *directory, const char *run, const struct statistics *statistics)
 {
-    g_autofree char *path = path_of(directory, run, statistics->compiler);
-    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *file = file_of(run, statistics->compiler);
     json_t *document = statistics_json(statistics);
     char *text = json_dumps(document, JSON_COMPACT);
     json_decref(document);
 
-    g_autoptr(GError) error = NULL;
-    if ((mkdir(folder, 0700) != 0 && errno != EEXIST) ||
-        !g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, &error))
+    int error = text ? cap_files_replace(directory, file, text, strlen(text)) : ENOMEM;
+    if (error)
         complain("reports will not show these statistics, as %s cannot keep them: %s", directory,
-                 error ? error->message : strerror(errno));
+                 cap_files_why(error));
     free(text);
 }
 
 bool store_has(const char *directory, const char *run, const char *compiler)
 {
-    g_autofree char *path = path_of(directory, run, compiler);
-    return g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    g_autofree char *file = file_of(run, compiler);
+    return cap_files_size(directory, file, &(uint64_t){0}) == 0;
 }
 
 struct statistics *store_load(const char *directory, const char *run, const char *compiler)
@@ -46,7 +44,8 @@ struct statistics *store_load(const char *directory, const char *run, const char
         if ((compiler && !g_str_equal(compiler, name)) || !store_has(directory, run, name))
             continue;
         size_t size;
-        g_autofree char *path = path_of(directory, run, name), *text = text_file_read(path, &size);
+        g_autofree char *file = file_of(run, name), *path = g_build_filename(directory, file, NULL);
+        g_autofree char *text = text_file_take(cap_files_open(directory, file), path, &size);
         return text ? statistics_from_json(text, size, path) : NULL;
     }
     return NULL;

@@ -18,12 +18,13 @@ struct app {
 static bool write_plan(struct capture_request *request, const char *text)
 {
     const struct cap_settings *settings = &request->settings;
-    g_autofree char *path = g_strdup_printf("%s/%s.plan", settings->output, settings->run);
-    g_autoptr(GError) error = NULL;
-    int failure = cap_files_make_directory(settings->output);
-    if (failure || !g_file_set_contents(path, text, -1, &error)) {
-        complain("cannot write to %s: %s", settings->output,
-                 failure ? strerror(failure) : error->message);
+    g_autofree char *file = g_strconcat(settings->run, ".plan", NULL);
+    g_autofree char *path = g_build_filename(settings->output, file, NULL);
+    int error = cap_files_make_directory(settings->output);
+    if (!error)
+        error = cap_files_replace(settings->output, file, text, strlen(text));
+    if (error) {
+        complain("cannot write to %s: %s", settings->output, cap_files_why(error));
         return false;
     }
     capture_request_set(request, "trial", path);

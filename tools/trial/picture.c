@@ -1,6 +1,7 @@
 #include "tools/trial/picture.h"
 
 #include "tools/cli.h"
+#include "tools/files.h"
 
 #include <math.h>
 #include <png.h>
@@ -70,9 +71,10 @@ bool picture_write_png(const char *path, const struct output_log *output, const 
                        .width = layout ? output->width : output->width * output->pixel_bytes,
                        .height = output->height,
                        .format = layout ? PNG_FORMAT_RGB : PNG_FORMAT_GRAY};
-    bool written = png_image_write_to_file(&image, path, 0, layout ? rgb : pixels, 0, NULL);
+    FILE *out = output_open(path);
+    bool written = out && png_image_write_to_stdio(&image, out, 0, layout ? rgb : pixels, 0, NULL);
     g_free(rgb);
-    if (!written)
+    if (out && !written)
         complain("cannot write %s: %s", path, image.message);
-    return written;
+    return out && output_close(out, path) && written;
 }

@@ -1,6 +1,8 @@
 #include "tools/trial/verify.h"
 
+#include "capture/files.h"
 #include "tools/cli.h"
+#include "tools/files.h"
 #include "tools/trial/picture.h"
 
 #include <inttypes.h>
@@ -124,24 +126,25 @@ static bool compare(struct verification *result, const struct run *also, const s
     return sum(result->differing) > 0;
 }
 
-static char *saved_file(const struct run *run, const struct stream *stream)
+static char *saved_file(const struct stream *stream)
 {
-    return g_strdup_printf("%s/" CAP_SAVED_OUTPUT_FILE, run->capture->directory,
-                           stream->process.pid, cap_api_name(stream->process.api));
+    return g_strdup_printf(CAP_SAVED_OUTPUT_FILE, stream->process.pid,
+                           cap_api_name(stream->process.api));
 }
 
 /* The pixels that the run saved, for g_free(); or NULL after a complaint. Removes the files. */
 static uint8_t *take_pixels(const struct run *run, struct output_place place)
 {
-    g_autofree char *path = saved_file(run, run->streams->pdata[place.stream]), *bytes = NULL;
-    size_t size = 0;
-    bool is_whole = g_file_get_contents(path, &bytes, &size, NULL) &&
-                    size == picture_bytes(output_at(run, place));
+    const char *directory = run->capture->directory;
+    size_t size, expected = picture_bytes(output_at(run, place));
+    g_autofree char *file = saved_file(run->streams->pdata[place.stream]);
+    g_autofree char *bytes = read_whole(cap_files_open(directory, file), expected, &size);
+    bool is_whole = bytes && size == expected;
     if (!is_whole)
-        complain("%s is missing or cut off", path);
+        complain("%s/%s is missing or cut off", directory, file);
     for (guint i = 0; i < run->streams->len; i++) {
-        g_autofree char *each = saved_file(run, run->streams->pdata[i]);
-        unlink(each);
+        g_autofree char *each = saved_file(run->streams->pdata[i]);
+        cap_files_remove(directory, each);
     }
     return is_whole ? (uint8_t *)g_steal_pointer(&bytes) : NULL;
 }

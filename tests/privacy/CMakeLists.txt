@@ -1,0 +1,11 @@
+add_executable(recording_guest guest.c)
+target_link_libraries(recording_guest PRIVATE capture)
+
+foreach(name files privileged)
+  add_executable(privacy_${name}_test ${name}_test.c)
+  target_link_libraries(privacy_${name}_test PRIVATE shader_games)
+  target_compile_definitions(privacy_${name}_test PRIVATE GUEST="$<TARGET_FILE:recording_guest>")
+  add_dependencies(privacy_${name}_test recording_guest)
+  add_test(NAME privacy.${name} COMMAND privacy_${name}_test)
+endforeach()
+set_tests_properties(privacy.privileged PROPERTIES SKIP_RETURN_CODE 77)
