@@ -1,6 +1,13 @@
 # What is installed besides the targets, and the .deb and tarball that `cpack` makes of it all.
 install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+# The notices of what is linked in statically, from the Debian packages that it comes from.
+foreach(package glslang-dev spirv-tools spirv-headers libxxhash-dev)
+  install(FILES /usr/share/doc/${package}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses
+          RENAME ${package} OPTIONAL)
+endforeach()
+install(FILES /usr/share/common-licenses/Apache-2.0
+        DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses OPTIONAL)
 # The Android presets write here.
 install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/tilemeter/android DESTINATION lib/tilemeter OPTIONAL)
 

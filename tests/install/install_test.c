@@ -72,6 +72,8 @@ static void expect_everything_installed(void)
     expect_the_main_job();
     expect_vkcube("TILEMETER=1 ");
     shell("cd 'home dir/share'; for file in man/man1/tilemeter.1 doc/tilemeter/LICENSE"
+          " doc/tilemeter/licenses/glslang-dev doc/tilemeter/licenses/spirv-tools"
+          " doc/tilemeter/licenses/libxxhash-dev doc/tilemeter/licenses/Apache-2.0"
           " doc/tilemeter/docs/install.md bash-completion/completions/tilemeter"
           " zsh/vendor-completions/_tilemeter fish/vendor_completions.d/tilemeter.fish;"
           "do test -s $file; done");
