@@ -46,6 +46,16 @@ int dispatch_command(const struct command_set *set, int argc, char **argv)
     return complain("there is no command '%s'; see '%s --help'", argv[1], set->name);
 }
 
+/* GLib reads "-j 4" but not "-j4". For g_free(); NULL if `argument` is not of that form. */
+static char *spell_out(const char *argument, const GOptionEntry *options)
+{
+    for (; argument[0] == '-' && options && options->long_name; options++)
+        if (options->arg == G_OPTION_ARG_INT && options->short_name &&
+            argument[1] == options->short_name && g_ascii_isdigit(argument[2]))
+            return g_strdup_printf("--%s=%s", options->long_name, argument + 2);
+    return NULL;
+}
+
 bool parse_options(const struct usage *usage, int *argc, char ***argv)
 {
     if (cli_table_reader.options) {
@@ -60,6 +70,12 @@ bool parse_options(const struct usage *usage, int *argc, char ***argv)
     g_option_context_set_description(context, examples);
     g_option_context_set_strict_posix(context, usage->stop_at_operand);
     g_option_context_add_main_entries(context, usage->options, NULL);
+
+    for (int i = 1; i < *argc && !usage->stop_at_operand && strcmp((*argv)[i], "--") != 0; i++) {
+        g_autofree char *long_form = spell_out((*argv)[i], usage->options);
+        if (long_form)
+            (*argv)[i] = (char *)g_intern_string(long_form);
+    }
 
     g_autoptr(GError) error = NULL;
     if (!g_option_context_parse(context, argc, argv, &error)) {
