@@ -3,6 +3,7 @@
 #include "tools/doctor/probe.h"
 #include "tools/doctor/subject.h"
 #include "tools/launch.h"
+#include "tools/report/text.h"
 #include "tools/report/words.h"
 
 #include <dlfcn.h>
@@ -77,9 +78,10 @@ static void check_counters(struct checkup *checkup, const json_t *offers, enum c
             checkup_add(checkup, "counters", HEALTH_MISSING, fix, "%s", fact(device, "problem"));
         json_array_foreach (json_object_get(device, "sources"), s, source) {
             size_t count = json_array_size(json_object_get(source, "counters"));
+            g_autofree char *amount = text_count(count, "counter", "counters");
             if (count)
-                checkup_add(checkup, "counters", HEALTH_OK, NULL, "%s: %zu counters",
-                            fact(source, "source"), count);
+                checkup_add(checkup, "counters", HEALTH_OK, NULL, "%s: %s", fact(source, "source"),
+                            amount);
             else
                 checkup_add(checkup, "counters", HEALTH_MISSING, fix, "%s: %s",
                             fact(source, "source"), fact(source, "problem"));
