@@ -146,12 +146,31 @@ static void kept_statistics_and_files_need_no_compiler(void **state)
     scratch_remove(directory.chars);
 }
 
+static void a_side_without_statistics_gets_the_others_target(void **state)
+{
+    (void)state;
+    static const char *const targets[][2] = {{"malioc", "Mali-G52"}, {"vulkan", "vega10"}};
+    for (size_t i = 0; i < COUNT_OF(targets); i++) {
+        struct text sides[] = {game_capture(GAME(DRAW("scene", ""))),
+                               game_capture(GAME(DRAW("scene", "")))};
+        json_decref(TILEMETER_JSON(0, "shaders", "stats", sides[i].chars, "--compiler",
+                                   targets[i][0], "--target", targets[i][1]));
+        struct process process =
+            TILEMETER(0, "shaders", "compare", sides[0].chars, sides[1].chars, "-c");
+        assert_string_equal(process.err, "");
+        assert_prints(process, "No changes.");
+        scratch_remove(sides[0].chars);
+        scratch_remove(sides[1].chars);
+    }
+}
+
 static void another_target_is_pointed_out(void **state)
 {
     (void)state;
     struct text first = game_capture(GAME(DRAW("scene", ""))),
                 second = game_capture(GAME(DRAW("scene", "")));
     json_decref(TILEMETER_JSON(0, "shaders", "stats", first.chars, "--target", "Mali-G52"));
+    json_decref(TILEMETER_JSON(0, "shaders", "stats", second.chars));
     struct process process = TILEMETER(0, "shaders", "compare", first.chars, second.chars);
     assert_contains(process.err, "Mali-G52, malioc 7.2.0 and Mali-G78");
     process_free(&process);
@@ -173,6 +192,7 @@ int main(void)
         cmocka_unit_test(what_cannot_be_told_is_lost_and_gained),
         cmocka_unit_test(a_heavier_shader_is_hurt_on_a_real_compiler),
         cmocka_unit_test(kept_statistics_and_files_need_no_compiler),
+        cmocka_unit_test(a_side_without_statistics_gets_the_others_target),
         cmocka_unit_test(another_target_is_pointed_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

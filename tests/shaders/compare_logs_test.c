@@ -118,6 +118,10 @@ static void a_change_of_loops_sets_a_shader_aside(void **state)
     assert_prints(report, "Total CPU time (seconds): 1.50 -> 3 (100.00%)\n");
     assert_prints(COMPARE(0, OLD_INTEL, NEW_INTEL, "--ignore-loops"),
                   "in shared programs: 30 -> 115 ");
+
+    report = compare(0, "a - FS shader: 1 inst\n", "a - FS shader: 2 inst\n", NULL);
+    assert_null(strstr(report.out, "CPU time"));
+    assert_prints(report, "HURT: 1\n");
 }
 
 static void options_narrow_the_report(void **state)

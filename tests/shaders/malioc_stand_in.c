@@ -3,6 +3,7 @@
  *
  *     fma=N  texture=N  spills=N  fp16=N     these replace a figure
  *     late  loop                             a late depth test; no longest path
+ *     total                                  arith_total in the place of arith_fma
  *     reject  crash  babble                  ways to fail
  */
 #include <glib.h>
@@ -33,10 +34,11 @@ static json_t *variant(const char *name, int registers)
 {
     json_t *longest = asks("loop") ? json_pack("{s[nnnnnn] s[n]}", "cycle_count", "bound_pipelines")
                                    : cycles(0.078125);
-    json_t *performance = json_pack(
-        "{s[ssssss] so so so}", "pipelines", "arith_fma", "arith_cvt", "arith_sfu", "load_store",
-        "varying", "texture", "longest_path_cycles", longest, "shortest_path_cycles",
-        cycles(0.046875), "total_cycles", cycles(asks("loop") ? 0.5 : 0.078125));
+    json_t *performance =
+        json_pack("{s[ssssss] so so so}", "pipelines", asks("total") ? "arith_total" : "arith_fma",
+                  "arith_cvt", "arith_sfu", "load_store", "varying", "texture",
+                  "longest_path_cycles", longest, "shortest_path_cycles", cycles(0.046875),
+                  "total_cycles", cycles(asks("loop") ? 0.5 : 0.078125));
     return json_pack("{ss so s[{ss si} {ss si} {ss sb} {ss si} {ss si}]}", "name", name,
                      "performance", performance, "properties", "name", "work_registers_used",
                      "value", registers, "name", "uniform_registers_used", "value", 18, "name",

@@ -51,6 +51,17 @@ static void each_pipeline_and_property_is_reported(void **state)
     scratch_remove(directory.chars);
 }
 
+static void the_arithmetic_total_of_newer_versions_has_a_column(void **state)
+{
+    (void)state;
+    struct text directory = game_capture(
+        (struct game){MATERIALS({.fragment = FRAGMENT("total fma=3")}), .api = CAP_API_GLES});
+    struct process table = TILEMETER(0, "shaders", "stats", directory.chars);
+    assert_contains(table.out, "CYCLES  ARITH   CVT");
+    assert_prints(table, "frag     3.00   3.00  0.08");
+    scratch_remove(directory.chars);
+}
+
 static void trilinear_filtering_doubles_texture_cycles(void **state)
 {
     (void)state;
@@ -83,7 +94,7 @@ static void failures_are_reported_and_the_rest_go_on(void **state)
         text_format("%s/shaders/%s.frag", directory.chars, hash_of(FRAGMENT("changed")).chars)
             .chars,
         "x", 1);
-    json_t *stats = TILEMETER_JSON(0, "shaders", "stats", directory.chars, "-j", "1");
+    json_t *stats = TILEMETER_JSON(0, "shaders", "stats", directory.chars, "-j1");
     assert_contains(string_of(shader_in(stats, FRAGMENT("crash")), "error"), "malioc crashed");
     assert_contains(string_of(shader_in(stats, FRAGMENT("reject")), "error"),
                     "0:1: it does not compile");
@@ -210,6 +221,7 @@ int main(void)
     use_malioc_stand_in();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_pipeline_and_property_is_reported),
+        cmocka_unit_test(the_arithmetic_total_of_newer_versions_has_a_column),
         cmocka_unit_test(trilinear_filtering_doubles_texture_cycles),
         cmocka_unit_test(failures_are_reported_and_the_rest_go_on),
         cmocka_unit_test(spirv_and_desktop_glsl_reach_it_as_spirv),

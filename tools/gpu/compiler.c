@@ -5,6 +5,7 @@
 #define STATISTICS VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME
 #define FAMILY "RADV_FORCE_FAMILY"
 #define DEFAULT_FAMILY "navi21"
+#define NO_HARDWARE " without hardware"
 
 static struct gpu_device *open_named(const char *name, char **why)
 {
@@ -56,7 +57,16 @@ struct gpu_device *gpu_compiler_open(const char *target, char **text)
     g_autofree char *family = g_ascii_strdown(name ? name : DEFAULT_FAMILY, -1);
     device = open_family(family);
     *text = device
-                ? g_strdup_printf("AMD %s without hardware, %s", family, device->adapter->driver)
+                ? g_strdup_printf("AMD %s" NO_HARDWARE ", %s", family, device->adapter->driver)
                 : g_strdup_printf("%s; and no RADV compiles for %s without hardware", why, family);
     return device;
+}
+
+char *gpu_compiler_target_in(const char *text)
+{
+    if (g_str_has_prefix(text, "AMD ") && strstr(text, NO_HARDWARE)) {
+        const char *family = text + strlen("AMD ");
+        return g_strndup(family, strcspn(family, " "));
+    }
+    return g_strndup(text, strcspn(text, ","));
 }

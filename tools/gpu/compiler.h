@@ -8,3 +8,6 @@
  *
  * For a child process: it changes the environment, and is never closed. */
 struct gpu_device *gpu_compiler_open(const char *target, char **text);
+
+/* The target that gave this text. For g_free(). */
+char *gpu_compiler_target_in(const char *text);

@@ -62,19 +62,29 @@ static const char *compiler_in_use(const struct operand operands[2])
     return best;
 }
 
-static bool get_statistics(struct operand *operand, struct compile_options *options)
+static char *target_of(const struct statistics *statistics)
 {
-    if (!operand->statistics && options->compiler && !options->target)
-        operand->statistics = store_load(operand->path, operand->run, options->compiler);
-    if (operand->statistics)
-        return true;
+    for (const struct compiler *const *each = compilers; *each; each++)
+        if (statistics->target && g_strcmp0(statistics->compiler, (*each)->name) == 0)
+            return (*each)->target_in(statistics->target);
+    return NULL;
+}
+
+/* Unless the user says otherwise, as `other` (which may be NULL) was compiled: figures for two GPUs
+ * would show every shader as changed. */
+static bool compile(struct operand *operand, const struct statistics *other,
+                    struct compile_options options)
+{
+    if (other && !options.compiler)
+        options.compiler = other->compiler;
+    bool is_alike = other && g_strcmp0(other->compiler, options.compiler) == 0;
+    g_autofree char *target = is_alike && !options.target ? target_of(other) : NULL;
+    if (target)
+        options.target = target;
     struct capture *capture = shaders_load(operand->path, operand->run);
-    operand->statistics = capture ? compile_capture(capture, options) : NULL;
+    operand->statistics = capture ? compile_capture(capture, &options) : NULL;
     g_clear_pointer(&capture, capture_free);
-    if (!operand->statistics)
-        return false;
-    options->compiler = operand->statistics->compiler;
-    return true;
+    return operand->statistics;
 }
 
 static bool is_log(const struct operand *operand)
@@ -90,8 +100,12 @@ static bool load_both(struct operand operands[2], struct compile_options options
     }
     if (!options.compiler)
         options.compiler = compiler_in_use(operands);
+    for (int i = 0; i < 2; i++)
+        if (!operands[i].statistics && options.compiler && !options.target)
+            operands[i].statistics =
+                store_load(operands[i].path, operands[i].run, options.compiler);
     for (int i = 0; i < 2; i++) {
-        if (!get_statistics(&operands[i], &options))
+        if (!operands[i].statistics && !compile(&operands[i], operands[1 - i].statistics, options))
             return false;
         guint all = operands[i].statistics->shaders->len;
         guint failed = all - statistics_count_compiled(operands[i].statistics);

@@ -194,7 +194,7 @@ void comparison_print_text(const struct comparison *comparison)
     if (comparison->before->compiler) {
         printf("\nPaired by hash: %u; edited, and paired by pass and program: %u\n",
                pairing->pairs->len - pairing->edited, pairing->edited);
-    } else {
+    } else if (comparison->before->cpu_seconds > 0 && comparison->after->cpu_seconds > 0) {
         fputs("\nTotal CPU time (seconds): ", stdout);
         print_change(comparison->before->cpu_seconds, comparison->after->cpu_seconds);
         putchar('\n');

@@ -147,6 +147,13 @@ static void end_shader(void *context, size_t job, const struct pool_result *resu
     }
 }
 
+static unsigned count_processes(const struct session *session, guint shaders)
+{
+    if (session->options->processes)
+        return (unsigned)session->options->processes;
+    return MIN(g_get_num_processors(), shaders / session->compiler->shaders_per_start + 1);
+}
+
 static struct statistics *compile_all(struct session *session)
 {
     const struct capture *capture = session->capture;
@@ -156,7 +163,7 @@ static struct statistics *compile_all(struct session *session)
     statistics_add_capture(statistics, capture);
     pool_run(&(struct pool_jobs){.title = "Compiling shaders",
                                  .count = statistics->shaders->len,
-                                 .processes = (unsigned)session->options->processes,
+                                 .processes = count_processes(session, statistics->shaders->len),
                                  .seconds = (unsigned)session->options->seconds,
                                  .run = run_shader,
                                  .done = end_shader,

@@ -5,13 +5,17 @@
 #include "tools/shaders/figures.h"
 
 struct compiler {
-    const char *name;       /* for --compiler, and of its file in the capture */
-    const char *how_to_get; /* a sentence or two, for a machine that has no compiler */
+    const char *name;           /* for --compiler, and of its file in the capture */
+    const char *how_to_get;     /* a sentence or two, for a machine that has no compiler */
+    unsigned shaders_per_start; /* how many it compiles in the time that open() takes; at least 1 */
 
     /* These two may be NULL, and run in the caller. */
     bool (*is_installed)(void);
     char *(*target_of)(
         const char *device); /* for a captured device; NULL if it is none of its own */
+
+    /* The target that gave a text of open()'s. Runs in the caller. */
+    char *(*target_in)(const char *text);
 
     /* Once in each process. `target` is the user's --target, or NULL for the best at hand. Returns
      * the state for compile(), and says in `*text` what it compiles for and with, such as

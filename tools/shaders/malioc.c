@@ -261,6 +261,11 @@ static void *open_malioc(const char *target, char **text)
     return &malioc;
 }
 
+static char *core_in(const char *text)
+{
+    return g_strndup(text, strcspn(text, ","));
+}
+
 /* Drivers add to the name, as in "Mali-G715-Immortalis MC11" or "Mali-G52 (Panfrost)". */
 static char *core_of(const char *device)
 {
@@ -276,8 +281,10 @@ const struct compiler malioc_compiler = {
     .name = "malioc",
     .how_to_get = "It is part of Arm Performance Studio, which is free at developer.arm.com; put "
                   "that package's mali_offline_compiler folder on the PATH.",
+    .shaders_per_start = 1,
     .is_installed = is_installed,
     .target_of = core_of,
+    .target_in = core_in,
     .open = open_malioc,
     .compile = compile,
 };

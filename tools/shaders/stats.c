@@ -13,19 +13,13 @@ enum { MOST_COLUMNS = 12 };
 static const struct column {
     const char *title, *figure;
 } known_columns[] = {
-    {"CYCLES", FIGURE_CYCLES},
-    {"ARITH", "arithmetic_cycles"},
-    {"FMA", "arith_fma_cycles"},
-    {"CVT", "arith_cvt_cycles"},
-    {"SFU", "arith_sfu_cycles"},
-    {"LD/ST", "load_store_cycles"},
-    {"VARY", "varying_cycles"},
-    {"TEX", FIGURE_TEXTURE_CYCLES},
-    {"INSTRUCTIONS", FIGURE_INSTRUCTIONS},
-    {"REGISTERS", FIGURE_REGISTERS},
-    {"SPILLS", FIGURE_SPILLS},
-    {"SPILL BYTES", FIGURE_SPILL_BYTES},
-    {"WAVES", FIGURE_WAVES},
+    {"CYCLES", FIGURE_CYCLES},           {"ARITH", "arithmetic_cycles"},
+    {"ARITH", "arith_total_cycles"},     {"FMA", "arith_fma_cycles"},
+    {"CVT", "arith_cvt_cycles"},         {"SFU", "arith_sfu_cycles"},
+    {"LD/ST", "load_store_cycles"},      {"VARY", "varying_cycles"},
+    {"TEX", FIGURE_TEXTURE_CYCLES},      {"INSTRUCTIONS", FIGURE_INSTRUCTIONS},
+    {"REGISTERS", FIGURE_REGISTERS},     {"SPILLS", FIGURE_SPILLS},
+    {"SPILL BYTES", FIGURE_SPILL_BYTES}, {"WAVES", FIGURE_WAVES},
     {"FP16 %", FIGURE_FP16_PERCENT},
 };
 

@@ -117,6 +117,8 @@ const struct compiler vulkan_compiler = {
     .name = "vulkan",
     .how_to_get = "Install a Vulkan driver with VK_KHR_pipeline_executable_properties. Mesa's RADV "
                   "(the package mesa-vulkan-drivers or vulkan-radeon) needs no GPU.",
+    .shaders_per_start = 16, /* RADV compiles its own shaders first */
+    .target_in = gpu_compiler_target_in,
     .open = open_driver,
     .compile = compile,
 };
