@@ -124,7 +124,8 @@ uint64_t null_handle_create(enum null_type type, uint64_t content);
 void null_handle_destroy(enum null_type type, uint64_t handle);
 uint64_t null_handle_content(enum null_type type, uint64_t handle);
 uint64_t null_hash(uint64_t seed, const void *bytes, size_t size);
-#define NULL_NEW(vk_type, type, content) ((vk_type)OBJECT_OF(null_handle_create(type, content)))
+#define NULL_NEW(vk_type, type, content) \
+    ((vk_type)null_handle_create(type, content)) /* NOLINT(performance-no-int-to-ptr) */
 
 struct null_buffer {
     VkDeviceSize size;

@@ -7,6 +7,9 @@
 
 enum { MAX_LIVE_HANDLES = 32768 };
 
+/* Where handles are wider than pointers, they differ only in the word that a cast would lose. */
+enum { HANDLE_SHIFT = sizeof(void *) == 4 ? 32 : 0 };
+
 static pthread_mutex_t slots_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct slot {
     uint64_t content;
@@ -45,13 +48,14 @@ uint64_t null_handle_create(enum null_type type, uint64_t content)
     slots[type][handle].content = content;
     slots[type][handle].references++;
     pthread_mutex_unlock(&slots_lock);
-    return handle;
+    return handle << HANDLE_SHIFT;
 }
 
 void null_handle_destroy(enum null_type type, uint64_t handle)
 {
     if (!handle)
         return;
+    handle >>= HANDLE_SHIFT;
     pthread_mutex_lock(&slots_lock);
     if (handle < MAX_LIVE_HANDLES && slots[type][handle].references)
         slots[type][handle].references--;
@@ -63,7 +67,7 @@ void null_handle_destroy(enum null_type type, uint64_t handle)
 
 uint64_t null_handle_content(enum null_type type, uint64_t handle)
 {
-    return slots[type][handle].content;
+    return slots[type][handle >> HANDLE_SHIFT].content;
 }
 
 /* Defines vkCreateNAME, where `content` is an expression over `info`. */

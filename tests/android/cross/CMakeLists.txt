@@ -20,6 +20,7 @@ add_compile_definitions(XXH_INLINE_ALL GUEST_APPS_ONLY TILEMETER_BUILD_DIR="" TE
                         NULL_DRIVER_MANIFEST="")
 
 file(GLOB driver_sources CONFIGURE_DEPENDS ${tests}/null_driver/*.c)
+list(FILTER driver_sources EXCLUDE REGEX "_layer[.]c$")
 add_library(null_driver MODULE ${driver_sources})
 set_target_properties(null_driver PROPERTIES C_VISIBILITY_PRESET hidden)
 target_link_libraries(null_driver PRIVATE vulkan_headers)
