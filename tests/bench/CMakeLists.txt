@@ -25,3 +25,5 @@ target_link_libraries(bench PRIVATE bench_workloads workload_program)
 add_executable(bench_smoke_test smoke_test.c)
 target_link_libraries(bench_smoke_test PRIVATE bench_workloads)
 add_test(NAME bench.smoke COMMAND bench_smoke_test)
+
+add_subdirectory(tool)

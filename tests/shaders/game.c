@@ -42,8 +42,8 @@ static struct cap_shader add_shader(const char *directory, enum cap_api api, enu
     return shader;
 }
 
-static void add_program(struct cap_encoder *encoder, const char *directory, enum cap_api api,
-                        const struct material *material)
+void game_add_program(struct cap_encoder *encoder, const char *directory, enum cap_api api,
+                      const struct material *material)
 {
     const char *const sources[CAP_STAGE_COUNT] = {[CAP_STAGE_VERTEX] = material->vertex,
                                                   [CAP_STAGE_FRAGMENT] = material->fragment,
@@ -108,7 +108,7 @@ void game_add(const char *directory, struct game game)
             &capture->encoder,
             &(struct cap_image){image, &rgba8, 8, 8, 1, TEXTURE_LEVELS, 1, CAP_IMAGE_SAMPLED});
     for (size_t i = 0; i < game.count; i++)
-        add_program(&capture->encoder, directory, game.api, &game.materials[i]);
+        game_add_program(&capture->encoder, directory, game.api, &game.materials[i]);
     for (int frame = 0; frame < GAME_FRAMES; frame++) {
         for (size_t i = 0; i < game.count;)
             i = game.materials[i].pass ? add_pass(capture, &game, i) : i + 1;

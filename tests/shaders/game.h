@@ -36,6 +36,10 @@ enum { GAME_FRAMES = 2 };
     "// " remark "\nprecision mediump float; varying vec2 uv; uniform sampler2D t;\n" \
     "void main() { gl_FragColor = texture2D(t, uv); }\n"
 
+/* Declares the material's program, and writes its shaders to `directory`. */
+void game_add_program(struct cap_encoder *encoder, const char *directory, enum cap_api api,
+                      const struct material *material);
+
 /* Adds a run to `directory`, which starts later than those before it. */
 void game_add(const char *directory, struct game game);
 
