@@ -17,6 +17,8 @@ static inline size_t cap_cursor_left(const struct cap_cursor *cursor)
 
 static inline uint64_t cap_get_number(struct cap_cursor *cursor)
 {
+    if (__builtin_expect(cursor->next < cursor->end && *cursor->next < 0x80, 1))
+        return *cursor->next++;
     uint64_t number = 0;
     for (int shift = 0; shift < 64 && cursor->next < cursor->end; shift += 7) {
         uint8_t byte = *cursor->next++;

@@ -4,28 +4,19 @@
 
 #include <stdlib.h>
 
-struct cap_definition *cap_definition_hold(struct cap_definition *definition)
+void cap_definition_free(struct cap_definition *definition)
 {
-    definition->references++;
-    return definition;
+    free(definition->derived);
+    free(definition);
 }
 
-void cap_definition_release(struct cap_definition *definition)
-{
-    if (definition && --definition->references == 0) {
-        free(definition->derived);
-        free(definition);
-    }
-}
-
-/* A definition is one allocation: the structure, its arrays, then its texts. */
+/* A definition is one allocation: the structure, its arrays, then its texts. Only the structure is
+ * zeroed, since glibc's calloc() passes by its cache of freed blocks. */
 static struct cap_definition *allocate(enum cap_definition_kind kind, size_t extra)
 {
-    struct cap_definition *definition = calloc(1, sizeof(*definition) + extra);
-    if (definition) {
-        definition->kind = kind;
-        definition->references = 1;
-    }
+    struct cap_definition *definition = malloc(sizeof(*definition) + extra);
+    if (definition)
+        *definition = (struct cap_definition){.kind = kind, .references = 1};
     return definition;
 }
 
@@ -111,7 +102,7 @@ static struct cap_definition *get_target(struct cap_cursor *cursor)
     struct cap_definition *definition = allocate(CAP_DEFINES_TARGET, arrays + text_room(cursor));
     if (!definition)
         return NULL;
-    struct cap_attachment *attachments = (struct cap_attachment *)(definition + 1);
+    struct cap_attachment *attachments = memset(definition + 1, 0, arrays);
     struct cap_format *formats = (struct cap_format *)(attachments + count);
     struct texts texts = {(char *)(formats + count), (char *)(formats + count)};
 

@@ -202,6 +202,16 @@ const struct cap_process *cap_reader_process(const struct cap_reader *reader)
     return &reader->process;
 }
 
+uint64_t cap_reader_size(const struct cap_reader *reader)
+{
+    return reader->file_size;
+}
+
+uint64_t cap_reader_offset(const struct cap_reader *reader)
+{
+    return reader->next_offset;
+}
+
 const char *cap_reader_problem(const struct cap_reader *reader)
 {
     return reader->problem[0] ? reader->problem : NULL;
@@ -289,18 +299,32 @@ static void visit_image_event(struct visit *visit)
     TELL(visit, image_event, image, event);
 }
 
-static void visit_definition(struct visit *visit)
+static inline bool wants(const struct visit *visit, uint64_t definition_kind)
 {
-    struct cap_definition **slot = &visit->reader->slots[cap_get_below(&visit->cursor, CAP_SLOTS)];
-    cap_definition_release(*slot);
-    *slot = cap_definition_decode(&visit->cursor, visit->reader->programs);
-    visit->cursor.bad |= !*slot;
+    return visit->visitor->detail == CAP_READS_ALL || definition_kind == CAP_DEFINES_TARGET;
 }
 
-static struct cap_definition *get_slot(struct visit *visit, enum cap_definition_kind kind)
+static void visit_definition(struct visit *visit)
 {
-    struct cap_definition *definition =
-        visit->reader->slots[cap_get_below(&visit->cursor, CAP_SLOTS)];
+    struct cap_definition **slots = visit->reader->slots;
+    uint32_t slot = cap_get_below(&visit->cursor, CAP_SLOTS);
+    /* Writers reuse the slots in order, and what those hold has long left the cache. */
+    __builtin_prefetch(slots[(slot + 2) % CAP_SLOTS]);
+    cap_definition_release(slots[slot]);
+    slots[slot] = NULL;
+    struct cap_cursor kind = visit->cursor;
+    if (!wants(visit, cap_get_number(&kind)))
+        return;
+    slots[slot] = cap_definition_decode(&visit->cursor, visit->reader->programs);
+    visit->cursor.bad |= !slots[slot];
+}
+
+static inline struct cap_definition *get_slot(struct visit *visit, enum cap_definition_kind kind)
+{
+    uint32_t slot = cap_get_below(&visit->cursor, CAP_SLOTS);
+    if (!wants(visit, kind))
+        return NULL;
+    struct cap_definition *definition = visit->reader->slots[slot];
     visit->cursor.bad |= !definition || definition->kind != kind;
     return definition;
 }
@@ -456,12 +480,23 @@ static void visit_frame(struct visit *visit)
     TELL(visit, frame, cause, visit->reader->host_ns);
 }
 
+static bool is_left_out(enum cap_detail detail, uint64_t type)
+{
+    if (detail == CAP_READS_FRAMES)
+        return type != CAP_RECORD_FRAME && type != CAP_RECORD_END && type != CAP_RECORD_REOPEN;
+    return detail == CAP_READS_TARGETS &&
+           (type == CAP_RECORD_COUNTER_SET || type == CAP_RECORD_PASS_COUNTERS ||
+            type == CAP_RECORD_COUNTER_SAMPLE);
+}
+
 bool cap_reader_step(struct cap_reader *reader, const struct cap_visitor *visitor, void *context)
 {
     struct visit visit = {.reader = reader, .visitor = visitor, .context = context};
     uint64_t type;
     if (!next_record(reader, &type, &visit.cursor))
         return false;
+    if (is_left_out(visitor->detail, type))
+        return true;
 
     switch (type) {
     case CAP_RECORD_DEVICE:

@@ -28,8 +28,20 @@ struct cap_definition {
 };
 
 /* A definition is valid during the call that passes it, or while it is held. */
-struct cap_definition *cap_definition_hold(struct cap_definition *definition);
-void cap_definition_release(struct cap_definition *definition); /* accepts NULL */
+static inline struct cap_definition *cap_definition_hold(struct cap_definition *definition)
+{
+    definition->references++;
+    return definition;
+}
+
+void cap_definition_free(struct cap_definition *definition);
+
+/* Accepts NULL. */
+static inline void cap_definition_release(struct cap_definition *definition)
+{
+    if (definition && --definition->references == 0)
+        cap_definition_free(definition);
+}
 
 struct cap_execution {
     uint64_t number;
@@ -40,9 +52,17 @@ struct cap_execution {
     struct cap_definition *label, *accesses; /* may be NULL */
 };
 
+/* What is left out is neither decoded nor checked, so a reading cannot go on with more. */
+enum cap_detail {
+    CAP_READS_ALL,
+    CAP_READS_TARGETS, /* no counters, and executions have no work, label or accesses */
+    CAP_READS_FRAMES,  /* only their ends and causes */
+};
+
 /* Any function may be NULL. Pointers are valid only during the call. Numbers of devices and
  * programs have been checked against the records before them. */
 struct cap_visitor {
+    enum cap_detail detail;
     void (*device)(void *context, const struct cap_device *device);
     void (*unknown_extension)(void *context, const char *name);
     void (*gap)(void *context, const char *what);
@@ -79,6 +99,10 @@ const struct cap_process *cap_reader_process(const struct cap_reader *reader);
 
 /* Visits one record. False when there are no more. */
 bool cap_reader_step(struct cap_reader *reader, const struct cap_visitor *visitor, void *context);
+
+/* In bytes: the file when it was opened, and how much of it has been read. */
+uint64_t cap_reader_size(const struct cap_reader *reader);
+uint64_t cap_reader_offset(const struct cap_reader *reader);
 
 /* After the last step: why the file does not end cleanly, or NULL if it does. */
 const char *cap_reader_problem(const struct cap_reader *reader);

@@ -9,13 +9,21 @@ enum { QUIET_US = 300000, REDRAW_US = 100000, BAR_COLUMNS = 24, DEFAULT_COLUMNS 
 
 #define ERASE_LINE "\r\033[K"
 
+static bool has_yielded;
+
+void progress_yield_to_output(void)
+{
+    has_yielded = isatty(STDOUT_FILENO);
+}
+
 struct progress progress_start(const char *title, uint64_t total)
 {
     return (struct progress){
         .title = title,
         .total = total,
         .started_us = g_get_monotonic_time(),
-        .on_terminal = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0,
+        .on_terminal = title && !has_yielded && isatty(STDERR_FILENO) &&
+                       g_strcmp0(g_getenv("TERM"), "dumb") != 0,
     };
 }
 

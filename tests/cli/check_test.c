@@ -1,6 +1,8 @@
 #include "tests/cli/cli.h"
 #include "tests/cli/script.h"
 
+#include <string.h>
+
 /* 1 MB for the scene and 0.04 MB for the UI; 16 MB more in frame 0, and 4 MB more in frame 6. */
 static struct text game(const char *gap)
 {
@@ -156,9 +158,12 @@ static void work_after_a_splash_screen_does_not_pass_unseen(void **state)
         synthetic_pass(capture, synthetic_color(2, 1000, 1000), "offscreen", 1);
         synthetic_submit(capture);
     }
+    cap_encode_text(&capture->encoder, CAP_RECORD_GAP, "the disk was full");
     synthetic_finish(capture, text_format("%s/a.tmc", directory.chars).chars);
-    assert_prints(TILEMETER(1, "check", directory.chars, "--max-mb-per-frame", "1"),
-                  "after its last present");
+    struct process check = TILEMETER(1, "check", directory.chars, "--max-mb-per-frame", "1");
+    assert_contains(check.out, "is incomplete: the disk was full");
+    assert_null(strstr(check.out, "after the last present"));
+    assert_prints(check, "after its last present");
     assert_prints(TILEMETER(0, "report", directory.chars), "after the last present");
     assert_prints(TILEMETER(0, "report", directory.chars, "--json"), "after the last present");
     scratch_remove(directory.chars);

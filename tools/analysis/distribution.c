@@ -3,30 +3,25 @@
 #include <glib.h>
 #include <stdlib.h>
 
-/* Values that agree in their 8 leading bits differ by less than 1/128. */
-static uint64_t bin_key(const struct distribution *distribution, uint64_t value)
+/* Values that agree in their 8 leading bits differ by less than 1/128, and share a number. */
+static inline uint64_t bin_number(const struct distribution *distribution, uint64_t value)
 {
-    if (!distribution->approximate || value < 256)
+    if (!distribution->approximate)
         return value;
-    int dropped = 56 - __builtin_clzll(value);
-    return value >> dropped << dropped;
+    int dropped = 56 - __builtin_clzll(value | 255);
+    return ((uint64_t)dropped << 7) + (value >> dropped);
 }
 
-static void place(struct distribution *distribution, struct distribution_bin values)
+/* The bin for `value`, or else a free one. A figure mostly wanders among neighbouring numbers, so
+ * those get neighbouring bins, which never collide and share cache lines. */
+static inline struct distribution_bin *find(const struct distribution *distribution, uint64_t value)
 {
-    uint64_t key = bin_key(distribution, values.value);
-    uint64_t hash = (key ^ key >> 32) * UINT64_C(0x9e3779b97f4a7c15);
-    for (uint32_t index = (uint32_t)(hash >> 32);; index++) {
+    uint64_t number = bin_number(distribution, value);
+    uint64_t hash = (number ^ number >> 32) * UINT64_C(0x9e3779b97f4a7c15);
+    for (uint32_t index = (uint32_t)number;; index += (uint32_t)(hash >> 32) | 1) {
         struct distribution_bin *bin = &distribution->bins[index & (distribution->size - 1)];
-        if (bin->count == 0) {
-            *bin = values;
-            distribution->used++;
-            return;
-        }
-        if (bin_key(distribution, bin->value) == key) {
-            bin->count += values.count;
-            return;
-        }
+        if (bin->count == 0 || bin_number(distribution, bin->value) == number)
+            return bin;
     }
 }
 
@@ -36,10 +31,9 @@ static void grow(struct distribution *distribution)
     uint32_t old_size = distribution->size;
     distribution->size = old_size ? 2 * old_size : 4;
     distribution->bins = g_new0(struct distribution_bin, distribution->size);
-    distribution->used = 0;
     for (uint32_t i = 0; i < old_size; i++)
         if (old[i].count)
-            place(distribution, old[i]);
+            *find(distribution, old[i].value) = old[i];
     g_free(old);
 }
 
@@ -49,7 +43,12 @@ void distribution_end_streak(struct distribution *distribution)
         return;
     if (distribution->used >= distribution->size / 2)
         grow(distribution);
-    place(distribution, distribution->streak);
+    struct distribution_bin *bin = find(distribution, distribution->streak.value);
+    if (bin->count == 0) {
+        bin->value = distribution->streak.value;
+        distribution->used++;
+    }
+    bin->count += distribution->streak.count;
     distribution->streak.count = 0;
 }
 

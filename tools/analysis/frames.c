@@ -2,6 +2,7 @@
 
 #include "capture/hash.h"
 #include "capture/reader.h"
+#include "tools/progress.h"
 
 #include <glib.h>
 
@@ -47,16 +48,23 @@ static void survey_frame(void *context, enum cap_frame_cause cause, uint64_t hos
 /* Returns whether it reached the clean end of the file. */
 static bool read_survey(const char *path, struct survey *survey)
 {
-    static const struct cap_visitor visitor = {
-        .execution = survey_execution, .submit_end = survey_submit, .frame = survey_frame};
+    struct cap_visitor visitor = {.detail = CAP_READS_TARGETS,
+                                  .execution = survey_execution,
+                                  .submit_end = survey_submit,
+                                  .frame = survey_frame};
     char problem[CAP_PROBLEM_SIZE];
     struct cap_reader *reader = cap_reader_open(path, problem);
     if (!reader)
         return false;
     survey->count = 0;
+    struct progress progress = progress_start("Looking for frames", cap_reader_size(reader));
     while (!survey->has_frames && (!survey->end_counted || survey->count < survey->end_counted) &&
-           cap_reader_step(reader, &visitor, survey))
-        ;
+           cap_reader_step(reader, &visitor, survey)) {
+        if (survey->count == WINDOW)
+            visitor.detail = CAP_READS_FRAMES;
+        progress_tick(&progress, cap_reader_offset(reader));
+    }
+    progress_clear(&progress);
     bool clean = !cap_reader_problem(reader);
     cap_reader_close(reader);
     return clean;

@@ -27,7 +27,7 @@ struct cap_traffic traffic_distribution_reduce(struct traffic_distribution *dist
     };
 }
 
-static void work_add(struct work *work, uint64_t draws, uint64_t items, uint64_t executions)
+static inline void work_add(struct work *work, uint64_t draws, uint64_t items, uint64_t executions)
 {
     work->all_items.approximate = true;
     distribution_add(&work->all_draws, draws, executions);
@@ -43,33 +43,22 @@ static void work_reduce(struct work *work, uint64_t executions)
     work->items = distribution_reduce(&work->all_items);
 }
 
-void hold_instead(struct cap_definition **held, struct cap_definition *definition)
+struct target_facts *target_facts_derive(struct cap_definition *target)
 {
-    if (*held == definition)
-        return;
-    cap_definition_release(*held);
-    *held = definition ? cap_definition_hold(definition) : NULL;
-}
-
-struct target_facts *target_facts_of(struct cap_definition *target)
-{
-    if (!target->derived) {
-        struct target_facts *facts = target->derived = g_new0(struct target_facts, 1);
-        facts->traffic = cap_target_traffic(&target->target);
-        facts->role = cap_role_of(&target->target);
-        facts->signature = (uint64_t)target->target.traits << 32 | target->target.ended_by;
-        for (uint32_t i = 0; i < target->target.attachment_count; i++) {
-            const struct cap_attachment *each = &target->target.attachments[i];
-            facts->images = cap_hash_mix(cap_hash_mix(facts->images, each->image),
-                                         (uint64_t)each->base_layer << 16 | each->level);
-            uint64_t operations =
-                each->load | each->store << 2 | each->stencil_load << 4 | each->stencil_store << 6;
-            operations |= (uint64_t)each->events << 8 | (uint64_t)each->stencil_events << 24;
-            facts->signature =
-                cap_hash_mix(cap_hash_mix(facts->signature, each->pixels), operations);
-        }
+    struct target_facts *facts = target->derived = g_new0(struct target_facts, 1);
+    facts->traffic = cap_target_traffic(&target->target);
+    facts->role = cap_role_of(&target->target);
+    facts->signature = (uint64_t)target->target.traits << 32 | target->target.ended_by;
+    for (uint32_t i = 0; i < target->target.attachment_count; i++) {
+        const struct cap_attachment *each = &target->target.attachments[i];
+        facts->images = cap_hash_mix(cap_hash_mix(facts->images, each->image),
+                                     (uint64_t)each->base_layer << 16 | each->level);
+        uint64_t operations =
+            each->load | each->store << 2 | each->stencil_load << 4 | each->stencil_store << 6;
+        operations |= (uint64_t)each->events << 8 | (uint64_t)each->stencil_events << 24;
+        facts->signature = cap_hash_mix(cap_hash_mix(facts->signature, each->pixels), operations);
     }
-    return target->derived;
+    return facts;
 }
 
 struct pass *pass_new(const struct cap_execution *first, uint32_t ordinal)
@@ -110,20 +99,31 @@ void pass_free(void *object)
 
 static struct shader_work *shader_work_of(struct pass *pass, struct shader *shader)
 {
+    /* Executions mostly use their shaders in the same order. */
+    if (pass->next_shader < pass->shaders->len) {
+        struct shader_work *guess = pass->shaders->pdata[pass->next_shader];
+        if (guess->shader == shader) {
+            pass->next_shader++;
+            return guess;
+        }
+    }
     if (!pass->shader_index)
         pass->shader_index = g_hash_table_new(NULL, NULL);
     struct shader_work *work = g_hash_table_lookup(pass->shader_index, shader);
     if (!work) {
         work = g_new0(struct shader_work, 1);
         work->shader = shader;
+        work->index = pass->shaders->len;
         work->all_attribute_bytes.approximate = true;
         g_ptr_array_add(pass->shaders, work);
         g_hash_table_insert(pass->shader_index, shader, work);
     }
+    pass->next_shader = work->index + 1;
     return work;
 }
 
-static void add_to_sum(struct pass *pass, struct shader *shader, const struct cap_tally *tally)
+static inline void add_to_sum(struct pass *pass, struct shader *shader,
+                              const struct cap_tally *tally)
 {
     (void)pass;
     shader->sum.touched = true;
@@ -135,7 +135,8 @@ static void add_to_sum(struct pass *pass, struct shader *shader, const struct ca
     shader->sum.states |= 1U << tally->state % 32;
 }
 
-static void credit_sum(struct pass *pass, struct shader *shader, const struct cap_tally *tally)
+static inline void credit_sum(struct pass *pass, struct shader *shader,
+                              const struct cap_tally *tally)
 {
     (void)tally;
     if (!shader->sum.touched)
@@ -145,15 +146,17 @@ static void credit_sum(struct pass *pass, struct shader *shader, const struct ca
     in_pass->work.uncounted |= shader->sum.uncounted;
     in_pass->states |= shader->sum.states;
     in_pass->largest_vertex = MAX(in_pass->largest_vertex, shader->sum.largest_vertex);
-    distribution_add(&in_pass->all_attribute_bytes, shader->sum.attribute_bytes,
-                     pass->streak_length);
+    if (shader->facts.stage == CAP_STAGE_VERTEX)
+        distribution_add(&in_pass->all_attribute_bytes, shader->sum.attribute_bytes,
+                         pass->streak_length);
     in_pass->total_draws += shader->sum.draws * pass->streak_length;
     shader->items += shader->sum.items * pass->streak_length;
     memset(&shader->sum, 0, sizeof(shader->sum));
 }
 
-static void for_each_shader(struct pass *pass, const GPtrArray *programs,
-                            void (*visit)(struct pass *, struct shader *, const struct cap_tally *))
+static inline void for_each_shader(struct pass *pass, const GPtrArray *programs,
+                                   void (*visit)(struct pass *, struct shader *,
+                                                 const struct cap_tally *))
 {
     for (uint32_t i = 0; i < pass->streak_work->work.count; i++) {
         const struct cap_tally *tally = &pass->streak_work->work.tallies[i];
@@ -178,6 +181,7 @@ static void end_streak(struct pass *pass, const GPtrArray *programs)
     work_add(&pass->work, draws, items, pass->streak_length);
     /* A shader can be in several programs, so its work is added up before it is credited. */
     for_each_shader(pass, programs, add_to_sum);
+    pass->next_shader = 0;
     for_each_shader(pass, programs, credit_sum);
     g_clear_pointer(&pass->streak_work, cap_definition_release);
     pass->streak_length = 0;

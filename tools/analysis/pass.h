@@ -29,6 +29,7 @@ struct work {
 
 struct shader_work {
     struct shader *shader;
+    uint32_t index; /* among the pass's */
     struct work work;
     uint64_t total_draws;
     uint32_t states; /* a bit for each combination of enum cap_draw_state that it drew with */
@@ -72,6 +73,7 @@ struct pass {
     bool is_unused;
     uint64_t run_start; /* 1 + the first of the executions that its latest one could join */
     struct cap_definition *latest_target, *latest_work, *latest_accesses;
+    uint8_t latest_effects; /* of that work */
 
     /* Of the latest execution. */
     enum cap_timing timing;
@@ -88,6 +90,7 @@ struct pass {
     struct cap_definition *streak_work; /* the latest executions all did this work */
     uint64_t streak_length;
     GHashTable *shader_index;                /* from struct shader to struct shader_work */
+    uint32_t next_shader;                    /* the index of the one that is likely to come */
     struct cap_definition *typical_accesses; /* may be NULL */
 };
 
@@ -101,9 +104,20 @@ struct target_facts {
 };
 
 /* Makes `*held` hold `definition`, which may be NULL, instead. */
-void hold_instead(struct cap_definition **held, struct cap_definition *definition);
+static inline void hold_instead(struct cap_definition **held, struct cap_definition *definition)
+{
+    if (*held == definition)
+        return;
+    cap_definition_release(*held);
+    *held = definition ? cap_definition_hold(definition) : NULL;
+}
 
-struct target_facts *target_facts_of(struct cap_definition *target);
+struct target_facts *target_facts_derive(struct cap_definition *target);
+
+static inline struct target_facts *target_facts_of(struct cap_definition *target)
+{
+    return target->derived ? target->derived : target_facts_derive(target);
+}
 
 struct pass *pass_new(const struct cap_execution *first, uint32_t ordinal);
 void pass_free(void *object);

@@ -76,3 +76,28 @@ struct pass *pass_ids_next(struct pass_ids *ids, const struct cap_execution *exe
     }
     return group->passes->pdata[group->seen++];
 }
+
+void known_ids_init(struct known_ids *known, const struct stream *stream)
+{
+    known->stream = stream;
+    known->twins = (struct stream){.all_passes = g_ptr_array_new_with_free_func(pass_free),
+                                   .notes = g_ptr_array_new_with_free_func(g_free)};
+    pass_ids_init(&known->ids, &known->twins);
+}
+
+void known_ids_finish(struct known_ids *known)
+{
+    pass_ids_finish(&known->ids);
+    g_ptr_array_unref(known->twins.all_passes);
+    g_ptr_array_unref(known->twins.notes);
+}
+
+const struct pass *known_ids_next(struct known_ids *known, const struct cap_execution *execution,
+                                  uint64_t frame)
+{
+    const GPtrArray *loaded = known->stream->all_passes;
+    struct pass *twin = pass_ids_next(&known->ids, execution, frame);
+    if (twin->all_executions++ == 0)
+        twin->index = known->twins.all_passes->len - 1;
+    return twin->index < loaded->len ? loaded->pdata[twin->index] : NULL;
+}

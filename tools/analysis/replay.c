@@ -3,6 +3,7 @@
 #include "tools/analysis/pass_ids.h"
 #include "tools/cli.h"
 #include "tools/counters/counter.h"
+#include "tools/progress.h"
 
 #include <math.h>
 
@@ -15,9 +16,9 @@ struct replay {
     const struct stream *stream;
     enum replay_detail detail;
     struct cap_reader *reader; /* NULL once it has no more */
-    /* Giving out IDs again makes twins of the stream's passes, in the same order. */
-    struct stream twins;
-    struct pass_ids ids;
+    struct cap_visitor visitor;
+    struct progress progress;
+    struct known_ids ids;
     struct frame_splitter splitter;
     GPtrArray *programs;
     GPtrArray *sets; /* for each, an array of the series of its counters, which may be NULL */
@@ -61,16 +62,14 @@ static void on_execution(void *context, const struct cap_execution *execution)
     if (execution->number >= replay->stream->executions)
         return;
     frame_splitter_pass(&replay->splitter, execution->target->target.key);
-    struct pass *twin = pass_ids_next(&replay->ids, execution, replay->frame.frame);
-    if (twin->all_executions++ == 0)
-        twin->index = replay->twins.all_passes->len - 1;
-    if (twin->index >= replay->stream->all_passes->len || execution->number != replay->read)
+    const struct pass *pass = known_ids_next(&replay->ids, execution, replay->frame.frame);
+    if (!pass || execution->number != replay->read)
         return;
     if (replay->read - replay->given == replay->room)
         make_room(replay);
     struct replayed *each = waiting_at(replay, replay->read++);
     *each = (struct replayed){
-        .pass = replay->stream->all_passes->pdata[twin->index],
+        .pass = pass,
         .frame = replay->frame.frame,
         .host_ns = execution->submit->host_ns,
         .device = execution->submit->device,
@@ -157,7 +156,7 @@ static void on_pass_counters(void *context, uint64_t execution, struct cap_value
 {
     struct replay *replay = context;
     struct replayed *each = waiting_at(replay, execution);
-    if (!each || why != CAP_COUNTED || replay->detail < REPLAY_EVERYTHING)
+    if (!each || why != CAP_COUNTED)
         return;
     const GPtrArray *series = replay->sets->pdata[values.set - 1];
     if (!each->values)
@@ -176,8 +175,18 @@ struct replay *replay_open(const struct stream *stream, enum replay_detail detai
         .stream = stream,
         .detail = detail,
         .reader = cap_reader_open(stream->path, problem),
-        .twins = {.all_passes = g_ptr_array_new_with_free_func(pass_free),
-                  .notes = g_ptr_array_new_with_free_func(g_free)},
+        .visitor =
+            {
+                .detail = detail == REPLAY_EVERYTHING ? CAP_READS_ALL : CAP_READS_TARGETS,
+                .program = on_program,
+                .execution = on_execution,
+                .segment = on_segment,
+                .submit_end = on_submit_end,
+                .time = on_time,
+                .counter_set = on_counter_set,
+                .pass_counters = on_pass_counters,
+                .frame = on_frame,
+            },
         .splitter.rule = stream->frame_rule,
         .programs = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
         .sets = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
@@ -187,20 +196,24 @@ struct replay *replay_open(const struct stream *stream, enum replay_detail detai
     };
     if (!replay->reader)
         complain("%s: %s", stream->path, problem);
-    pass_ids_init(&replay->ids, &replay->twins);
+    known_ids_init(&replay->ids, stream);
     return replay;
+}
+
+void replay_show_progress(struct replay *replay, const char *title)
+{
+    replay->progress = progress_start(title, replay->stream->executions);
 }
 
 void replay_close(struct replay *replay)
 {
+    progress_clear(&replay->progress);
     clear_replayed(&replay->current);
     for (uint64_t i = replay->given; i < replay->read; i++)
         clear_replayed(waiting_at(replay, i));
     g_free(replay->waiting);
     g_queue_clear_full(&replay->frame_ends, g_free);
-    pass_ids_finish(&replay->ids);
-    g_ptr_array_unref(replay->twins.all_passes);
-    g_ptr_array_unref(replay->twins.notes);
+    known_ids_finish(&replay->ids);
     g_ptr_array_unref(replay->programs);
     g_ptr_array_unref(replay->sets);
     g_clear_pointer(&replay->reader, cap_reader_close);
@@ -219,16 +232,6 @@ static bool is_ready(const struct replay *replay, const struct replayed *each)
 
 const struct replayed *replay_next(struct replay *replay)
 {
-    static const struct cap_visitor visitor = {
-        .program = on_program,
-        .execution = on_execution,
-        .segment = on_segment,
-        .submit_end = on_submit_end,
-        .time = on_time,
-        .counter_set = on_counter_set,
-        .pass_counters = on_pass_counters,
-        .frame = on_frame,
-    };
     clear_replayed(&replay->current);
     for (;;) {
         struct frame_end *end = g_queue_peek_head(&replay->frame_ends);
@@ -240,12 +243,12 @@ const struct replayed *replay_next(struct replay *replay)
         }
         if (each && is_ready(replay, each)) {
             replay->current = *each;
-            replay->given++;
+            progress_tick(&replay->progress, ++replay->given);
             return &replay->current;
         }
         if (!replay->reader)
             return NULL;
-        if (!cap_reader_step(replay->reader, &visitor, replay))
+        if (!cap_reader_step(replay->reader, &replay->visitor, replay))
             g_clear_pointer(&replay->reader, cap_reader_close);
     }
 }

@@ -30,6 +30,9 @@ struct replayed {
 struct replay *replay_open(const struct stream *stream, enum replay_detail detail);
 void replay_close(struct replay *replay);
 
+/* Until it is closed. Keeps `title`. */
+void replay_show_progress(struct replay *replay, const char *title);
+
 /* In the order of their submits. Valid until the next call; NULL at the end. */
 const struct replayed *replay_next(struct replay *replay);
 

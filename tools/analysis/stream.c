@@ -6,6 +6,7 @@
 #include "tools/counters/counter.h"
 #include "tools/counters/measured.h"
 #include "tools/findings/graph.h"
+#include "tools/progress.h"
 
 enum { IS_TIMED = 1 << 30 };
 
@@ -62,7 +63,9 @@ static void on_unknown_extension(void *context, const char *name)
 static void note_incomplete(struct stream *stream, const char *why)
 {
     stream->complete = false;
-    g_ptr_array_add(stream->notes, g_strdup(why));
+    char *note = g_strdup(why);
+    g_ptr_array_add(stream->notes, note);
+    g_ptr_array_add(stream->gaps, note);
 }
 
 static void on_gap(void *context, const char *what)
@@ -322,6 +325,7 @@ struct stream *stream_load(const char *path, uint64_t only_frame, struct shader_
     stream->process = *cap_reader_process(reader);
     stream->complete = true;
     stream->notes = g_ptr_array_new_with_free_func(g_free);
+    stream->gaps = g_ptr_array_new();
     stream->unknown_extensions = g_ptr_array_new_with_free_func(g_free);
     stream->all_passes = g_ptr_array_new_with_free_func(pass_free);
     stream->passes = g_ptr_array_new();
@@ -342,8 +346,10 @@ struct stream *stream_load(const char *path, uint64_t only_frame, struct shader_
     pass_ids_init(&loader->ids, stream);
     graph_init(&loader->graph, loader->programs, stream->process.api);
 
+    struct progress progress = progress_start("Reading the capture", cap_reader_size(reader));
     while (cap_reader_step(reader, &visitor, loader))
-        ;
+        progress_tick(&progress, cap_reader_offset(reader));
+    progress_clear(&progress);
     if (cap_reader_problem(reader))
         note_incomplete(stream, cap_reader_problem(reader));
     graph_finish(&loader->graph);
@@ -363,6 +369,7 @@ void stream_free(void *object)
     g_ptr_array_unref(stream->counters);
     g_ptr_array_unref(stream->passes);
     g_ptr_array_unref(stream->all_passes);
+    g_ptr_array_unref(stream->gaps);
     g_ptr_array_unref(stream->notes);
     g_ptr_array_unref(stream->unknown_extensions);
     timeline_free(stream->timeline);

@@ -16,6 +16,7 @@ struct stream {
     enum cap_clock clock;    /* the least exact among them; none if nothing was timed */
     bool complete;
     GPtrArray *notes, *unknown_extensions; /* strings */
+    GPtrArray *gaps;                       /* those notes that say why it is not complete */
 
     struct frame_rule frame_rule;
     uint64_t frames;          /* that are reported */

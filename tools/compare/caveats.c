@@ -43,10 +43,9 @@ void add_gaps(const struct capture *capture, const char *whose, GPtrArray *sente
                                                    (char *)capture->unreadable->pdata[i]));
     for (guint i = 0; i < capture->streams->len; i++) {
         const struct stream *stream = capture->streams->pdata[i];
-        /* A trial's note comes first, and is a remark. */
-        for (guint n = stream->trial != NULL; !stream->complete && n < stream->notes->len; n++)
+        for (guint n = 0; n < stream->gaps->len; n++)
             add_sentence(sentences, whose, stream, "is incomplete: %s",
-                         (char *)stream->notes->pdata[n]);
+                         (char *)stream->gaps->pdata[n]);
         add_unknown_bytes(stream, whose, sentences);
         if (stream->is_mostly_unframed)
             add_sentence(sentences, whose, stream,

@@ -2,8 +2,6 @@
 
 #include "tools/progress.h"
 
-enum { SAMPLES_BETWEEN_UPDATES = 256 };
-
 struct held {
     struct slice slice;
     int64_t reach_ns; /* the latest end so far */
@@ -23,7 +21,6 @@ struct sweep {
     int64_t first_ns, reach_ns;
     struct overlap overlap;
     struct progress progress;
-    uint64_t done;
 };
 
 struct sweep *sweep_open(struct samples *samples, struct slices *slices)
@@ -136,9 +133,7 @@ const struct overlap *sweep_next(struct sweep *sweep)
     /* A sample without a length belongs to what runs at that instant. */
     sample->start_ns = MIN(sample->start_ns, sample->end_ns - 1);
     sample->horizon_ns = MIN(sample->horizon_ns, sample->start_ns);
-    if (++sweep->done % SAMPLES_BETWEEN_UPDATES == 0)
-        progress_update(&sweep->progress,
-                        (uint64_t)sample->end_ns - (uint64_t)sweep->samples->first_ns);
+    progress_tick(&sweep->progress, (uint64_t)sample->end_ns - (uint64_t)sweep->samples->first_ns);
 
     hold_slices(sweep, sample);
     overlap->idle_ns = cut_parts(sweep, sample);

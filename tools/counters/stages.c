@@ -1,6 +1,7 @@
 #include "tools/counters/stages.h"
 
 #include "tools/analysis/replay.h"
+#include "tools/progress.h"
 
 #include <string.h>
 
@@ -159,8 +160,10 @@ uint64_t stages_measure(const struct capture *capture, const struct import *impo
         return 0;
     g_autofree struct stage_times *all = g_new0(struct stage_times, capture->streams->len);
     struct stage_join *join = stage_join_open(capture, import);
+    struct progress progress = progress_start("Joining render stages", import->stages);
     uint64_t joined = 0;
     for (struct slice slice; stage_join_next(join, &slice); joined++) {
+        progress_tick(&progress, joined);
         struct stream *stream = capture->streams->pdata[slice.stream];
         struct stage_times *times = &all[slice.stream];
         is_staged[slice.stream] = true;
@@ -175,6 +178,7 @@ uint64_t stages_measure(const struct capture *capture, const struct import *impo
         times->series[slice.stage]->figures[slice.pass->index].total +=
             (double)(slice.end_ns - slice.start_ns);
     }
+    progress_clear(&progress);
     stage_join_close(join);
     for (guint i = 0; i < capture->streams->len; i++)
         reduce_stage_times(capture->streams->pdata[i], &all[i]);
@@ -190,6 +194,7 @@ struct anchor {
 static void match_anchors(const struct stream *stream, GHashTable *anchors)
 {
     struct replay *replay = replay_open(stream, REPLAY_TIMES);
+    replay_show_progress(replay, "Aligning the clocks");
     for (const struct replayed *each; (each = replay_next(replay));) {
         struct anchor *anchor = each->pass ? g_hash_table_lookup(anchors, &each->serial) : NULL;
         if (anchor && has_key(each->pass, &anchor->stage)) {

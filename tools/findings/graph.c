@@ -6,7 +6,8 @@
 
 void graph_init(struct graph *graph, const GPtrArray *programs, enum cap_api api)
 {
-    *graph = (struct graph){.programs = programs, .is_gl = api != CAP_API_VULKAN};
+    *graph = (struct graph){
+        .programs = programs, .effects = g_byte_array_new(), .is_gl = api != CAP_API_VULKAN};
     cap_map_init(&graph->images);
 }
 
@@ -28,6 +29,7 @@ void graph_finish(struct graph *graph)
 {
     cap_map_visit(&graph->images, settle, graph);
     cap_map_finish(&graph->images, NULL);
+    g_byte_array_unref(graph->effects);
 }
 
 void graph_add_image(struct graph *graph, const struct cap_image *facts)
@@ -92,28 +94,35 @@ void graph_note_change(struct graph *graph, struct image *image)
     image->changes = true;
 }
 
-/* What the shaders of one definition of work may do. */
-struct effects {
-    bool writes_memory, reads_attachments;
-};
+/* What shaders may do. */
+enum effect { EFFECTS_KNOWN = 1, WRITES_MEMORY = 2, READS_ATTACHMENTS = 4 };
 
-static struct effects effects_of(const struct graph *graph, struct cap_definition *work)
+static uint8_t effects_of_program(struct graph *graph, uint32_t program)
 {
-    if (!work->derived) {
-        struct effects *found = work->derived = g_new0(struct effects, 1);
-        for (uint32_t i = 0; i < work->work.count; i++) {
-            uint32_t program = work->work.tallies[i].program;
-            const GPtrArray *shaders = program ? graph->programs->pdata[program - 1] : NULL;
-            if (!shaders)
-                *found = (struct effects){true, true};
-            for (guint s = 0; shaders && s < shaders->len; s++) {
-                const struct reflection *reflection = shader_reflection(shaders->pdata[s]);
-                found->writes_memory |= !reflection || reflection->has_side_effects;
-                found->reads_attachments |= !reflection || reflection->reads_attachments;
-            }
-        }
+    if (program == 0)
+        return WRITES_MEMORY | READS_ATTACHMENTS;
+    while (graph->effects->len < program)
+        g_byte_array_append(graph->effects, &(uint8_t){0}, 1);
+    uint8_t *effects = &graph->effects->data[program - 1];
+    if (*effects)
+        return *effects;
+    const GPtrArray *shaders = graph->programs->pdata[program - 1];
+    for (guint s = 0; s < shaders->len; s++) {
+        const struct reflection *reflection = shader_reflection(shaders->pdata[s]);
+        *effects |= !reflection || reflection->has_side_effects ? WRITES_MEMORY : 0;
+        *effects |= !reflection || reflection->reads_attachments ? READS_ATTACHMENTS : 0;
     }
-    return *(struct effects *)work->derived;
+    return *effects |= EFFECTS_KNOWN;
+}
+
+static void follow_work(struct graph *graph, struct pass *pass, struct cap_definition *work)
+{
+    if (pass->latest_work == work)
+        return;
+    hold_instead(&pass->latest_work, work);
+    pass->latest_effects = 0;
+    for (uint32_t i = 0; i < work->work.count; i++)
+        pass->latest_effects |= effects_of_program(graph, work->work.tallies[i].program);
 }
 
 static bool is_inferred(const struct graph *graph)
@@ -124,7 +133,7 @@ static bool is_inferred(const struct graph *graph)
 /* GL's masks and tests do not show what framebuffer fetch reads. */
 static bool may_fetch(const struct graph *graph)
 {
-    return is_inferred(graph) && effects_of(graph, graph->pass->latest_work).reads_attachments;
+    return is_inferred(graph) && (graph->pass->latest_effects & READS_ATTACHMENTS);
 }
 
 static enum needless_load why_load_is_needless(const struct graph *graph, const struct image *image,
@@ -243,13 +252,12 @@ void graph_add_execution(struct graph *graph, struct pass *pass,
     graph->frame = frame;
     graph->queue = ((uint64_t)execution->submit->device << 32 | execution->submit->queue) + 1;
     hold_instead(&pass->latest_target, execution->target);
-    hold_instead(&pass->latest_work, execution->work);
+    follow_work(graph, pass, execution->work);
     hold_instead(&pass->latest_accesses, execution->accesses);
     pass->all_executions++;
     pass->any_traits |= target->traits;
     pass->run_start = graph->now;
-    if (effects_of(graph, execution->work).writes_memory ||
-        (target->traits & CAP_TRAIT_FEEDS_APP)) {
+    if ((pass->latest_effects & WRITES_MEMORY) || (target->traits & CAP_TRAIT_FEEDS_APP)) {
         pass->has_side_effects = true;
         graph->last_opaque = graph->now;
     }

@@ -7,6 +7,7 @@
 
 struct graph {
     const GPtrArray *programs; /* as for pass_add_execution() */
+    GByteArray *effects;       /* of each program, once it has run */
     bool is_gl;
     struct cap_map images;
     bool has_unseen_descriptors;

@@ -67,7 +67,9 @@ void image_settle(struct image *image, const char *also_hidden)
 
 void image_add_site(struct image *image, struct site *site)
 {
-    bool is_known = site->last_image == image->facts.number;
+    bool is_known =
+        site->last_image == image->facts.number || site->image_before == image->facts.number;
+    site->image_before = site->last_image;
     site->last_image = image->facts.number;
     for (uint32_t i = 0; !is_known && i < image->sites.count; i++)
         is_known = image->sites.items[i] == site;

@@ -39,6 +39,7 @@ struct site {
     uint64_t kind;         /* equal for twins: the same attachment of passes with the same key */
     uint32_t image_traits; /* enum cap_image_trait, of any image that has stood here */
     uint64_t last_image;   /* the latest one */
+    uint64_t image_before; /* the other, where two take turns */
 
     struct {
         bool read; /* in any execution; also where the contents were not stored */

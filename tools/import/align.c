@@ -57,6 +57,7 @@ static struct line match_markers(const struct stream *stream, const GArray *mark
 {
     struct line line = {0};
     struct replay *replay = replay_open(stream, REPLAY_SUBMITS);
+    replay_show_progress(replay, "Aligning the clocks");
     for (const struct replayed *each; (each = replay_next(replay));) {
         const struct marker *marker = each->pass
                                           ? NULL

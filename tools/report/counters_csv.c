@@ -1,6 +1,7 @@
 #include "tools/report/counters_csv.h"
 
 #include "tools/analysis/replay.h"
+#include "tools/progress.h"
 #include "tools/report/csv.h"
 #include "tools/report/words.h"
 
@@ -16,6 +17,7 @@ struct shares_csv {
 
 struct shares_csv *shares_csv_new(const struct capture *capture)
 {
+    progress_yield_to_output();
     struct shares_csv *csv = g_new(struct shares_csv, 1);
     *csv = (struct shares_csv){capture,
                                false,
@@ -124,6 +126,7 @@ void shares_csv_executions(struct shares_csv *csv)
         if (stream->counters->len == 0)
             continue;
         struct replay *replay = replay_open(stream, REPLAY_EVERYTHING);
+        replay_show_progress(replay, "Exporting");
         for (const struct replayed *each; (each = replay_next(replay));)
             print_execution(csv, stream, each);
         replay_close(replay);

@@ -22,11 +22,8 @@ struct survey {
     struct shader_catalog *catalog;
     GArray *samples, *programs;
     const struct pass *last_pass;
-    uint64_t executions;
 
-    /* To give each execution the ID that it got when the stream was loaded. */
-    struct stream twin;
-    struct pass_ids ids;
+    struct known_ids ids;
     struct frame_splitter splitter;
     uint64_t frame;
 };
@@ -117,26 +114,15 @@ static void note_unread(struct survey *survey, struct cap_definition *accesses)
     }
 }
 
-/* Passes are made in the same order as before. A file that has grown since may have more. */
-static const struct pass *loaded_pass(struct survey *survey, const struct cap_execution *execution)
-{
-    const GPtrArray *loaded = survey->stream->all_passes;
-    struct pass *twin = pass_ids_next(&survey->ids, execution, survey->frame);
-    if (twin->all_executions++ == 0)
-        twin->index = survey->twin.all_passes->len - 1;
-    return twin->index < loaded->len ? loaded->pdata[twin->index] : NULL;
-}
-
 static void on_execution(void *context, const struct cap_execution *execution)
 {
     struct survey *survey = context;
     const struct cap_target *target = &execution->target->target;
     frame_splitter_pass(&survey->splitter, target->key);
-    survey->executions++;
     note_unread(survey, execution->accesses);
     struct sample sample = {
         cap_trial_outline(survey->stream->process.api, target, execution->serial),
-        survey->last_pass = loaded_pass(survey, execution)};
+        survey->last_pass = known_ids_next(&survey->ids, execution, survey->frame)};
     if (!sample.pass)
         return;
 
@@ -199,13 +185,9 @@ static void read_stream(struct survey *survey, struct cap_reader *reader)
                                                .segment = on_segment,
                                                .submit_end = on_submit_end,
                                                .frame = on_frame};
-    uint64_t total = 0;
-    for (guint i = 0; i < survey->stream->all_passes->len; i++)
-        total += ((const struct pass *)survey->stream->all_passes->pdata[i])->all_executions;
-    struct progress progress = progress_start("Planning", total);
-    for (uint64_t steps = 0; cap_reader_step(reader, &visitor, survey); steps++)
-        if (steps % 1024 == 0)
-            progress_update(&progress, survey->executions);
+    struct progress progress = progress_start("Planning", cap_reader_size(reader));
+    while (cap_reader_step(reader, &visitor, survey))
+        progress_tick(&progress, cap_reader_offset(reader));
     progress_clear(&progress);
 }
 
@@ -222,19 +204,15 @@ static void survey_stream(struct sightings *sightings, const struct stream *stre
         .catalog = catalog,
         .samples = g_array_new(FALSE, FALSE, sizeof(struct sample)),
         .programs = g_array_new(FALSE, FALSE, sizeof(struct surveyed_program)),
-        .twin = {.all_passes = g_ptr_array_new_with_free_func(pass_free),
-                 .notes = g_ptr_array_new_with_free_func(g_free)},
         .splitter.rule = stream->frame_rule,
         .frame = stream->process.first_frame,
     };
     g_array_set_clear_func(survey.programs, clear_program);
-    pass_ids_init(&survey.ids, &survey.twin);
+    known_ids_init(&survey.ids, stream);
     read_stream(&survey, reader);
     replay_recording(&survey);
 
-    pass_ids_finish(&survey.ids);
-    g_ptr_array_unref(survey.twin.all_passes);
-    g_ptr_array_unref(survey.twin.notes);
+    known_ids_finish(&survey.ids);
     g_array_unref(survey.programs);
     g_array_unref(survey.samples);
     cap_reader_close(reader);
