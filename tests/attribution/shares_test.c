@@ -243,6 +243,25 @@ static void two_processes_share_the_samples_that_both_recorded(void **state)
     world_finish(&second, directory.chars);
 }
 
+static void work_that_two_apis_show_is_not_split_between_them(void **state)
+{
+    (void)state;
+    for (int gl_has_times = 0; gl_has_times < 2; gl_has_times++) {
+        struct world vulkan = {ACTORS({"below", 0, 8 * MS, .rate = 3}), .frames = 30};
+        struct world gl = {ACTORS({"above", 0, 8 * MS, .rate = 3}), .frames = 30,
+                           .is_gl_on_zink = true, .hides_times = !gl_has_times};
+        struct text directory = world_capture(&vulkan);
+        world_write(&gl, directory.chars);
+        json_t *result = import_table(directory.chars, world_table(&gl, "beats", PERIOD_NS, false));
+        expect_totals(gl_has_times ? &gl : &vulkan, result, "beats", 0.001);
+        json_decref(result);
+        if (gl_has_times)
+            assert_prints(TILEMETER(0, "report", directory.chars), "samples go to the gl stream");
+        world_finish(&gl, NULL);
+        world_finish(&vulkan, directory.chars);
+    }
+}
+
 static void one_frame_has_its_own_figures(void **state)
 {
     (void)state;
@@ -289,6 +308,7 @@ int main(void)
         cmocka_unit_test(passes_that_always_run_together_are_marked),
         cmocka_unit_test(short_passes_in_one_sample_share_it_by_time),
         cmocka_unit_test(two_processes_share_the_samples_that_both_recorded),
+        cmocka_unit_test(work_that_two_apis_show_is_not_split_between_them),
         cmocka_unit_test(one_frame_has_its_own_figures),
         cmocka_unit_test(more_passes_than_rates_still_add_up),
     };

@@ -91,9 +91,11 @@ void world_write(struct world *world, const char *directory)
     struct synthetic *capture = calloc(1, sizeof(*capture));
     require(capture);
     struct cap_encoder *encoder = &capture->encoder;
-    cap_encoder_init(encoder, &(struct cap_process){"run", "world", world->pid + 1, CAP_API_VULKAN,
-                                                    world->pid + 1, 0});
-    cap_encode_device(encoder, &(struct cap_device){"Paper GPU", 0, 0, 0, CAP_CLOCK_CALIBRATED});
+    enum cap_api api = world->is_gl_on_zink ? CAP_API_GL : CAP_API_VULKAN;
+    const char *device = world->is_gl_on_zink ? "zink (Paper GPU)" : "Paper GPU";
+    cap_encoder_init(encoder,
+                     &(struct cap_process){"run", "world", world->pid + 1, api, world->pid + 1, 0});
+    cap_encode_device(encoder, &(struct cap_device){device, 0, 0, 0, CAP_CLOCK_CALIBRATED});
     cap_encode_program(encoder,
                        (const struct cap_shader[]){{0xa1, CAP_STAGE_VERTEX, CAP_ORIGIN_SPIRV},
                                                    {0xb2, CAP_STAGE_FRAGMENT, CAP_ORIGIN_SPIRV}},
@@ -110,7 +112,9 @@ void world_write(struct world *world, const char *directory)
     }
     if (world->set && world->set->method == CAP_METHOD_OVERLAPPED)
         add_samples(world, encoder);
-    synthetic_finish(capture, text_format("%s/%u.tmc", directory, world->pid).chars);
+    synthetic_finish(
+        capture,
+        text_format("%s/%u%s.tmc", directory, world->pid, world->is_gl_on_zink ? "-gl" : "").chars);
 }
 
 struct text world_capture(struct world *world)

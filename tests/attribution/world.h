@@ -34,8 +34,9 @@ struct world {
     const struct actor *actors;
     size_t count;
     uint32_t frames, pid;
-    double idle_rate;                  /* while no pass runs */
-    bool records_once;                 /* so that every frame has the same serials */
+    double idle_rate;  /* while no pass runs */
+    bool records_once; /* so that every frame has the same serials */
+    bool is_gl_on_zink;
     bool hides_times;                  /* from the capture */
     const struct cap_counter_set *set; /* the values of an overlapped one are `sampled`'s signal */
     const struct world *sampled;       /* NULL for this one */

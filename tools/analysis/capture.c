@@ -204,6 +204,12 @@ struct cap_time capture_timed_range(const struct capture *capture)
     return range;
 }
 
+bool stream_runs_on_vulkan(const struct stream *stream)
+{
+    return stream->process.api != CAP_API_VULKAN &&
+           (strstr(stream->device, "zink") || strstr(stream->device, "Vulkan"));
+}
+
 void capture_complain_of_notes(const struct capture *capture)
 {
     for (guint s = 0; s < capture->streams->len; s++) {

@@ -33,6 +33,9 @@ static inline bool capture_reports_frame(const struct capture *capture, uint64_t
 /* From the first GPU time of any stream to the last; zero if nothing was timed. */
 struct cap_time capture_timed_range(const struct capture *capture);
 
+/* Whether it is of GL over Zink or ANGLE, so that its process's Vulkan stream has its work too. */
+bool stream_runs_on_vulkan(const struct stream *stream);
+
 /* Whether both were read from the same files. */
 bool capture_is_same_run(const struct capture *a, const struct capture *b);
 

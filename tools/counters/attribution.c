@@ -2,6 +2,7 @@
 
 #include "tools/counters/models.h"
 #include "tools/counters/stages.h"
+#include "tools/counters/twins.h"
 
 #include <math.h>
 
@@ -240,6 +241,15 @@ static void give_figures(const struct attribution *attribution, guint stream_ind
     }
 }
 
+static void note_twin(struct stream *stream, const struct stream *twin)
+{
+    g_autofree char *note =
+        g_strdup_printf("counter samples go to the %s stream, which shows the same work",
+                        cap_api_name(twin->process.api));
+    if (!g_ptr_array_find_with_equal_func(stream->notes, note, g_str_equal, NULL))
+        g_ptr_array_add(stream->notes, g_steal_pointer(&note));
+}
+
 void attribution_apply(struct attribution *attribution, sharing_function *each, void *context)
 {
     const GArray *counters = attribution->samples->counters;
@@ -265,7 +275,11 @@ void attribution_apply(struct attribution *attribution, sharing_function *each, 
         }
     }
     sweep_close(sweep);
-    for (guint s = 0; s < attribution->capture->streams->len; s++)
-        for (guint c = 0; c < counters->len; c++)
+    for (guint s = 0; s < attribution->capture->streams->len; s++) {
+        const struct stream *twin = preferred_twin(attribution->capture, s, attribution->is_staged);
+        if (twin)
+            note_twin(stream_at(attribution, s), twin);
+        for (guint c = 0; c < counters->len && !twin; c++)
             give_figures(attribution, s, c);
+    }
 }

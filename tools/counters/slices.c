@@ -2,6 +2,7 @@
 
 #include "tools/analysis/replay.h"
 #include "tools/counters/stages.h"
+#include "tools/counters/twins.h"
 
 /* Queues run their work out of the order of its submits, but not by more executions than this. */
 enum { REORDERED = 1 << 14 };
@@ -31,7 +32,7 @@ struct slices *slices_open(const struct capture *capture, const struct import *i
         const struct stream *stream = capture->streams->pdata[i];
         if (is_staged && is_staged[i])
             any_staged = true;
-        else if (stream->timed.end_ns)
+        else if (stream->timed.end_ns && !preferred_twin(capture, i, is_staged))
             slices->feeds[slices->count++] =
                 (struct feed){.replay = replay_open(stream, REPLAY_TIMES), .stream = i};
     }

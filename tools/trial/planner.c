@@ -212,12 +212,6 @@ static GPtrArray *list_fixes(const struct capture *capture)
     return all;
 }
 
-static bool runs_on_vulkan(const struct stream *stream)
-{
-    return stream->process.api != CAP_API_VULKAN &&
-           (strstr(stream->device, "zink") || strstr(stream->device, "Vulkan"));
-}
-
 /* Over Zink or ANGLE, both streams show the same work. */
 static void leave_vulkan_to_gl(const GPtrArray *fixes, uint32_t pid)
 {
@@ -241,7 +235,7 @@ static void match_fixes(struct trial_plan *plan, struct capture *capture, char *
     for (guint i = 0; i < plan->fixes->len; i++) {
         const struct planned_fix *planned = plan->fixes->pdata[i];
         if (!planned->obstacle && is_selected(only, planned->finding) &&
-            runs_on_vulkan(planned->stream))
+            stream_runs_on_vulkan(planned->stream))
             leave_vulkan_to_gl(plan->fixes, planned->stream->process.pid);
     }
     for (guint i = 0; i < plan->fixes->len; i++) {
