@@ -2,6 +2,7 @@
 
 #include "capture/array.h"
 #include "capture/definition.h"
+#include "capture/files.h"
 #include "capture/hash.h"
 
 #include <errno.h>
@@ -150,11 +151,11 @@ static bool read_start(struct cap_reader *reader)
 static bool open_file(struct cap_reader *reader, const char *path)
 {
     /* Non-blocking, or a pipe with a capture's name would hang us. */
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW);
     reader->file = file >= 0 ? fdopen(file, "rb") : NULL;
     struct stat status;
     if (!reader->file || fstat(file, &status) != 0)
-        return fail(reader, "%s", strerror(errno));
+        return fail(reader, "%s", cap_files_why(errno));
     reader->file_size = (uint64_t)status.st_size;
     return S_ISREG(status.st_mode) || fail(reader, "not a regular file");
 }

@@ -30,3 +30,9 @@ add_harness(statistics 400)
 
 get_property(fuzzers GLOBAL PROPERTY fuzzers)
 add_custom_target(fuzzers DEPENDS ${fuzzers})
+
+foreach(name limits)
+  add_executable(fuzz_${name}_test ${name}_test.c)
+  target_link_libraries(fuzz_${name}_test PRIVATE counter_worlds shader_games)
+  add_test(NAME fuzz.${name} COMMAND fuzz_${name}_test)
+endforeach()

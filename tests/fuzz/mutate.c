@@ -53,11 +53,33 @@ void mutate_bytes(GString *input, GRand *random)
         ((uint8_t *)input->str)[at] ^= (uint8_t)(1 << random_below(random, 8));
 }
 
+static size_t find_word(const GString *input, GRand *random, size_t *size)
+{
+    static const char letters[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_";
+    size_t at = random_place(input, random);
+    at += strspn(input->str + at, letters);
+    at += strcspn(input->str + at, letters);
+    *size = strspn(input->str + at, letters);
+    return at;
+}
+
+static void copy_word(GString *input, GRand *random)
+{
+    size_t size, old_size;
+    size_t from = find_word(input, random, &size), to = find_word(input, random, &old_size);
+    g_autofree char *word = g_strndup(input->str + from, size);
+    replace(input, to, old_size, word, size);
+}
+
 void mutate_text(GString *input, GRand *random)
 {
     static const char *const numbers[] = {"0",      "-1",  "1e30", "-1e30", "1e308", "1e-320",
                                           "1e5000", "nan", "inf",  "0.5",   "1,5",   ""};
-    size_t at = random_place(input, random), how = random_below(random, 4);
+    size_t at = random_place(input, random), how = random_below(random, 5);
+    if (how == 4) {
+        copy_word(input, random);
+        return;
+    }
     if (how == 0) {
         size_t to = random_place(input, random);
         at += strcspn(input->str + at, "\n");
@@ -76,10 +98,17 @@ void mutate_text(GString *input, GRand *random)
 
 void mutate_words(GString *input, GRand *random)
 {
-    uint32_t word = (uint32_t)random_edge(random);
-    size_t count = (input->len - 1) / sizeof(word);
-    if (count)
-        memcpy(input->str + 1 + random_below(random, count) * sizeof(word), &word, sizeof(word));
+    uint32_t word;
+    size_t count = (input->len - 1) / sizeof(word), how = random_below(random, 4);
+    if (count == 0)
+        return;
+    char *place = input->str + 1 + random_below(random, count) * sizeof(word);
+    memcpy(&word, place, sizeof(word));
+    /* Most of SPIR-V's words are small IDs. */
+    word = (uint32_t)(how == 0   ? random_edge(random)
+                      : how == 1 ? random_below(random, 64)
+                                 : word + random_below(random, 7) - 3);
+    memcpy(place, &word, sizeof(word));
 }
 
 static struct cap_cursor cursor_at(const GString *input, size_t start, size_t end)

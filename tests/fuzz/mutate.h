@@ -13,7 +13,7 @@ uint64_t random_edge(GRand *random);
 /* Flips, drops, repeats or cuts off bytes. */
 void mutate_bytes(GString *input, GRand *random);
 
-/* Replaces a decimal number with an extreme one, or repeats a line elsewhere. */
+/* Replaces a decimal number with an extreme one, or repeats a word or a line elsewhere. */
 void mutate_text(GString *input, GRand *random);
 
 /* Replaces an aligned 32-bit word. */

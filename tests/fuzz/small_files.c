@@ -13,7 +13,8 @@ enum { PLAN, NOTE, SETTING, KEPT_IMPORT, KINDS };
 
 #define KEPT_PATH "%s/imports/run.trace.tmi"
 
-/* So that the seed is the same in every run, and a mutation of its text needs no new length. */
+/* Without its time, so that it is the same in every run; and without its tail, which is put right.
+ */
 static GString *kept_import(const char *directory)
 {
     struct text trace = put_table(directory, "trace", import_trace(import_world(directory)));

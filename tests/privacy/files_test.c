@@ -193,6 +193,7 @@ static void nothing_is_read_through_a_link(void **state)
         assert_prints(tilemeter_with(0, STRINGS("sh", "-c", look, *each)), "0");
         assert_complains(TILEMETER(2, "shaders", "show", *each, hash.chars), NOT_FOLLOWED);
     }
+    assert_complains(TILEMETER(2, "report", "all"), NOT_FOLLOWED);
 
     require(symlink("in", "named") == 0);
     assert_prints(TILEMETER(0, "shaders", "show", "named", hash.chars), "secret");

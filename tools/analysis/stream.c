@@ -245,13 +245,14 @@ static void name_devices(struct loader *loader, bool any_timed)
 {
     struct stream *stream = loader->stream;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
     stream->clock = any_timed ? CAP_CLOCK_CALIBRATED : CAP_CLOCK_NONE;
     for (guint i = 0; i < loader->devices->len; i++) {
         const struct device *device = &g_array_index(loader->devices, struct device, i);
         if (!device->ran_passes && loader->executions)
             continue;
         stream->clock = MIN(stream->clock, device->clock);
-        if (!g_ptr_array_find_with_equal_func(names, device->name, g_str_equal, NULL))
+        if (g_hash_table_add(named, device->name))
             g_ptr_array_add(names, device->name);
     }
     g_ptr_array_add(names, NULL);
@@ -264,6 +265,9 @@ static void reduce(struct loader *loader)
     stream->frame = traffic_distribution_reduce(&loader->all_frames);
     stream->frame_total = distribution_reduce(&loader->all_totals);
     stream->executions = loader->executions;
+    if (stream->peak_total >= CAP_MOST_BYTES)
+        note_incomplete(stream,
+                        "a frame reaches the limit of 2^60 bytes, and more are not counted");
     measured_reduce(&loader->measured);
     stream_summarize(stream, loader->programs,
                      (struct stream_doubts){loader->blind, loader->graph.has_unseen_descriptors});

@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+enum { MOST_NOTES = 1024 }; /* as each is compared with all */
+
 struct set {
     enum method method;
     int counters[CAP_MAX_COUNTERS];
@@ -54,7 +56,8 @@ void measured_add_set(struct measured *measured, const struct cap_counter_set *s
     g_autofree char *note =
         set->problem ? g_strdup_printf("counters are missing (%s): %s", set->source, set->problem)
                      : NULL;
-    if (note && !g_ptr_array_find_with_equal_func(notes, note, g_str_equal, NULL))
+    if (note && notes->len < MOST_NOTES &&
+        !g_ptr_array_find_with_equal_func(notes, note, g_str_equal, NULL))
         g_ptr_array_add(notes, g_steal_pointer(&note));
     if (!measured->sets) {
         measured->counters = g_array_new(FALSE, FALSE, sizeof(struct counter));

@@ -149,8 +149,8 @@ static bool find_header(struct survey *survey)
                  survey->hints.time_column);
     else
         complain("%s has no header with a time column, such as time_ns or 'Index (s)', and a "
-                 "counter; name the column with --time-column",
-                 sheet->path);
+                 "counter, in its first %d lines; name the column with --time-column",
+                 sheet->path, LAST_HEADER_LINE);
     return sheet->first_line != 0;
 }
 

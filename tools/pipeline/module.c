@@ -2,8 +2,6 @@
 
 #include "tools/reflect/reflect_parts.h"
 
-enum { UNSIZED_ELEMENTS = 4096 };
-
 bool module_decorates(const struct spirv_module *module, SpvId id, SpvDecoration decoration)
 {
     return spvc_compiler_has_decoration(module->compiler, id, decoration);
@@ -156,10 +154,12 @@ struct spirv_module *module_open(enum cap_stage stage, GArray *words, char **why
     };
     if (spvc_context_create(&module->context) != SPVC_SUCCESS)
         g_error("out of memory");
-    if (parse(module, scanned))
+    bool is_parsed = parse(module, scanned);
+    problem = is_parsed ? module_over_limits(module)
+                        : spvc_context_get_last_error_string(module->context);
+    if (is_parsed && !problem)
         return module;
-    *why = g_strconcat(
-        "SPIRV-Cross cannot read it: ", spvc_context_get_last_error_string(module->context), NULL);
+    *why = g_strconcat(is_parsed ? "" : "SPIRV-Cross cannot read it: ", problem, NULL);
     module_free(module);
     return NULL;
 }

@@ -31,6 +31,9 @@ struct spirv_module {
 struct spirv_module *module_open(enum cap_stage stage, GArray *words, char **why);
 void module_free(struct spirv_module *module); /* accepts NULL */
 
+/* A step of module_open(): a constant text if its inputs or outputs are too large; or NULL. */
+const char *module_over_limits(const struct spirv_module *module);
+
 /* A captured shader, as Vulkan takes it, with the constants that the app first specialized it with.
  */
 struct spirv_module *module_of_shader(const struct shader *shader, char **why);
@@ -79,6 +82,8 @@ struct leaf_visitor {
     void *context;
     bool numbered; /* members are called m0, m1... whatever their names */
 };
+
+enum { UNSIZED_ELEMENTS = 4096 }; /* that are visited of an array that is sized at run time */
 
 /* Visits all in `type`, but for its outermost `skipped` array dimensions. */
 void module_visit(const struct spirv_module *module, spvc_type type, unsigned skipped,

@@ -148,6 +148,11 @@ static GPtrArray *names_in(const struct statistics *statistics)
 static GPtrArray *choose_names(const struct comparison *comparison)
 {
     g_autoptr(GPtrArray) names = names_in(comparison->before), later = names_in(comparison->after);
+    enum { MOST_NAMES = 1024 }; /* each takes a pass over all shaders */
+    if (MAX(names->len, later->len) > MOST_NAMES) {
+        complain("there are more than the limit of %d kinds of statistic", MOST_NAMES);
+        return NULL;
+    }
     for (guint i = names->len; i-- > 0;)
         if (!g_ptr_array_find(later, names->pdata[i], NULL))
             g_ptr_array_remove_index(names, i);
