@@ -53,6 +53,8 @@ static void every_way_of_saving_reads_alike(void **state)
     static const char *const tables[] = {
         CLEAN,
         "\xef\xbb\xbf" CLEAN,
+        "row,time_s,beats\n1,1000.001,1234.5\n#REF!,1000.002,1000\n#N/A,1000.003,2000000\n"
+        "4,1000.004,\n5,1000.005,7\n",
         "Time,today\nGPU counters,,\n\n" CLEAN "\n,\nTotal,2002241.5\n",
         "sep=;\r\nTime (s);beats\r\n1000,001;1.234,5\r\n1000,002;1.000\r\n1000,003;2.000.000\r\n"
         "1000,004;-\r\n1000,005;7",
@@ -141,6 +143,7 @@ static void what_cannot_be_read_is_refused_with_its_cause(void **state)
          "line 3: '12 apples' in the column 'beats'"},
         {"time_s,beats\n1000.001,1\nsoon,2\n1000.003,3\n",
          "line 3: the row has no number as its time"},
+        {"time_s,beats\n1000.001,1\n#N/A,2\n1000.003,3\n", "line 3: the row has no number"},
         {"time_s,beats\nca. 1000,1\n1000.003,3\n", "line 2: the row has no number as its time"},
         {"time_s,beats\n1000.001,1,5\n", "line 2: the row has 3 cells"},
         {"time_s;beats\n1000.001;1,5\n", "mixes decimal marks"},

@@ -95,9 +95,10 @@ bool number_parse(const char *cell, enum decimal_mark mark, struct number *numbe
 
 bool number_is_missing(const char *cell)
 {
-    static const char *const spellings[] = {"",     "-",   "--",  "\u2013", "\u2014",  "?",
-                                            "n/a",  "na",  "nan", "-nan",   "null",    "none",
-                                            "#n/a", "\\n", "inf", "#num!",  "#div/0!", "#value!"};
+    static const char *const spellings[] = {"",      "-",       "--",      "\u2013", "\u2014",
+                                            "?",     "n/a",     "na",      "nan",    "-nan",
+                                            "null",  "none",    "#n/a",    "\\n",    "inf",
+                                            "#num!", "#div/0!", "#value!", "#ref!",  "#name?"};
     for (size_t i = 0; i < G_N_ELEMENTS(spellings) && !g_ascii_isdigit(*cell); i++)
         if (g_ascii_strcasecmp(cell, spellings[i]) == 0)
             return true;

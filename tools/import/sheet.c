@@ -189,9 +189,15 @@ static void survey_cell(struct survey *survey, size_t index, const char *cell, u
         note_evidence(&survey->unsure, cell, line);
 }
 
+/* A spreadsheet's errors begin the same way. */
+static bool is_comment(const struct row *row)
+{
+    return row->cells[0][0] == '#' && !number_is_missing(row->cells[0]);
+}
+
 static bool is_comment_or_header(const struct sheet *sheet, const struct row *row)
 {
-    return row->cells[0][0] == '#' ||
+    return is_comment(row) ||
            g_str_equal(time_cell(sheet, row),
                        g_array_index(sheet->columns, struct sheet_column, sheet->time_column).name);
 }
@@ -323,7 +329,7 @@ static enum row_verdict read_row(void *context, const struct row *row)
     struct number time;
     if (row->line > sheet->last_line)
         return ROW_ENOUGH;
-    if (row->line < sheet->first_line || row->cells[0][0] == '#' ||
+    if (row->line < sheet->first_line || is_comment(row) ||
         !number_parse(time_cell(sheet, row), sheet->mark, &time))
         return ROW_GO_ON;
     long double ns = time.value * sheet->time_unit_ns;
