@@ -153,6 +153,19 @@ static void expect_says(const json_t *stream, const char *rule, const char *pass
     assert_contains(string_of(finding_in(stream, rule, pass), "message"), part);
 }
 
+static void vertex_outputs_are_not_blamed_where_there_are_too_few(void **state)
+{
+    (void)state;
+    struct text directory =
+        capture_of((struct world){ACTORS({"empty", 0, MS, .draws_nothing = true,
+                                          MALI(1200, [CAP_MALI_LOAD_STORE_WRITE_BYTES] = 9e6)}),
+                                  .set = &mali});
+    json_t *report = tool_report(directory.chars, NULL);
+    expect_says(only_stream(report), "write-stalls", "empty", "9.00 MB of other writes");
+    json_decref(report);
+    scratch_remove(directory.chars);
+}
+
 static void rules_name_the_pass_and_the_cause(void **state)
 {
     (void)state;
@@ -245,6 +258,7 @@ int main(void)
         cmocka_unit_test(tables_rank_explain_and_name_shaders),
         cmocka_unit_test(a_note_names_the_source_that_is_missing),
         cmocka_unit_test(a_diff_has_the_change_in_each_counter),
+        cmocka_unit_test(vertex_outputs_are_not_blamed_where_there_are_too_few),
         cmocka_unit_test(rules_name_the_pass_and_the_cause),
         cmocka_unit_test(rules_also_read_imported_counters),
         cmocka_unit_test(the_page_ranks_by_any_counter),

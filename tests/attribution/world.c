@@ -27,7 +27,10 @@ static void record(struct cap_recording *recording, const struct actor *actor, u
     cap_recording_identify(recording);
     recording->pending = (struct cap_tally){
         .draws = draws, .items = 3 * (uint64_t)draws, .uncounted = actor->is_indirect};
-    cap_recording_tally(recording, 1);
+    if (actor->draws_nothing)
+        recording->pending = (struct cap_tally){0};
+    else
+        cap_recording_tally(recording, 1);
     cap_recording_end(recording);
     cap_recording_pop_label(recording);
 }

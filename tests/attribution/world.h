@@ -16,7 +16,7 @@ struct actor {
     int64_t start_ns, length_ns; /* in the frame; a pass without a length has no GPU time */
     int64_t jitter_ns;           /* up to this much is added to its length */
     uint32_t queue, size, samples, draws;
-    bool has_depth, is_indirect;
+    bool has_depth, is_indirect, draws_nothing;
     enum cap_uncounted why; /* it has no values */
     double rate;            /* what it adds to the signal in each nanosecond */
     double amount;          /* or in each execution */

@@ -14,6 +14,7 @@ enum {
     MANY_LATE_TESTS_PERCENT = 20,
     MANY_LATE_KILLS_PERCENT = 5,
     BOUND_PERCENT = 70,
+    ESTIMATE_MARGIN = 4, /* vertex outputs are padded, and a tiler adds lists of its own */
 };
 
 /* NAN, which fails every comparison, if the pass lacks it. */
@@ -61,11 +62,11 @@ static const char *explain_writes(const struct judge *judge, GString *evidence)
     double from_shaders = measured(judge, "load_store_write_bytes");
     double from_tiles = measured(judge, "tile_write_bytes");
     bool has_split = !isnan(from_shaders + from_tiles);
+    double from_vertices = pass->estimate.vertex_output_bytes == CAP_UNKNOWN
+                               ? NAN
+                               : (double)pass->estimate.vertex_output_bytes;
     if (!has_split) {
-        from_shaders = pass->estimate.vertex_output_bytes == CAP_UNKNOWN
-                           ? NAN
-                           : (double)pass->estimate.vertex_output_bytes;
-        from_shaders = fmax(from_shaders, measured(judge, "unexplained_write_bytes"));
+        from_shaders = fmax(from_vertices, measured(judge, "unexplained_write_bytes"));
         from_tiles = stored;
     }
     if (pass_counts_groups(pass)) {
@@ -73,6 +74,12 @@ static const char *explain_writes(const struct judge *judge, GString *evidence)
                         " The likely cause is what its shaders write to buffers and images.");
         return "Write less, in smaller formats, and to neighbouring addresses from neighbouring "
                "invocations; look for register spills.";
+    }
+    if (renders && from_shaders > from_tiles && from_shaders > ESTIMATE_MARGIN * from_vertices) {
+        append_megabytes(evidence, " The likely cause is ", from_shaders, " of other writes");
+        append_megabytes(evidence, ", beside ", from_tiles, " of attachments");
+        append_megabytes(evidence, " and about ", from_vertices, " of vertex outputs.");
+        return "Look for register spills, and for shaders that write to buffers and images.";
     }
     if (renders && from_shaders > from_tiles) {
         append_megabytes(evidence,
