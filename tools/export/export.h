@@ -19,6 +19,8 @@ struct exported {
     const char *label;        /* these two: NULL for the end of a frame */
     const char *shaders;      /* "HASH.STAGE", between spaces */
     uint64_t draws, vertices; /* the latter may be CAP_UNKNOWN */
+    /* False only if they are the same as in the pass's last exported execution. */
+    bool has_new_label, has_new_shaders;
 };
 
 typedef void exported_function(void *context, const struct exported *each);

@@ -1,15 +1,15 @@
 #include "tools/export/export.h"
 
 #include "tools/counters/counter.h"
+#include "tools/progress.h"
 #include "tools/report/csv.h"
 #include "tools/report/words.h"
 
 #include <math.h>
 
-/* The cells of a pass's texts, and the texts that they were made from. */
+/* The cells of a pass's latest texts. */
 struct pass_cells {
-    char *label, *shaders;
-    GString *cells;
+    GString *label, *rest;
 };
 
 struct rows {
@@ -19,24 +19,21 @@ struct rows {
     GString *row;
 };
 
-static const GString *text_cells(struct rows *rows, const struct exported *each)
+static void add_text_cells(struct rows *rows, const struct exported *each)
 {
     const struct pass *pass = each->replayed->pass;
     struct pass_cells *known = &rows->passes[pass->index];
-    if (!known->cells)
-        known->cells = g_string_new(NULL);
-    else if (g_str_equal(known->label, each->label) && g_str_equal(known->shaders, each->shaders))
-        return known->cells;
-    g_free(known->label);
-    g_free(known->shaders);
-    known->label = g_strdup(each->label);
-    known->shaders = g_strdup(each->shaders);
-    g_string_truncate(known->cells, 0);
-    csv_text(known->cells, each->label);
-    csv_text(known->cells, kind_name(pass_kind(pass)));
-    csv_text(known->cells, each->shaders);
-    csv_stream(known->cells, rows->stream);
-    return known->cells;
+    if (!known->label)
+        *known = (struct pass_cells){g_string_new(NULL), g_string_new(NULL)};
+    if (each->has_new_label)
+        csv_text(g_string_truncate(known->label, 0), each->label);
+    if (each->has_new_shaders) {
+        csv_text(g_string_truncate(known->rest, 0), kind_name(pass_kind(pass)));
+        csv_text(known->rest, each->shaders);
+        csv_stream(known->rest, rows->stream);
+    }
+    g_string_append_len(rows->row, known->label->str, (gssize)known->label->len);
+    g_string_append_len(rows->row, known->rest->str, (gssize)known->rest->len);
 }
 
 static double value_named(const GArray *values, const char *interned_name)
@@ -65,7 +62,7 @@ static void print_row(void *context, const struct exported *exported)
     csv_figure(row, exported->draws, true);
     csv_figure(row, exported->vertices, exported->vertices != CAP_UNKNOWN);
     csv_traffic(row, &each->traffic);
-    g_string_append(row, text_cells(rows, exported)->str);
+    add_text_cells(rows, exported);
     for (guint c = 0; c < rows->counters->len; c++)
         csv_real(row, value_named(each->values,
                                   ((struct series *)rows->counters->pdata[c])->counter.name));
@@ -74,6 +71,7 @@ static void print_row(void *context, const struct exported *exported)
 
 void export_csv(const struct capture *capture, struct frame_range frames)
 {
+    progress_yield_to_output();
     g_autoptr(GPtrArray) counters = distinct_series(capture->streams);
     g_autoptr(GString) row = g_string_new(
         "frame,pass,start_ns,end_ns,submit_ns,device,queue,serial,draws,vertices,load_bytes,"
@@ -87,10 +85,10 @@ void export_csv(const struct capture *capture, struct frame_range frames)
         struct rows rows = {stream, counters, g_new0(struct pass_cells, stream->passes->len), row};
         export_stream(stream, frames, print_row, &rows);
         for (guint p = 0; p < stream->passes->len; p++) {
-            g_free(rows.passes[p].label);
-            g_free(rows.passes[p].shaders);
-            if (rows.passes[p].cells)
-                g_string_free(rows.passes[p].cells, TRUE);
+            if (!rows.passes[p].label)
+                continue;
+            g_string_free(rows.passes[p].label, TRUE);
+            g_string_free(rows.passes[p].rest, TRUE);
         }
         g_free(rows.passes);
     }

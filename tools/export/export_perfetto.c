@@ -2,10 +2,13 @@
 
 #include "tools/counters/sampled.h"
 #include "tools/export/trace_writer.h"
+#include "tools/progress.h"
 #include "tools/report/words.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { MOST_LANES = 32, BYTE_FIELDS = 4 };
 
@@ -25,10 +28,17 @@ struct gauge {
     uint64_t track, until_ns;
 };
 
+/* The part of a pass's event that mostly repeats. */
+struct usual_event {
+    struct cap_traffic traffic;
+    cap_bytes fields;
+};
+
 struct stream_tracks {
     struct trace_writer *writer;
     const struct stream *stream;
     uint64_t process, frames, untimed;
+    struct usual_event *usual; /* by the index of a pass */
     struct gauge bytes[BYTE_FIELDS];
     GHashTable *queues, *gauges; /* the latter from a struct series */
     struct cap_time *range;      /* of all that is exported */
@@ -81,8 +91,9 @@ static void write_frame(struct stream_tracks *tracks, const struct replayed *fra
         }
     }
     annotate_traffic(tracks->writer, &frame->traffic);
-    trace_event(tracks->writer, tracks->frames, EVENT_BEGIN, frame->time.start_ns, name);
-    trace_event(tracks->writer, tracks->frames, EVENT_END, frame->time.end_ns, NULL);
+    trace_name(tracks->writer, name);
+    trace_event(tracks->writer, tracks->frames, EVENT_BEGIN, frame->time.start_ns);
+    trace_event(tracks->writer, tracks->frames, EVENT_END, frame->time.end_ns);
     for (size_t i = 0; i < BYTE_FIELDS; i++)
         gauge_set(tracks->writer, &tracks->bytes[i], frame->time, byte_field(&frame->traffic, i));
 }
@@ -111,16 +122,31 @@ static uint64_t free_lane(struct stream_tracks *tracks, const struct replayed *e
     return 0;
 }
 
+static void annotate_usual(struct trace_writer *writer, const struct exported *exported,
+                           struct usual_event *usual)
+{
+    const struct replayed *each = exported->replayed;
+    if (!exported->has_new_label && !exported->has_new_shaders &&
+        memcmp(&usual->traffic, &each->traffic, sizeof(usual->traffic)) == 0) {
+        trace_repeat(writer, &usual->fields);
+        return;
+    }
+    g_autofree char *name = g_strconcat(each->pass->id, " ", exported->label, NULL);
+    trace_name(writer, name);
+    trace_annotate_text(writer, "pass", each->pass->id);
+    trace_annotate_text(writer, "kind", kind_name(pass_kind(each->pass)));
+    annotate_traffic(writer, &each->traffic);
+    trace_annotate_text(writer, "shaders", exported->shaders);
+    trace_save(writer, &usual->fields);
+    usual->traffic = each->traffic;
+}
+
 static void annotate_execution(struct trace_writer *writer, const struct exported *exported)
 {
     const struct replayed *each = exported->replayed;
-    trace_annotate_text(writer, "pass", each->pass->id);
-    trace_annotate_text(writer, "kind", kind_name(pass_kind(each->pass)));
     trace_annotate_number(writer, "frame", (double)each->frame);
     trace_annotate_number(writer, "serial", each->serial);
     trace_annotate_number(writer, "draws", (double)exported->draws);
-    annotate_traffic(writer, &each->traffic);
-    trace_annotate_text(writer, "shaders", exported->shaders);
     for (guint i = 0; each->values && i < each->values->len; i++) {
         const struct replayed_value *value = &g_array_index(each->values, struct replayed_value, i);
         trace_annotate_number(writer, value->series->counter.name, value->value);
@@ -156,14 +182,14 @@ static void write_exported(void *context, const struct exported *exported)
     uint64_t lane = is_timed ? free_lane(tracks, each) : 0;
     if (!lane && !tracks->untimed)
         tracks->untimed = named_track(tracks, "passes without a GPU time, when submitted", NULL);
-    g_autofree char *name = g_strconcat(each->pass->id, " ", exported->label, NULL);
+    annotate_usual(tracks->writer, exported, &tracks->usual[each->pass->index]);
     annotate_execution(tracks->writer, exported);
     if (!lane) {
-        trace_event(tracks->writer, tracks->untimed, EVENT_INSTANT, each->host_ns, name);
+        trace_event(tracks->writer, tracks->untimed, EVENT_INSTANT, each->host_ns);
         return;
     }
-    trace_event(tracks->writer, lane, EVENT_BEGIN, each->time.start_ns, name);
-    trace_event(tracks->writer, lane, EVENT_END, each->time.end_ns, NULL);
+    trace_event(tracks->writer, lane, EVENT_BEGIN, each->time.start_ns);
+    trace_event(tracks->writer, lane, EVENT_END, each->time.end_ns);
     write_values(tracks, each);
 }
 
@@ -171,7 +197,11 @@ static void write_stream(struct stream_tracks tracks, struct frame_range frames)
 {
     tracks.queues = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     tracks.gauges = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    tracks.usual = g_new0(struct usual_event, tracks.stream->passes->len);
     export_stream(tracks.stream, frames, write_exported, &tracks);
+    for (guint i = 0; i < tracks.stream->passes->len; i++)
+        free(tracks.usual[i].fields.items);
+    g_free(tracks.usual);
     for (size_t i = 0; i < BYTE_FIELDS; i++)
         gauge_end(tracks.writer, &tracks.bytes[i]);
     for (guint i = 0; i < tracks.stream->counters->len; i++) {
@@ -203,8 +233,11 @@ static void write_samples(void *context, struct samples *samples, const struct i
         const struct counter *counter = &g_array_index(counters, struct counter, c);
         gauges[c].track = trace_counter_track(tracks->writer, group, counter->name, counter->unit);
     }
+    struct progress progress = progress_start("Exporting samples", (uint64_t)samples->last_ns -
+                                                                       (uint64_t)samples->first_ns);
     samples->rewind(samples);
     for (struct sample sample; samples->next(samples, &sample);) {
+        progress_tick(&progress, (uint64_t)sample.end_ns - (uint64_t)samples->first_ns);
         struct cap_time time = {(uint64_t)MAX(sample.start_ns, 0), (uint64_t)MAX(sample.end_ns, 0)};
         if (time.end_ns <= tracks->range.start_ns || time.start_ns >= tracks->range.end_ns)
             continue;
@@ -212,6 +245,7 @@ static void write_samples(void *context, struct samples *samples, const struct i
             if (!isnan(sample.values[c]))
                 gauge_set(tracks->writer, &gauges[c], time, sample.values[c]);
     }
+    progress_clear(&progress);
     for (guint c = 0; c < counters->len; c++)
         gauge_end(tracks->writer, &gauges[c]);
     g_free(gauges);

@@ -1,10 +1,15 @@
 #include "tools/export/trace_writer.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { SEQUENCE = 1, STATE_CLEARED = 1, UNIT_NS = 1, UNIT_COUNT, UNIT_BYTES };
 
-/* Protobuf strings must be UTF-8. The result lasts until the next packet is written. */
+/* No message of an event needs more than ROOM beside its texts. Asking would double the work. */
+enum { ROOM = 64, WRITTEN_AT_ONCE = 1 << 16 };
+
+/* Protobuf strings must be UTF-8. The result lasts until the next message is packed. */
 static char *valid_text(struct trace_writer *writer, const char *text)
 {
     if (!text || g_utf8_validate(text, -1, NULL))
@@ -14,6 +19,22 @@ static char *valid_text(struct trace_writer *writer, const char *text)
     return valid;
 }
 
+static void pack(struct trace_writer *writer, cap_bytes *to, const ProtobufCMessage *message,
+                 size_t most_bytes)
+{
+    if (!CAP_RESERVE(to, most_bytes))
+        g_error("out of memory");
+    to->count += (uint32_t)protobuf_c_message_pack(message, to->items + to->count);
+    if (writer->texts->len)
+        g_ptr_array_set_size(writer->texts, 0);
+}
+
+static void flush(struct trace_writer *writer)
+{
+    fwrite(writer->packets.items, 1, writer->packets.count, writer->out);
+    writer->packets.count = 0;
+}
+
 static void write_packet(struct trace_writer *writer, Pf__Packet *packet)
 {
     packet->has_sequence = true;
@@ -21,19 +42,12 @@ static void write_packet(struct trace_writer *writer, Pf__Packet *packet)
     Pf__Trace trace = PF__TRACE__INIT;
     trace.n_packets = 1;
     trace.packets = &packet;
-    g_byte_array_set_size(writer->packet, (guint)pf__trace__get_packed_size(&trace));
-    fwrite(writer->packet->data, 1, pf__trace__pack(&trace, writer->packet->data), writer->out);
-    g_ptr_array_set_size(writer->texts, 0);
+    pack(writer, &writer->packets, &trace.base, pf__trace__get_packed_size(&trace));
 }
 
 void trace_writer_init(struct trace_writer *writer, FILE *out, uint64_t start_ns)
 {
-    *writer = (struct trace_writer){out,
-                                    0,
-                                    g_byte_array_new(),
-                                    g_array_new(FALSE, FALSE, sizeof(Pf__Annotation)),
-                                    g_ptr_array_new(),
-                                    g_ptr_array_new_with_free_func(g_free)};
+    *writer = (struct trace_writer){.out = out, .texts = g_ptr_array_new_with_free_func(g_free)};
     /* The capture does not know the time since boot, so ours becomes the trace's own clock. */
     Pf__ClockReading reading = PF__CLOCK_READING__INIT, *readings = &reading;
     reading.has_clock = reading.has_timestamp = true;
@@ -53,9 +67,9 @@ void trace_writer_init(struct trace_writer *writer, FILE *out, uint64_t start_ns
 
 void trace_writer_finish(struct trace_writer *writer)
 {
-    g_byte_array_unref(writer->packet);
-    g_array_unref(writer->annotations);
-    g_ptr_array_unref(writer->pointers);
+    flush(writer);
+    free(writer->packets.items);
+    free(writer->event.items);
     g_ptr_array_unref(writer->texts);
 }
 
@@ -102,54 +116,82 @@ uint64_t trace_counter_track(struct trace_writer *writer, uint64_t parent, const
 
 static bool is_whole(double value)
 {
-    return fabs(value) < 0x1p63 && value == floor(value);
+    return fabs(value) < 0x1p63 && value == (double)(int64_t)value;
+}
+
+void trace_name(struct trace_writer *writer, const char *name)
+{
+    Pf__TrackEventPart part = PF__TRACK_EVENT_PART__INIT;
+    part.name = valid_text(writer, name);
+    pack(writer, &writer->event, &part.base, ROOM + strlen(part.name));
+}
+
+static void annotate(struct trace_writer *writer, const char *name, Pf__Annotation *annotation)
+{
+    Pf__TrackEventPart part = PF__TRACK_EVENT_PART__INIT;
+    part.annotation = annotation;
+    annotation->name = valid_text(writer, name);
+    pack(writer, &writer->event, &part.base,
+         ROOM + strlen(annotation->name) + (annotation->text ? strlen(annotation->text) : 0));
 }
 
 void trace_annotate_text(struct trace_writer *writer, const char *name, const char *text)
 {
     Pf__Annotation annotation = PF__ANNOTATION__INIT;
-    annotation.name = valid_text(writer, name);
     annotation.text = valid_text(writer, text);
-    g_array_append_val(writer->annotations, annotation);
+    annotate(writer, name, &annotation);
 }
 
 void trace_annotate_number(struct trace_writer *writer, const char *name, double value)
 {
     Pf__Annotation annotation = PF__ANNOTATION__INIT;
-    annotation.name = valid_text(writer, name);
     annotation.has_integer = is_whole(value);
     annotation.has_real = !annotation.has_integer;
     annotation.integer = annotation.has_integer ? (int64_t)value : 0;
     annotation.real = value;
-    g_array_append_val(writer->annotations, annotation);
+    annotate(writer, name, &annotation);
+}
+
+static void append(cap_bytes *to, const cap_bytes *from)
+{
+    if (!CAP_EXTEND(to, from->items, from->count))
+        g_error("out of memory");
+}
+
+void trace_save(const struct trace_writer *writer, cap_bytes *saved)
+{
+    saved->count = 0;
+    append(saved, &writer->event);
+}
+
+void trace_repeat(struct trace_writer *writer, const cap_bytes *saved)
+{
+    append(&writer->event, saved);
 }
 
 static void write_event(struct trace_writer *writer, Pf__TrackEvent *event, uint64_t track,
                         enum event_type type, uint64_t time_ns)
 {
-    event->has_track = event->has_type = true;
     event->track = track;
     event->type = type;
-    Pf__Packet packet = PF__PACKET__INIT;
-    packet.has_timestamp = packet.has_clock = true;
+    pack(writer, &writer->event, &event->base, ROOM);
+    Pf__EventPacket packet = PF__EVENT_PACKET__INIT;
     packet.timestamp = time_ns;
+    packet.sequence = SEQUENCE;
+    packet.track_event = (ProtobufCBinaryData){writer->event.count, writer->event.items};
     packet.clock = PERFETTO_MONOTONIC;
-    packet.track_event = event;
-    write_packet(writer, &packet);
+    Pf__EventTrace trace = PF__EVENT_TRACE__INIT;
+    trace.packet = &packet;
+    pack(writer, &writer->packets, &trace.base, ROOM + writer->event.count);
+    writer->event.count = 0;
+    if (writer->packets.count >= WRITTEN_AT_ONCE)
+        flush(writer);
 }
 
 void trace_event(struct trace_writer *writer, uint64_t track, enum event_type type,
-                 uint64_t time_ns, const char *name)
+                 uint64_t time_ns)
 {
-    Pf__TrackEvent event = PF__TRACK_EVENT__INIT;
-    for (guint i = 0; i < writer->annotations->len; i++)
-        g_ptr_array_add(writer->pointers, &g_array_index(writer->annotations, Pf__Annotation, i));
-    event.n_annotations = writer->pointers->len;
-    event.annotations = (Pf__Annotation **)writer->pointers->pdata;
-    event.name = valid_text(writer, name);
-    write_event(writer, &event, track, type, time_ns);
-    g_array_set_size(writer->annotations, 0);
-    g_ptr_array_set_size(writer->pointers, 0);
+    write_event(writer, &(Pf__TrackEvent)PF__TRACK_EVENT__INIT, track, type, time_ns);
 }
 
 void trace_value(struct trace_writer *writer, uint64_t track, uint64_t time_ns, double value)

@@ -5,8 +5,6 @@
 #include "tools/report/csv.h"
 #include "tools/report/words.h"
 
-#include <inttypes.h>
-
 struct shares_csv {
     const struct capture *capture;
     bool has_header;
@@ -79,7 +77,7 @@ static void start_value(struct shares_csv *csv, const struct counter *counter, d
 static void print_share(struct shares_csv *csv, double share, double amount, uint64_t frame,
                         const struct stream *stream, const struct pass *pass)
 {
-    g_string_append(csv->row, csv->start->str);
+    g_string_append_len(csv->row, csv->start->str, (gssize)csv->start->len);
     csv_real(csv->row, share);
     csv_real(csv->row, amount);
     csv_figure(csv->row, frame, pass);
@@ -88,12 +86,20 @@ static void print_share(struct shares_csv *csv, double share, double amount, uin
     csv_print_row(csv->row);
 }
 
+static void add_time(GString *row, int64_t ns)
+{
+    if (ns < 0)
+        g_string_append_c(row, '-');
+    csv_figure(row, (uint64_t)ABS(ns), true);
+}
+
 void shares_csv_sample(void *context, const struct sharing *sharing)
 {
     struct shares_csv *csv = context;
     const struct overlap *overlap = sharing->overlap;
-    g_string_printf(csv->start, "%" PRId64 ",%" PRId64 ",", overlap->sample.end_ns,
-                    overlap->sample.start_ns);
+    g_string_truncate(csv->start, 0);
+    add_time(csv->start, overlap->sample.end_ns);
+    add_time(csv->start, overlap->sample.start_ns);
     start_value(csv, sharing->counter, sharing->value, METHOD_OVERLAPPED);
     for (uint32_t i = 0; i < overlap->count; i++) {
         const struct slice *slice = overlap->parts[i].slice;

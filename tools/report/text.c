@@ -6,6 +6,11 @@
 
 char *text_printable(const char *text)
 {
+    const char *plain = text;
+    while (*plain >= ' ' && *plain <= '~')
+        plain++;
+    if (!*plain)
+        return g_strdup(text);
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     GString *printable = g_string_new(NULL);
     for (const char *next = valid; *next; next = g_utf8_next_char(next)) {
