@@ -8,9 +8,14 @@
 #include <fcntl.h>
 #include <string.h>
 
-#define UTF8_MARK "\xef\xbb\xbf"
-
 enum { LARGEST_TEXT = 1000000000 };
+
+struct byte_order_mark byte_order_mark_of(const void *start, size_t size)
+{
+    return (struct byte_order_mark){
+        .is_utf16 = size >= 2 && (!memcmp(start, "\xff\xfe", 2) || !memcmp(start, "\xfe\xff", 2)),
+        .skipped = size >= 3 && !memcmp(start, "\xef\xbb\xbf", 3) ? 3 : 0};
+}
 
 char *text_file_read(const char *path, size_t *size)
 {
@@ -26,15 +31,15 @@ char *text_file_take(int descriptor, const char *path, size_t *size)
                  errno == EFBIG ? "it is over the limit of 1 GB" : cap_files_why(errno));
         return NULL;
     }
-    if (strncmp(text, "\xff\xfe", 2) == 0 || strncmp(text, "\xfe\xff", 2) == 0) {
+    struct byte_order_mark mark = byte_order_mark_of(text, *size);
+    if (mark.is_utf16) {
         char *converted = g_convert(text, (gssize)*size, "UTF-8", "UTF-16", NULL, size, &error);
         if (!converted)
             complain("%s is not valid UTF-16: %s", path, error->message);
         return converted;
     }
-    if (strncmp(text, UTF8_MARK, strlen(UTF8_MARK)) == 0) {
-        *size -= strlen(UTF8_MARK);
-        memmove(text, text + strlen(UTF8_MARK), *size + 1);
-    }
+    *size -= mark.skipped;
+    if (mark.skipped)
+        memmove(text, text + mark.skipped, *size + 1);
     return g_steal_pointer(&text);
 }

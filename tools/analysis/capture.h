@@ -22,7 +22,8 @@ struct capture *capture_load_timelines(const char *directory, const char *run, u
                                        uint64_t loading_frames);
 
 /* The same without reading any shader, which can take minutes: for the passes and their work alone.
- * It has no findings and no figures from periodic samples, and its estimates are worthless. */
+ * It has no findings, no figures from periodic samples and no medians for a shader in a pass, and
+ * its estimates are worthless. */
 struct capture *capture_load_work(const char *directory, const char *run);
 
 static inline bool capture_reports_frame(const struct capture *capture, uint64_t frame)

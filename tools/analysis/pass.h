@@ -71,9 +71,9 @@ struct pass {
     bool is_ambiguous;     /* executions with different attachments share its ID */
     bool position_varies;  /* in some frames its ID may be another pass's, and the reverse */
     bool is_unused;
-    uint64_t run_start; /* 1 + the first of the executions that its latest one could join */
+    uint8_t latest_effects; /* of `latest_work` */
+    uint64_t run_start;     /* 1 + the first of the executions that its latest one could join */
     struct cap_definition *latest_target, *latest_work, *latest_accesses;
-    uint8_t latest_effects; /* of that work */
 
     /* Of the latest execution. */
     enum cap_timing timing;
@@ -89,8 +89,8 @@ struct pass {
     uint64_t label_streak, longest_label_streak;
     struct cap_definition *streak_work; /* the latest executions all did this work */
     uint64_t streak_length;
+    size_t next_shader;                      /* the index of the one that is likely to come */
     GHashTable *shader_index;                /* from struct shader to struct shader_work */
-    uint32_t next_shader;                    /* the index of the one that is likely to come */
     struct cap_definition *typical_accesses; /* may be NULL */
 };
 

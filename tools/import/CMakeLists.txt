@@ -11,6 +11,7 @@ target_include_directories(perfetto_proto SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_D
 target_link_libraries(perfetto_proto PUBLIC PkgConfig::PROTOBUF_C)
 
 target_sources(tool_parts PRIVATE
-  align.c csv_rows.c import.c import_csv.c import_perfetto.c input.c number.c sheet.c store.c
-  store_read.c store_write.c trace_clocks.c trace_packets.c trace_sequence.c)
+  align.c column_names.c csv_rows.c import.c import_csv.c import_perfetto.c input.c number.c sheet.c
+  store.c store_read.c store_write.c trace_clocks.c trace_counters.c trace_packets.c
+  trace_sequence.c)
 target_link_libraries(tool_parts PUBLIC perfetto_proto PkgConfig::ZLIB m)

@@ -1,11 +1,14 @@
 #include "tools/import/csv_rows.h"
 
+#include "capture/array.h"
 #include "tools/cli.h"
 #include "tools/import/input.h"
+#include "tools/text_file.h"
 
 #include <csv.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { CHUNK = 1 << 16, LONGEST_ROW = 1 << 20, START_SIZE = 2 * LONGEST_ROW };
@@ -15,9 +18,10 @@ struct reading {
     void *context;
     enum row_verdict verdict;
     struct csv_parser parser;
-    GString *text; /* of the row's cells, each with its NUL */
-    GPtrArray *cells;
-    size_t cell_count, row_size;
+    CAP_ARRAY(char) text; /* of the row's cells, each with its NUL */
+    CAP_ARRAY(uint32_t) starts;
+    CAP_ARRAY(char *) cells;
+    size_t used, row_size;      /* the former: cells up to the last that is not empty */
     uint64_t line, line_breaks; /* the latter: in the row's cells */
     int last_end;
 };
@@ -25,34 +29,40 @@ struct reading {
 static void on_cell(void *bytes, size_t size, void *context)
 {
     struct reading *reading = context;
-    const char *cell = bytes;
+    if (!CAP_RESERVE(&reading->text, size + 1) || !CAP_RESERVE(&reading->starts, 1))
+        g_error("out of memory");
+    char *start = reading->text.items + reading->text.count, *end = start;
     for (size_t i = 0; i < size; i++) {
-        reading->line_breaks += cell[i] == '\n';
-        g_string_append_c(reading->text, cell[i] ? cell[i] : '?');
+        char byte = ((const char *)bytes)[i];
+        reading->line_breaks += byte == '\n';
+        *end++ = byte ? byte : (char)'?';
     }
-    g_string_append_c(reading->text, '\0');
-    reading->cell_count++;
+    while (start < end && g_ascii_isspace(*start))
+        start++;
+    while (start < end && g_ascii_isspace(end[-1]))
+        end--;
+    *end = '\0';
+    reading->starts.items[reading->starts.count++] = (uint32_t)(start - reading->text.items);
+    reading->text.count = (uint32_t)(end + 1 - reading->text.items);
+    if (start < end)
+        reading->used = reading->starts.count;
 }
 
 static void on_row_end(int end, void *context)
 {
     struct reading *reading = context;
-    size_t used = 0;
-    g_ptr_array_set_size(reading->cells, 0);
-    for (char *cell = reading->text->str; reading->cells->len < reading->cell_count;) {
-        char *next = cell + strlen(cell) + 1;
-        g_ptr_array_add(reading->cells, g_strstrip(cell));
-        used = *cell ? reading->cells->len : used;
-        cell = next;
-    }
-    if (used && reading->verdict == ROW_GO_ON)
+    if (!CAP_RESERVE(&reading->cells, reading->used))
+        g_error("out of memory");
+    for (size_t i = 0; i < reading->used; i++)
+        reading->cells.items[i] = reading->text.items + reading->starts.items[i];
+    if (reading->used && reading->verdict == ROW_GO_ON)
         reading->verdict = reading->each(
-            reading->context, &(struct row){(char **)reading->cells->pdata, used, reading->line});
-    bool completes_crlf = end == '\n' && reading->last_end == '\r' && reading->cell_count == 0;
+            reading->context, &(struct row){reading->cells.items, reading->used, reading->line});
+    bool completes_crlf = end == '\n' && reading->last_end == '\r' && reading->starts.count == 0;
     reading->line += reading->line_breaks + !completes_crlf;
     reading->last_end = end;
-    reading->cell_count = reading->row_size = reading->line_breaks = 0;
-    g_string_truncate(reading->text, 0);
+    reading->used = reading->row_size = reading->line_breaks = 0;
+    reading->text.count = reading->starts.count = 0;
 }
 
 static void parse(struct reading *reading, const char *text, size_t size)
@@ -81,16 +91,15 @@ static void parse_input(struct reading *reading, struct input *input, bool only_
 {
     char bytes[CHUNK];
     size_t size = input_read(input, bytes, sizeof(bytes)), done = 0;
-    bool is_utf16 = size >= 2 && (!memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2));
-    size_t skipped = size >= 3 && !memcmp(bytes, "\xef\xbb\xbf", 3) ? 3 : 0;
-    GIConv converter = is_utf16 ? g_iconv_open("UTF-8", "UTF-16") : NULL;
+    struct byte_order_mark mark = byte_order_mark_of(bytes, size);
+    GIConv converter = mark.is_utf16 ? g_iconv_open("UTF-8", "UTF-16") : NULL;
     for (size_t left = 0; size > left;
          size = left + input_read(input, bytes + left, CHUNK - left)) {
-        if (is_utf16)
+        if (mark.is_utf16)
             left = parse_utf16(reading, converter, bytes, size);
         else
-            parse(reading, bytes + skipped, size - skipped);
-        skipped = 0;
+            parse(reading, bytes + mark.skipped, size - mark.skipped);
+        mark.skipped = 0;
         done += size;
         if (only_start && (done >= START_SIZE || reading->row_size > LONGEST_ROW))
             reading->verdict = MAX(reading->verdict, ROW_ENOUGH);
@@ -102,7 +111,7 @@ static void parse_input(struct reading *reading, struct input *input, bool only_
         if (reading->verdict != ROW_GO_ON)
             break;
     }
-    if (is_utf16)
+    if (mark.is_utf16)
         g_iconv_close(converter);
 }
 
@@ -112,11 +121,7 @@ bool csv_read_rows(const char *path, char delimiter, bool only_start, row_functi
     struct input input;
     if (!input_open(&input, path))
         return false;
-    struct reading reading = {.each = each,
-                              .context = context,
-                              .text = g_string_new(NULL),
-                              .cells = g_ptr_array_new(),
-                              .line = 1};
+    struct reading reading = {.each = each, .context = context, .line = 1};
     csv_init(&reading.parser, CSV_REPALL_NL);
     csv_set_delim(&reading.parser, (unsigned char)delimiter);
     csv_set_blk_size(&reading.parser, CHUNK);
@@ -124,8 +129,9 @@ bool csv_read_rows(const char *path, char delimiter, bool only_start, row_functi
     if (!input.failed)
         csv_fini(&reading.parser, on_cell, on_row_end, &reading);
     csv_free(&reading.parser);
-    g_string_free(reading.text, TRUE);
-    g_ptr_array_unref(reading.cells);
+    free(reading.text.items);
+    free(reading.starts.items);
+    free(reading.cells.items);
     input_close(&input);
     return !input.failed && reading.verdict != ROW_FAILED;
 }

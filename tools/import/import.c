@@ -3,6 +3,7 @@
 #include "tools/cli.h"
 #include "tools/counters/names.h"
 #include "tools/import/input.h"
+#include "tools/text_file.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -48,10 +49,9 @@ static bool read_any_format(struct job *job)
     input_close(&input);
     if (input.failed)
         return false;
-    bool is_utf16 = !memcmp(start, "\xff\xfe", 2) || !memcmp(start, "\xfe\xff", 2);
     if (size == 0)
         complain("%s is empty", job->path);
-    else if (is_utf16 || !has_control_bytes(start, size))
+    else if (byte_order_mark_of(start, size).is_utf16 || !has_control_bytes(start, size))
         return read_csv(job);
     else if (start[0] == '\n')
         return read_perfetto(job);

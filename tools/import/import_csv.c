@@ -74,7 +74,7 @@ static bool add_counters(struct table_import *table)
         const struct sheet_column *column = column_at(sheet, i);
         if (i == sheet->time_column || !*column->name)
             continue;
-        if (column->numbers == 0 || sheet_is_bookkeeping(column->name))
+        if (column->numbers == 0 || is_bookkeeping_name(column->name))
             g_string_append_printf(left_out, "%s'%s'", left_out->len ? ", " : "", column->name);
         else if (!add_counter(table, i))
             return false;

@@ -2,134 +2,26 @@
 #include "tools/import/job.h"
 
 #include "tools/cli.h"
-#include "tools/counters/names.h"
-#include "tools/import/trace_sequence.h"
+#include "tools/import/trace_counters.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-enum { LOOKS_FORWARD = 2, UNIT_SECOND = 22, NO_COLUMN = -1 };
-
-/* A counter that the trace describes or samples. */
-struct described {
-    struct counter counter;
-    bool looks_forward;
-    int column;
-};
-
 struct trace {
     struct job *job;
     struct trace_clocks *clocks;
     bool (*visit)(struct trace *trace, const Pf__Packet *packet);
-    GHashTable *by_key; /* to struct described: "#ID" for an inline one, else its name */
-    GPtrArray *sampled; /* struct described, by column */
+    struct trace_counters counters;
     uint64_t stage_events, labelled_stages, unconverted;
     bool is_cut_off;
 
     /* Of the reading that is under way. */
     GHashTable *sequences;
-    GPtrArray *descriptors; /* interned ones: tables from an ID to struct described */
     GPtrArray *listed_stages;
     struct sequence *sequence;
     struct clock_reading time;
 };
-
-/* Perfetto's units, where they are not mere things to count. */
-static void set_units(struct counter *counter, const Pf__GpuCounterSpec *spec)
-{
-    static const struct {
-        const char *name;
-        bool is_level;
-        double bytes;
-    } units[] = {
-        [1] = {"bits", false, 0.125}, [7] = {"bytes", false, 1},      [8] = {"KB", false, 1e3},
-        [9] = {"MB", false, 1e6},     [10] = {"GB", false, 1e9},      [13] = {"Hz", true, 0},
-        [14] = {"kHz", true, 0},      [15] = {"MHz", true, 0},        [16] = {"GHz", true, 0},
-        [19] = {"ns", false, 0},      [20] = {"us", false, 0},        [21] = {"ms", false, 0},
-        [22] = {"s", false, 0},       [28] = {"mW", true, 0},         [29] = {"W", true, 0},
-        [30] = {"kW", true, 0},       [32] = {"V", true, 0},          [33] = {"A", true, 0},
-        [34] = {"Celsius", true, 0},  [35] = {"Fahrenheit", true, 0}, [36] = {"K", true, 0},
-        [37] = {"percent", true, 0},
-    };
-    uint32_t above = spec->n_numerator_units ? spec->numerator_units[0] : 0;
-    uint32_t below = spec->n_denominator_units ? spec->denominator_units[0] : 0;
-    const char *name = above < G_N_ELEMENTS(units) ? units[above].name : NULL;
-    if (!name && !below)
-        return;
-    bool is_rate = below == UNIT_SECOND && spec->n_denominator_units == 1;
-    counter->kind = is_rate                          ? COUNTER_RATE
-                    : below || units[above].is_level ? COUNTER_LEVEL
-                                                     : COUNTER_COUNT;
-    g_autofree char *unit = g_strconcat(name ? name : "", is_rate ? "/s" : "", NULL);
-    counter->unit = g_intern_string(below && !is_rate ? "" : unit);
-    counter->known_scale = name && units[above].bytes > 0 ? units[above].bytes : 1;
-}
-
-static struct described *described_for(struct trace *trace, const char *key, uint32_t id)
-{
-    struct described *described = g_hash_table_lookup(trace->by_key, key);
-    if (!described) {
-        g_autofree char *name = g_strdup_printf("counter %u", id);
-        described = g_new(struct described, 1);
-        *described = (struct described){
-            counter_of(name, "", "", trace->job->import->source, COUNTER_COUNT), false, NO_COLUMN};
-        g_hash_table_insert(trace->by_key, g_strdup(key), described);
-    }
-    return described;
-}
-
-static struct described *inline_counter(struct trace *trace, uint32_t id)
-{
-    char key[16];
-    g_snprintf(key, sizeof(key), "#%u", id);
-    return described_for(trace, key, id);
-}
-
-/* For g_free(). */
-static char *spec_name(const Pf__GpuCounterSpec *spec, int32_t gpu)
-{
-    g_autofree char *name = spec->name && *spec->name ? g_utf8_make_valid(spec->name, -1)
-                                                      : g_strdup_printf("counter %u", spec->id);
-    return gpu ? g_strdup_printf("%s (GPU %d)", name, gpu) : g_steal_pointer(&name);
-}
-
-static void describe(struct trace *trace, struct described *described,
-                     const Pf__GpuCounterSpec *spec, const char *name)
-{
-    g_autofree char *description = g_strdup(spec->description ? spec->description : "");
-    described->counter = counter_of(name, "", g_strdelimit(description, "\r\n", ' '),
-                                    trace->job->import->source, COUNTER_COUNT);
-    counter_guess_kind(&described->counter, "");
-    set_units(&described->counter, spec);
-    described->looks_forward = spec->direction == LOOKS_FORWARD;
-}
-
-static void intern_descriptor(struct trace *trace, const Pf__InternedDescriptor *interned)
-{
-    GHashTable *by_id = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    g_ptr_array_add(trace->descriptors, by_id);
-    interned_set(trace->sequence->descriptors, interned->iid, by_id);
-    for (size_t i = 0; interned->counters && i < interned->counters->n_specs; i++) {
-        const Pf__GpuCounterSpec *spec = interned->counters->specs[i];
-        g_autofree char *name = spec_name(spec, interned->gpu);
-        g_autofree char *key = g_strconcat("=", name, NULL);
-        struct described *described = described_for(trace, key, spec->id);
-        describe(trace, described, spec, name);
-        interned_set(by_id, spec->id, described);
-    }
-}
-
-/* NULL if its interned descriptor was lost. */
-static struct described *counter_of_value(struct trace *trace, const Pf__GpuCounterEvent *event,
-                                          uint32_t id)
-{
-    if (!event->has_counters_iid)
-        return inline_counter(trace, id);
-    GHashTable *by_id =
-        (GHashTable *)interned_get(trace->sequence->descriptors, event->counters_iid);
-    return by_id ? (struct described *)interned_get(by_id, id) : NULL;
-}
 
 static const char *stage_name(const struct trace *trace, const Pf__StageEvent *event)
 {
@@ -175,28 +67,6 @@ static const char *read_label(const struct trace *trace, const Pf__StageEvent *e
     return !found ? NULL : name ? name : "unnamed";
 }
 
-static bool survey_counters(struct trace *trace, const Pf__GpuCounterEvent *event)
-{
-    for (size_t i = 0; event->counters && i < event->counters->n_specs; i++) {
-        const Pf__GpuCounterSpec *spec = event->counters->specs[i];
-        g_autofree char *name = spec_name(spec, event->gpu);
-        describe(trace, inline_counter(trace, spec->id), spec, name);
-    }
-    for (size_t i = 0; i < event->n_values; i++) {
-        struct described *described = counter_of_value(trace, event, event->values[i]->id);
-        if (!described || described->column != NO_COLUMN)
-            continue;
-        if (trace->sampled->len == MAX_COUNTERS) {
-            complain("%s samples more than the limit of %d counters", trace->job->path,
-                     MAX_COUNTERS);
-            return false;
-        }
-        described->column = (int)trace->sampled->len;
-        g_ptr_array_add(trace->sampled, described);
-    }
-    return true;
-}
-
 static bool survey_packet(struct trace *trace, const Pf__Packet *packet)
 {
     if (packet->clock_snapshot) {
@@ -212,7 +82,8 @@ static bool survey_packet(struct trace *trace, const Pf__Packet *packet)
         trace->labelled_stages +=
             read_label(trace, packet->stage_event, &(struct stage){0}) != NULL;
     }
-    return !packet->counter_event || survey_counters(trace, packet->counter_event);
+    return !packet->counter_event || trace_counters_survey(&trace->counters, trace->sequence,
+                                                           packet->counter_event, trace->job->path);
 }
 
 static int64_t packet_time(struct trace *trace)
@@ -233,7 +104,8 @@ static bool add_row(struct trace *trace, const Pf__Packet *packet)
         values[c] = NAN;
     for (size_t i = 0; i < event->n_values; i++) {
         const Pf__GpuCounterValue *value = event->values[i];
-        const struct described *described = counter_of_value(trace, event, value->id);
+        const struct described *described =
+            trace_counter_of(&trace->counters, trace->sequence, event, value->id);
         double number = value->has_real ? value->real : (double)value->integer;
         if (described && described->column != NO_COLUMN && fabs(number) <= LARGEST_VALUE)
             values[described->column] = number;
@@ -267,7 +139,8 @@ static bool follow_packet(void *context, const Pf__Packet *packet)
     const Pf__StageList *list = packet->stage_event ? packet->stage_event->stage_list : NULL;
     trace->sequence = sequence_follow(trace->sequences, packet, &trace->time);
     for (size_t i = 0; packet->interned && i < packet->interned->n_counter_descriptors; i++)
-        intern_descriptor(trace, packet->interned->counter_descriptors[i]);
+        trace_counters_intern(&trace->counters, trace->sequence,
+                              packet->interned->counter_descriptors[i]);
     if (list && list->n_stages)
         g_ptr_array_set_size(trace->listed_stages, 0);
     for (size_t i = 0; list && i < list->n_stages; i++)
@@ -279,11 +152,10 @@ static bool read_with(struct trace *trace, bool (*visit)(struct trace *, const P
 {
     trace->visit = visit;
     trace->sequences = sequences_new();
-    trace->descriptors = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
     trace->listed_stages = g_ptr_array_new_with_free_func(g_free);
     bool is_read = read_trace_packets(trace->job->path, follow_packet, trace, &trace->is_cut_off);
     g_hash_table_unref(trace->sequences);
-    g_ptr_array_unref(trace->descriptors);
+    g_ptr_array_set_size(trace->counters.descriptors, 0);
     g_ptr_array_unref(trace->listed_stages);
     return is_read;
 }
@@ -294,11 +166,11 @@ static bool read_trace(struct trace *trace)
     if (!read_with(trace, survey_packet))
         return false;
     trace_clocks_aim(trace->clocks, PERFETTO_MONOTONIC);
-    for (guint c = 0; c < trace->sampled->len; c++) {
-        const struct described *described = trace->sampled->pdata[c];
+    for (guint c = 0; c < trace->counters.sampled->len; c++) {
+        const struct described *described = trace->counters.sampled->pdata[c];
         job_add_counter(job, described->counter, described->looks_forward);
     }
-    if ((trace->sampled->len && !read_with(trace, add_row)) ||
+    if ((trace->counters.sampled->len && !read_with(trace, add_row)) ||
         (trace->labelled_stages && !read_with(trace, add_stage)))
         return false;
     uint64_t records = job->import->rows + job->import->stages;
@@ -326,13 +198,10 @@ static bool read_trace(struct trace *trace)
 
 bool read_perfetto(struct job *job)
 {
-    struct trace trace = {.job = job,
-                          .clocks = trace_clocks_new(),
-                          .by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-                          .sampled = g_ptr_array_new()};
+    struct trace trace = {.job = job, .clocks = trace_clocks_new()};
+    trace_counters_init(&trace.counters, job->import->source);
     bool is_read = read_trace(&trace);
     trace_clocks_free(trace.clocks);
-    g_hash_table_unref(trace.by_key);
-    g_ptr_array_unref(trace.sampled);
+    trace_counters_finish(&trace.counters);
     return is_read;
 }

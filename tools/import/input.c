@@ -44,12 +44,14 @@ void input_close(struct input *input)
 size_t input_read(struct input *input, void *bytes, size_t size)
 {
     size_t read = input->failed ? 0 : gzfread(bytes, 1, size, input->file);
-    int64_t position = gztell(input->file);
+    input->position += (int64_t)read;
     int error = Z_OK;
     const char *message = read < size ? gzerror(input->file, &error) : NULL;
-    if (position % BYTES_BETWEEN_UPDATES < (int64_t)read)
+    if (input->position >= input->next_update) {
+        input->next_update = input->position + BYTES_BETWEEN_UPDATES;
         progress_update(&input->progress, (uint64_t)gzoffset(input->file));
-    if (input->failed || (error == Z_OK && position <= LARGEST_INPUT))
+    }
+    if (input->failed || (error == Z_OK && input->position <= LARGEST_INPUT))
         return read;
     progress_clear(&input->progress);
     if (error != Z_OK)

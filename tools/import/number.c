@@ -10,7 +10,7 @@ enum { LONGEST_NUMBER = 96, EXACT_DIGITS = 18 };
 static bool skip_any(const char **text, const char *const *choices)
 {
     for (; **text && *choices; choices++)
-        if (g_str_has_prefix(*text, *choices)) {
+        if (**text == **choices && g_str_has_prefix(*text, *choices)) {
             *text += strlen(*choices);
             return true;
         }
@@ -47,20 +47,27 @@ static bool copy_whole_part(const char **text, char **plain, enum decimal_mark m
     return groups == 1 || group == 3;
 }
 
-/* Most cells are plain digits, which need none of the rest. */
-static bool parse_digits(const char *cell, struct number *number)
+/* Most cells are digits, perhaps around a mark, and need none of the rest. The divisor and the
+ * digits are exact, so the quotient is rounded as strtold() would. */
+static bool parse_plain(const char *cell, char mark, struct number *number)
 {
-    guint64 value = 0;
+    int64_t digits = 0, divisor = 0;
     size_t count = 0;
-    for (; count < EXACT_DIGITS && g_ascii_isdigit(cell[count]); count++)
-        value = value * 10 + (guint64)(cell[count] - '0');
-    *number = (struct number){value, false};
-    return count > 0 && !cell[count];
+    for (; count < EXACT_DIGITS && g_ascii_isdigit(*cell); count++) {
+        digits = digits * 10 + (*cell++ - '0');
+        divisor *= 10;
+        if (*cell == mark && !divisor) {
+            divisor = 1;
+            cell++;
+        }
+    }
+    *number = (struct number){divisor ? (long double)digits / divisor : digits, false};
+    return count > 0 && !*cell;
 }
 
 bool number_parse(const char *cell, enum decimal_mark mark, struct number *number)
 {
-    if (parse_digits(cell, number))
+    if (parse_plain(cell, mark == MARK_POINT ? '.' : ',', number))
         return true;
     char plain[LONGEST_NUMBER + 1], *end = plain;
     if (strlen(cell) > LONGEST_NUMBER)

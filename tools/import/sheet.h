@@ -1,5 +1,6 @@
 /* A table with a time column, however a spreadsheet or a profiler saved it. */
 #pragma once
+#include "tools/import/column_names.h"
 #include "tools/import/csv_rows.h"
 #include "tools/import/number.h"
 
@@ -41,9 +42,3 @@ typedef bool sheet_function(void *context, int64_t time_ns, const struct row *ro
 
 /* Reads the rows with a time. `time_unit_ns` must be set. False after a complaint. */
 bool sheet_read(const struct sheet *sheet, sheet_function *each, void *context);
-
-/* Nanoseconds for "ms", "seconds" and so on; 0 for anything else. */
-double time_unit_ns(const char *unit);
-
-/* Whether the column only numbers or times the rows. */
-bool sheet_is_bookkeeping(const char *name);

@@ -6,7 +6,47 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { LARGEST_PACKET = 64 << 20, LONGEST_VARINT = 10 };
+enum { LARGEST_PACKET = 64 << 20, LONGEST_VARINT = 10, ARENA_SIZE = 1 << 14 };
+
+/* Holds one decoded packet, whose many small parts would cost more to allocate than to read. */
+struct arena {
+    ProtobufCAllocator allocator;
+    GPtrArray *overflow;
+    size_t used;
+    _Alignas(8) char bytes[ARENA_SIZE];
+};
+
+static void *arena_take(void *context, size_t size)
+{
+    struct arena *arena = context;
+    if (size >= ARENA_SIZE - arena->used) {
+        void *own = g_malloc(MAX(size, 1));
+        g_ptr_array_add(arena->overflow, own);
+        return own;
+    }
+    void *part = arena->bytes + arena->used;
+    arena->used += (size + 7) / 8 * 8;
+    return part;
+}
+
+static void arena_keep(void *context, void *part)
+{
+    (void)context, (void)part;
+}
+
+static void arena_init(struct arena *arena)
+{
+    arena->allocator = (ProtobufCAllocator){arena_take, arena_keep, arena};
+    arena->overflow = g_ptr_array_new_with_free_func(g_free);
+}
+
+static ProtobufCAllocator *arena_emptied(struct arena *arena)
+{
+    arena->used = 0;
+    if (arena->overflow->len)
+        g_ptr_array_set_size(arena->overflow, 0);
+    return &arena->allocator;
+}
 
 struct reading {
     struct input input;
@@ -15,6 +55,7 @@ struct reading {
     z_stream *inflater; /* while it gives the packets, and not the file */
     bool is_cut_off, failed;
     int64_t packet_offset;
+    struct arena of_file, of_inflater;
 };
 
 static bool refuse(struct reading *reading, const char *why)
@@ -41,19 +82,25 @@ static size_t read_bytes(struct reading *reading, uint8_t *bytes, size_t size)
     return reading->failed ? 0 : size - inflater->avail_out;
 }
 
+static inline bool read_byte(struct reading *reading, uint8_t *byte)
+{
+    return reading->inflater ? read_bytes(reading, byte, 1) == 1
+                             : input_read_byte(&reading->input, byte);
+}
+
 /* False at the end of the packets, or on failure. */
 static bool read_packet(struct reading *reading, GByteArray *packet)
 {
     uint8_t byte;
     uint64_t size = 0;
     if (!reading->inflater)
-        reading->packet_offset = gztell(reading->input.file);
-    if (read_bytes(reading, &byte, 1) != 1)
+        reading->packet_offset = reading->input.position;
+    if (!read_byte(reading, &byte))
         return false;
     if (byte != PERFETTO_PACKET_TAG)
         return refuse(reading, "the trace is damaged: no packet starts here");
     byte = 0x80;
-    for (int i = 0; byte & 0x80 && i < LONGEST_VARINT && read_bytes(reading, &byte, 1) == 1; i++)
+    for (int i = 0; byte & 0x80 && i < LONGEST_VARINT && read_byte(reading, &byte); i++)
         size |= (uint64_t)(byte & 0x7f) << 7 * i;
     if (size > LARGEST_PACKET)
         return refuse(reading, "a packet is over the limit of 64 MiB; is this a Perfetto trace?");
@@ -67,7 +114,8 @@ static Pf__Packet *next_packet(struct reading *reading, GByteArray *bytes)
 {
     if (reading->failed || !read_packet(reading, bytes))
         return NULL;
-    Pf__Packet *packet = pf__packet__unpack(NULL, bytes->len, bytes->data);
+    struct arena *arena = reading->inflater ? &reading->of_inflater : &reading->of_file;
+    Pf__Packet *packet = pf__packet__unpack(arena_emptied(arena), bytes->len, bytes->data);
     if (!packet)
         refuse(reading, "the trace is damaged: a packet cannot be decoded");
     return packet;
@@ -80,7 +128,6 @@ static void give_packet(struct reading *reading, Pf__Packet *packet)
                         "with 'traceconv decompress_packets'");
     else if (!reading->each(reading->context, packet))
         reading->failed = true;
-    pf__packet__free_unpacked(packet, NULL);
 }
 
 static void give_deflated(struct reading *reading, Pf__Packet *outer, GByteArray *bytes)
@@ -94,7 +141,6 @@ static void give_deflated(struct reading *reading, Pf__Packet *outer, GByteArray
         give_packet(reading, packet);
     reading->inflater = NULL;
     inflateEnd(&inflater);
-    pf__packet__free_unpacked(outer, NULL);
 }
 
 bool read_trace_packets(const char *path, packet_function *each, void *context, bool *is_cut_off)
@@ -102,12 +148,16 @@ bool read_trace_packets(const char *path, packet_function *each, void *context, 
     struct reading reading = {.each = each, .context = context};
     if (!input_open(&reading.input, path))
         return false;
+    arena_init(&reading.of_file);
+    arena_init(&reading.of_inflater);
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     for (Pf__Packet *packet; (packet = next_packet(&reading, bytes));)
         if (packet->has_deflated_packets)
             give_deflated(&reading, packet, bytes);
         else
             give_packet(&reading, packet);
+    g_ptr_array_unref(reading.of_file.overflow);
+    g_ptr_array_unref(reading.of_inflater.overflow);
     input_close(&reading.input);
     *is_cut_off = reading.is_cut_off;
     return !reading.failed && !reading.input.failed;
