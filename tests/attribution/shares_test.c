@@ -295,6 +295,61 @@ static void more_passes_than_rates_still_add_up(void **state)
     world_finish(&world, directory.chars);
 }
 
+static void expect_same_counters(const char *directory, const json_t *expected)
+{
+    json_t *result = TILEMETER_JSON(0, "counters", directory);
+    require(json_equal(member(result, "passes"), member(expected, "passes")));
+    require(json_equal(member(result, "counters"), member(expected, "counters")));
+    json_decref(result);
+}
+
+static void kept_sums_stand_in_for_the_samples_only_while_they_fit(void **state)
+{
+    (void)state;
+    struct world world = {OVERLAPPING(rate, 1), .frames = 60}, later = world;
+    struct text directory = world_capture(&world);
+    struct text sums = text_format("%s/sums/run.samples.csv.tms", directory.chars);
+    struct text kept = text_format("%s/imports/run.samples.csv.tmi", directory.chars);
+    json_t *result = import_table(directory.chars, world_table(&world, "beats", PERIOD_NS, false));
+    size_t sums_size, kept_size;
+    g_autofree char *good_sums = file_read(sums.chars, &sums_size);
+    g_autofree char *good_rows = file_read(kept.chars, &kept_size);
+
+    /* With these rows, any reading of the samples would give other figures. */
+    g_autofree char *bad_rows = g_memdup2(good_rows, kept_size);
+    memset(bad_rows, 0, kept_size / 2);
+    file_write(kept.chars, bad_rows, kept_size);
+    expect_same_counters(directory.chars, result);
+    file_write(kept.chars, good_rows, kept_size);
+
+    good_sums[6] ^= 0x40;
+    file_write(sums.chars, good_sums, sums_size);
+    expect_same_counters(directory.chars, result);
+    good_sums[6] ^= 0x40;
+    file_write(sums.chars, good_sums, 3);
+    expect_same_counters(directory.chars, result);
+    json_decref(result);
+
+    /* Those of an earlier import of the same name. */
+    json_decref(import_table(directory.chars, world_table(&world, "bytes", 2 * PERIOD_NS, true)));
+    result = TILEMETER_JSON(0, "counters", directory.chars);
+    file_write(sums.chars, good_sums, sums_size);
+    expect_same_counters(directory.chars, result);
+    json_decref(result);
+
+    /* The capture gains a second process. */
+    json_decref(import_table(directory.chars, world_table(&world, "beats", PERIOD_NS, false)));
+    later.pid = 99;
+    world_write(&later, directory.chars);
+    result = TILEMETER_JSON(0, "counters", directory.chars);
+    assert_length(result, "passes", 2 * world.count);
+    require(remove(sums.chars) == 0);
+    expect_same_counters(directory.chars, result);
+    json_decref(result);
+    world_finish(&later, NULL);
+    world_finish(&world, directory.chars);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -309,6 +364,7 @@ int main(void)
         cmocka_unit_test(short_passes_in_one_sample_share_it_by_time),
         cmocka_unit_test(two_processes_share_the_samples_that_both_recorded),
         cmocka_unit_test(work_that_two_apis_show_is_not_split_between_them),
+        cmocka_unit_test(kept_sums_stand_in_for_the_samples_only_while_they_fit),
         cmocka_unit_test(one_frame_has_its_own_figures),
         cmocka_unit_test(more_passes_than_rates_still_add_up),
     };

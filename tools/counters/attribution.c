@@ -1,5 +1,6 @@
 #include "tools/counters/attribution.h"
 
+#include "tools/counters/kept_sums.h"
 #include "tools/counters/models.h"
 #include "tools/counters/stages.h"
 #include "tools/counters/twins.h"
@@ -33,6 +34,7 @@ struct attribution {
     struct samples *samples;
     const struct import *import;
     bool *is_staged;
+    struct stage_sums *stages;
     uint64_t joined_stages;
     struct models models;
 
@@ -53,8 +55,8 @@ static struct stream *stream_at(const struct attribution *attribution, guint ind
     return attribution->capture->streams->pdata[index];
 }
 
-struct attribution *attribution_new(const struct capture *capture, struct samples *samples,
-                                    const struct import *import)
+static struct attribution *empty_attribution(const struct capture *capture, struct samples *samples,
+                                             const struct import *import)
 {
     struct attribution *attribution = g_new(struct attribution, 1);
     *attribution = (struct attribution){
@@ -62,6 +64,7 @@ struct attribution *attribution_new(const struct capture *capture, struct sample
         .samples = samples,
         .import = import,
         .is_staged = g_new0(bool, capture->streams->len),
+        .stages = stage_sums_new(capture, import),
         .passes = g_new(struct pass_tallies *, capture->streams->len),
         .input = g_new0(struct tally, samples->counters->len),
         .unattributed = g_new0(struct tally, samples->counters->len),
@@ -72,8 +75,16 @@ struct attribution *attribution_new(const struct capture *capture, struct sample
     for (guint s = 0; s < capture->streams->len; s++)
         attribution->passes[s] =
             g_new0(struct pass_tallies, stream_at(attribution, s)->passes->len);
+    return attribution;
+}
+
+struct attribution *attribution_new(const struct capture *capture, struct samples *samples,
+                                    const struct import *import)
+{
+    struct attribution *attribution = empty_attribution(capture, samples, import);
     if (import)
-        attribution->joined_stages = stages_measure(capture, import, attribution->is_staged);
+        attribution->joined_stages =
+            stages_measure(capture, import, attribution->stages, attribution->is_staged);
     struct sweep *sweep = start_sweep(attribution);
     models_fit(&attribution->models, capture, samples->counters, sweep);
     sweep_close(sweep);
@@ -87,7 +98,9 @@ void attribution_free(struct attribution *attribution)
             g_free(attribution->passes[s][p].tallies);
         g_free(attribution->passes[s]);
     }
-    models_finish(&attribution->models);
+    if (attribution->models.columns)
+        models_finish(&attribution->models);
+    stage_sums_free(attribution->capture, attribution->stages);
     g_array_unref(attribution->placed);
     g_array_unref(attribution->shares);
     g_array_unref(attribution->amounts);
@@ -250,6 +263,18 @@ static void note_twin(struct stream *stream, const struct stream *twin)
         g_ptr_array_add(stream->notes, g_steal_pointer(&note));
 }
 
+static void give_all_figures(const struct attribution *attribution)
+{
+    stages_give_figures(attribution->capture, attribution->import, attribution->stages);
+    for (guint s = 0; s < attribution->capture->streams->len; s++) {
+        const struct stream *twin = preferred_twin(attribution->capture, s, attribution->is_staged);
+        if (twin)
+            note_twin(stream_at(attribution, s), twin);
+        for (guint c = 0; c < attribution->samples->counters->len && !twin; c++)
+            give_figures(attribution, s, c);
+    }
+}
+
 void attribution_apply(struct attribution *attribution, sharing_function *each, void *context)
 {
     const GArray *counters = attribution->samples->counters;
@@ -275,11 +300,48 @@ void attribution_apply(struct attribution *attribution, sharing_function *each, 
         }
     }
     sweep_close(sweep);
+    give_all_figures(attribution);
+}
+
+static void move_sums(struct attribution *attribution, struct kept_sums *sums)
+{
+    size_t size = attribution->samples->counters->len * sizeof(struct tally);
+    kept_sums_move(sums, attribution->input, size);
+    kept_sums_move(sums, attribution->unattributed, size);
     for (guint s = 0; s < attribution->capture->streams->len; s++) {
-        const struct stream *twin = preferred_twin(attribution->capture, s, attribution->is_staged);
-        if (twin)
-            note_twin(stream_at(attribution, s), twin);
-        for (guint c = 0; c < counters->len && !twin; c++)
-            give_figures(attribution, s, c);
+        const struct stage_sums *stages = &attribution->stages[s];
+        kept_sums_move_flag(sums, &attribution->is_staged[s]);
+        kept_sums_move(sums, stages->items, stages->count * sizeof(double));
+        for (guint p = 0; p < stream_at(attribution, s)->passes->len; p++) {
+            struct tally **tallies = &attribution->passes[s][p].tallies;
+            bool was_met = *tallies != NULL;
+            kept_sums_move_flag(sums, &was_met);
+            if (was_met && !*tallies)
+                *tallies = g_malloc0(size);
+            kept_sums_move(sums, *tallies, was_met ? size : 0);
+        }
     }
+}
+
+void attribution_keep(struct attribution *attribution)
+{
+    struct kept_sums sums = {0};
+    move_sums(attribution, &sums);
+    kept_sums_write(&sums, attribution->capture, attribution->import);
+}
+
+bool attribution_recall(const struct capture *capture, struct samples *samples,
+                        const struct import *import)
+{
+    struct kept_sums sums;
+    if (capture->only_frame != CAP_UNKNOWN || !kept_sums_read(&sums, capture, import))
+        return false;
+    struct attribution *attribution = empty_attribution(capture, samples, import);
+    move_sums(attribution, &sums);
+    bool fits = !sums.is_too_large && sums.size == sums.room;
+    if (fits)
+        give_all_figures(attribution);
+    attribution_free(attribution);
+    g_free(sums.bytes);
+    return fits;
 }

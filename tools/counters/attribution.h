@@ -28,3 +28,11 @@ uint64_t attribution_joined_stages(const struct attribution *attribution);
 /* Reads the samples again, and gives the streams the figures that they still lack. Call once.
  * `each` may be NULL. */
 void attribution_apply(struct attribution *attribution, sharing_function *each, void *context);
+
+/* Once it is applied, for a kept import and all frames: saves what it found in the capture. */
+void attribution_keep(struct attribution *attribution);
+
+/* Gives the streams their figures from what was saved, without reading a sample. False if there is
+ * nothing for this capture and import. */
+bool attribution_recall(const struct capture *capture, struct samples *samples,
+                        const struct import *import);

@@ -27,6 +27,8 @@ static void attribute(void *context, struct samples *samples, const struct impor
 {
     const struct attributing *attributing = context;
     const struct capture *capture = attributing->capture;
+    if (import && !attributing->each && attribution_recall(capture, samples, import))
+        return;
     struct attribution *attribution = attribution_new(capture, samples, import);
     attribution_apply(attribution, attributing->each, attributing->context);
     if (!attribution_has_met(attribution))

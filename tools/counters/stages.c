@@ -119,70 +119,81 @@ bool stage_join_next(struct stage_join *join, struct slice *slice)
     return false;
 }
 
-static struct series *add_stage_series(struct stream *stream, const struct import *import,
-                                       const char *stage)
+static double *sums_of_pass(const struct stage_sums *sums, const struct import *import, size_t pass)
 {
-    g_autofree char *name = g_strdup_printf("%s stage", stage);
-    g_autofree char *description =
-        g_strdup_printf("The time that the driver reports for its \"%s\" stage.", stage);
-    const struct counter counter =
-        counter_of(name, "ns", description, import->source, COUNTER_COUNT);
-    return series_new(stream, &counter);
+    return &sums->items[pass * (1 + import->stage_names->len)];
 }
 
-struct stage_times {
-    struct series *series[MAX_STAGE_NAMES];
-    double *executions; /* by the index of a pass */
-};
-
-static void reduce_stage_times(struct stream *stream, struct stage_times *times)
+struct stage_sums *stage_sums_new(const struct capture *capture, const struct import *import)
 {
-    for (size_t name = 0; name < MAX_STAGE_NAMES; name++) {
-        struct series *series = times->series[name];
-        if (!series)
-            continue;
-        for (guint p = 0; p < stream->passes->len; p++) {
-            double total = series->figures[p].total, mean = total / MAX(times->executions[p], 1);
-            series->figures[p] = (struct counter_figure){
-                times->executions[p] > 0 || total > 0, false, METHOD_STAGES, mean, total, mean};
-        }
-        if (series_named(stream, series->counter.name))
-            series_free(series);
-        else
-            g_ptr_array_add(stream->counters, series);
+    struct stage_sums *sums = g_new0(struct stage_sums, capture->streams->len);
+    for (guint i = 0; import && import->stages && i < capture->streams->len; i++) {
+        const struct stream *stream = capture->streams->pdata[i];
+        sums[i].count = (size_t)stream->passes->len * (1 + import->stage_names->len);
+        sums[i].items = g_new0(double, sums[i].count);
     }
-    g_free(times->executions);
+    return sums;
 }
 
-uint64_t stages_measure(const struct capture *capture, const struct import *import, bool *is_staged)
+void stage_sums_free(const struct capture *capture, struct stage_sums *sums)
+{
+    for (guint i = 0; i < capture->streams->len; i++)
+        g_free(sums[i].items);
+    g_free(sums);
+}
+
+uint64_t stages_measure(const struct capture *capture, const struct import *import,
+                        struct stage_sums *sums, bool *is_staged)
 {
     if (import->stages == 0)
         return 0;
-    g_autofree struct stage_times *all = g_new0(struct stage_times, capture->streams->len);
     struct stage_join *join = stage_join_open(capture, import);
     struct progress progress = progress_start("Joining render stages", import->stages);
     uint64_t joined = 0;
     for (struct slice slice; stage_join_next(join, &slice); joined++) {
         progress_tick(&progress, joined);
-        struct stream *stream = capture->streams->pdata[slice.stream];
-        struct stage_times *times = &all[slice.stream];
         is_staged[slice.stream] = true;
         if (!capture_reports_frame(capture, slice.frame) || slice.pass->executions == 0)
             continue;
-        if (!times->executions)
-            times->executions = g_new0(double, stream->passes->len);
-        if (!times->series[slice.stage])
-            times->series[slice.stage] =
-                add_stage_series(stream, import, import->stage_names->pdata[slice.stage]);
-        times->executions[slice.pass->index] += slice.is_first;
-        times->series[slice.stage]->figures[slice.pass->index].total +=
-            (double)(slice.end_ns - slice.start_ns);
+        double *own = sums_of_pass(&sums[slice.stream], import, slice.pass->index);
+        own[0] += slice.is_first;
+        own[1 + slice.stage] += (double)(slice.end_ns - slice.start_ns);
     }
     progress_clear(&progress);
     stage_join_close(join);
-    for (guint i = 0; i < capture->streams->len; i++)
-        reduce_stage_times(capture->streams->pdata[i], &all[i]);
     return joined;
+}
+
+static void give_stage(struct stream *stream, const struct import *import,
+                       const struct stage_sums *sums, guint index)
+{
+    const char *stage = import->stage_names->pdata[index];
+    g_autofree char *name = g_strdup_printf("%s stage", stage);
+    g_autofree char *description =
+        g_strdup_printf("The time that the driver reports for its \"%s\" stage.", stage);
+    const struct counter counter =
+        counter_of(name, "ns", description, import->source, COUNTER_COUNT);
+    struct series *series = series_new(stream, &counter);
+    bool has_run = false;
+    for (guint p = 0; p < stream->passes->len; p++) {
+        const double *own = sums_of_pass(sums, import, p);
+        double total = own[1 + index], mean = total / MAX(own[0], 1);
+        has_run |= total > 0;
+        series->figures[p] = (struct counter_figure){
+            own[0] > 0 || total > 0, false, METHOD_STAGES, mean, total, mean};
+    }
+    if (has_run && !series_named(stream, counter.name))
+        g_ptr_array_add(stream->counters, series);
+    else
+        series_free(series);
+}
+
+void stages_give_figures(const struct capture *capture, const struct import *import,
+                         const struct stage_sums *sums)
+{
+    for (guint i = 0; i < capture->streams->len; i++)
+        for (guint stage = 0; sums[i].count && stage < import->stage_names->len; stage++)
+            give_stage(capture->streams->pdata[i], import, &sums[i], stage);
 }
 
 struct anchor {

@@ -91,12 +91,15 @@ static bool attribute(struct job *job, sharing_function *each, void *context)
                  "%" PRIu64 " of %" PRIu64 " render stages with our labels were joined to passes",
                  attribution_joined_stages(attribution), import->stages);
     /* Before any output, whose reader may go away. */
-    if (has_met && import_keep(import, job->capture))
+    bool is_kept = has_met && import_keep(import, job->capture);
+    if (is_kept)
         job_note(job, "later reports use it too, until %s is deleted", import->path);
     if (has_met)
         attribution_apply(attribution, each, context);
     else
         complain_of_ranges(job);
+    if (is_kept)
+        attribution_keep(attribution);
     attribution_free(attribution);
     samples->free(samples);
     return has_met;

@@ -189,7 +189,7 @@ static json_t *describe(const struct import *import)
     }
     return json_pack(
         "{so sI sI sI sb sI sI sf sI sI sI so so}", "source", json_text(import->source),
-        "imported_us", (json_int_t)g_get_real_time(), "rows", (json_int_t)import->rows, "stages",
+        "imported_us", (json_int_t)import->imported_us, "rows", (json_int_t)import->rows, "stages",
         (json_int_t)import->stages, "rows_are_intervals", import->rows_are_intervals, "offset_ns",
         (json_int_t)import->alignment.offset_ns, "origin_ns",
         (json_int_t)import->alignment.origin_ns, "drift", import->alignment.drift, "first_ns",
@@ -200,6 +200,7 @@ static json_t *describe(const struct import *import)
 
 bool import_keep(struct import *import, const struct capture *capture)
 {
+    import->imported_us = g_get_real_time();
     json_t *description = describe(import);
     char *text = json_dumps(description, JSON_COMPACT);
     json_decref(description);
