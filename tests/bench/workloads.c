@@ -97,7 +97,7 @@ static void select_features(struct strings *environment, const struct workload *
         strings_add(environment, FAKE_MALI_VARIABLE "=pattern=1");
     }
     if (workload->isolated)
-        strings_add(environment, "NULL_DRIVER_THREADS=1");
+        strings_add_all(environment, STRINGS("NULL_DRIVER_THREADS=1", "NULL_DRIVER_VENDOR=0x13b5"));
     /* These work by the clock, so the GPU must take its time. */
     else if (has_mali || workload->recorded == RECORDS_TO_STREAMLINE)
         strings_add(environment, "NULL_DRIVER_STEADY=1");
