@@ -66,7 +66,7 @@ static void store_u32(uint8_t *bytes, uint32_t value)
         bytes[i] = (uint8_t)(value >> 8 * i);
 }
 
-static void close_block(struct cap_encoder *encoder)
+void cap_encoder_close_block(struct cap_encoder *encoder)
 {
     if (!encoder->block_open)
         return;
@@ -98,7 +98,7 @@ static void write_record(struct cap_encoder *encoder, enum cap_record type, cap_
         if (tail)
             put_bytes(encoder, output, tail->items, tail->count);
         if (output->count - encoder->block >= BLOCK_TARGET_SIZE)
-            close_block(encoder);
+            cap_encoder_close_block(encoder);
     }
     encoder->record.count = 0;
     if (tail)
@@ -118,7 +118,7 @@ void cap_encoder_init(struct cap_encoder *encoder, const struct cap_process *pro
     add_number(encoder, process->started_ns);
     add_number(encoder, process->first_frame);
     write_record(encoder, CAP_RECORD_PROCESS, NULL);
-    close_block(encoder);
+    cap_encoder_close_block(encoder);
 }
 
 void cap_encoder_finish(struct cap_encoder *encoder)
@@ -130,7 +130,7 @@ void cap_encoder_finish(struct cap_encoder *encoder)
 
 void cap_encoder_take(struct cap_encoder *encoder, cap_bytes *bytes)
 {
-    close_block(encoder);
+    cap_encoder_close_block(encoder);
     cap_bytes full = encoder->output;
     encoder->output = *bytes;
     encoder->output.count = 0;

@@ -26,6 +26,9 @@ struct cap_encoder {
 void cap_encoder_init(struct cap_encoder *encoder, const struct cap_process *process);
 void cap_encoder_finish(struct cap_encoder *encoder);
 
+/* The next record starts a block. */
+void cap_encoder_close_block(struct cap_encoder *encoder);
+
 /* Exchanges everything encoded so far for the storage of `bytes`. */
 void cap_encoder_take(struct cap_encoder *encoder, cap_bytes *bytes);
 

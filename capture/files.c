@@ -26,31 +26,6 @@ int cap_files_make_directory(const char *directory)
     return S_ISDIR(status.st_mode) ? 0 : ENOTDIR;
 }
 
-int cap_files_create(const char *directory, const struct cap_process *process, char path[PATH_MAX])
-{
-    int error = cap_files_make_directory(directory);
-    if (error)
-        return error;
-
-    char name[33];
-    snprintf(name, sizeof(name), "%.32s", process->name);
-    for (char *c = name; *c; c++)
-        if (!(*c >= '0' && *c <= '9') && !((*c | 0x20) >= 'a' && (*c | 0x20) <= 'z'))
-            *c = '_';
-
-    /* A process keeps its ID across exec, so the first name can be taken. */
-    for (unsigned attempt = 0;; attempt++) {
-        if (snprintf(path, PATH_MAX, "%s/%s.%s.%u-%u.%s" CAP_FILE_SUFFIX, directory, process->run,
-                     name, process->pid, attempt, cap_api_name(process->api)) >= PATH_MAX)
-            return ENAMETOOLONG;
-        int file = open(path, WRITE_FLAGS | O_CREAT | O_EXCL, 0600);
-        if (file >= 0)
-            return close(file) == 0 ? 0 : errno;
-        if (errno != EEXIST)
-            return errno;
-    }
-}
-
 static int write_and_close(int file, const char *data, size_t size)
 {
     if (file < 0)
@@ -68,9 +43,64 @@ static int write_and_close(int file, const char *data, size_t size)
     return close(file) == 0 || error ? error : errno;
 }
 
+/* Android has neither hard links nor a rename that refuses to replace, so whoever has the draft has
+ * the right to the name. */
+static int create_with(const char *path, const void *data, size_t size)
+{
+    char draft[PATH_MAX];
+    if (snprintf(draft, sizeof(draft), "%s.draft", path) >= PATH_MAX)
+        return ENAMETOOLONG;
+    int file = open(draft, WRITE_FLAGS | O_CREAT | O_EXCL, 0600);
+    if (file < 0)
+        return errno;
+    int error = write_and_close(file, data, size);
+    struct stat status;
+    if (!error && fstatat(AT_FDCWD, path, &status, AT_SYMLINK_NOFOLLOW) == 0)
+        error = EEXIST;
+    if (!error && rename(draft, path) != 0)
+        error = errno;
+    if (error)
+        unlink(draft);
+    return error;
+}
+
+int cap_files_create(const char *directory, const struct cap_process *process, const void *data,
+                     size_t size, char path[PATH_MAX])
+{
+    int error = cap_files_make_directory(directory);
+    if (error)
+        return error;
+
+    char name[33];
+    snprintf(name, sizeof(name), "%.32s", process->name);
+    for (char *c = name; *c; c++)
+        if (!(*c >= '0' && *c <= '9') && !((*c | 0x20) >= 'a' && (*c | 0x20) <= 'z'))
+            *c = '_';
+
+    /* A process keeps its ID across exec, so the first name can be taken. */
+    for (unsigned attempt = 0;; attempt++) {
+        if (snprintf(path, PATH_MAX, "%s/%s.%s.%u-%u.%s" CAP_FILE_SUFFIX, directory, process->run,
+                     name, process->pid, attempt, cap_api_name(process->api)) >= PATH_MAX)
+            return ENAMETOOLONG;
+        error = create_with(path, data, size);
+        if (error != EEXIST)
+            return error;
+    }
+}
+
 int cap_files_append(const char *path, const void *data, size_t size)
 {
     return write_and_close(open(path, WRITE_FLAGS | O_APPEND), data, size);
+}
+
+int cap_files_drop_last_byte(const char *path)
+{
+    int file = open(path, WRITE_FLAGS);
+    if (file < 0)
+        return errno;
+    int error = ftruncate(file, lseek(file, 0, SEEK_END) - 1) == 0 ? 0 : errno;
+    close(file);
+    return error;
 }
 
 const char *cap_files_why(int error)

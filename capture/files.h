@@ -9,10 +9,13 @@
 /* Creates `directory` and its parents where they are missing. */
 int cap_files_make_directory(const char *directory);
 
-/* Creates an empty capture file under a name that is not taken, and gives its path. */
-int cap_files_create(const char *directory, const struct cap_process *process, char path[PATH_MAX]);
+/* Creates a capture file under a name that is not taken, and gives its path. It appears with all of
+ * `data` or not at all. */
+int cap_files_create(const char *directory, const struct cap_process *process, const void *data,
+                     size_t size, char path[PATH_MAX]);
 
 int cap_files_append(const char *path, const void *data, size_t size);
+int cap_files_drop_last_byte(const char *path);
 
 /* The file appears whole or not at all. Other processes may write the same one. */
 int cap_files_replace(const char *directory, const char *file, const void *data, size_t size);

@@ -19,13 +19,13 @@ struct cap_label_stack {
 void cap_label_stack_reset(struct cap_label_stack *stack);
 void cap_label_stack_finish(struct cap_label_stack *stack);
 
-/* Copies `text`. `color` may be NULL. */
-void cap_label_stack_push(struct cap_label_stack *stack, const char *text, const float color[4],
+/* Copies `text`. `color` may be NULL. False if memory ran out; the label must still be popped. */
+bool cap_label_stack_push(struct cap_label_stack *stack, const char *text, const float color[4],
                           uint32_t flavor);
 void cap_label_stack_pop(struct cap_label_stack *stack);
 
-/* Leaves `stack` as it is after the commands that made `later`. */
-void cap_label_stack_append(struct cap_label_stack *stack, const struct cap_label_stack *later);
+/* Leaves `stack` as it is after the commands that made `later`. False likewise. */
+bool cap_label_stack_append(struct cap_label_stack *stack, const struct cap_label_stack *later);
 
 static inline uint32_t cap_label_stack_depth(const struct cap_label_stack *stack)
 {

@@ -1,6 +1,11 @@
 #include "capture/map.h"
 
+#include "capture/array.h"
+#include "capture/reserve.h"
+
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 enum { FIRST_SIZE = 64, LARGEST_SIZE = 1 << 24 /* all that cap_map_home() can address */ };
 
@@ -10,6 +15,7 @@ void cap_map_init(struct cap_map *map)
 {
     atomic_init(&map->table, &cap_map_no_table);
     map->count = 0;
+    map->is_essential = false;
     pthread_mutex_init(&map->lock, NULL);
 }
 
@@ -29,7 +35,7 @@ void cap_map_finish(struct cap_map *map, void (*release)(void *))
             release(table->slots[i].value);
     while (table != &cap_map_no_table) {
         struct cap_map_table *outgrown = table->outgrown;
-        free(table);
+        cap_reserve_free(table);
         table = outgrown;
     }
     pthread_mutex_destroy(&map->lock);
@@ -42,11 +48,28 @@ static void place(struct cap_map_table *table, uint64_t key, void *value, uint32
         step++;
     if (step > table->reach)
         table->reach = step;
+    table->steps[CAP_MIN(step, CAP_MAP_STEPS - 1)]++;
 
     uint32_t index = (home + step) & table->mask;
     table->additions[index] = additions;
-    table->slots[index].value = value;
+    atomic_store_explicit(&table->slots[index].value, value, memory_order_relaxed);
     atomic_store_explicit(&table->slots[index].key, key, memory_order_release);
+}
+
+static size_t table_bytes(size_t size)
+{
+    return sizeof(struct cap_map_table) + size * (sizeof(struct cap_map_slot) + sizeof(uint32_t));
+}
+
+/* Readers may still be in it, so its addresses stay ours; but the system gets its pages back. */
+static void empty_outgrown(struct cap_map_table *table)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    size_t bytes = table_bytes(table->mask + (size_t)1) - sizeof(*table);
+    size_t before_page = -(uintptr_t)table->slots % page;
+    if (bytes >= before_page + page)
+        madvise((char *)table->slots + before_page, (bytes - before_page) / page * page,
+                MADV_DONTNEED);
 }
 
 static bool make_room(struct cap_map *map)
@@ -60,7 +83,7 @@ static bool make_room(struct cap_map *map)
     if (size > LARGEST_SIZE)
         return false;
     struct cap_map_table *table =
-        calloc(1, sizeof(*table) + size * (sizeof(table->slots[0]) + sizeof(uint32_t)));
+        map->is_essential ? cap_reserve_allocate(table_bytes(size)) : calloc(1, table_bytes(size));
     if (!table)
         return false;
     table->mask = (uint32_t)size - 1;
@@ -73,6 +96,7 @@ static bool make_room(struct cap_map *map)
         if (old->slots[i].key != CAP_MAP_FREE)
             place(table, old->slots[i].key, old->slots[i].value, old->additions[i]);
     atomic_store_explicit(&map->table, table, memory_order_release);
+    empty_outgrown(old);
     return true;
 }
 
@@ -94,6 +118,32 @@ enum cap_map_result cap_map_add(struct cap_map *map, uint64_t key, void *value)
     return result;
 }
 
+/* Shortens `reach` again, or else churn would leave every miss as slow as the worst key ever. */
+static void vacate(struct cap_map *map, struct cap_map_slot *slot)
+{
+    struct cap_map_table *table = map->table;
+    uint32_t step = ((uint32_t)(slot - table->slots) - cap_map_home(slot->key)) & table->mask;
+    atomic_store_explicit(&slot->key, CAP_MAP_FREE, memory_order_release);
+    map->count--;
+    table->steps[CAP_MIN(step, CAP_MAP_STEPS - 1)]--;
+    uint32_t reach = table->reach;
+    while (reach > 0 && table->steps[CAP_MIN(reach, CAP_MAP_STEPS - 1)] == 0)
+        reach--;
+    if (reach != table->reach)
+        table->reach = reach;
+}
+
+void cap_map_prune(struct cap_map *map, bool (*drop)(uint64_t key, void *value, void *context),
+                   void *context)
+{
+    pthread_mutex_lock(&map->lock);
+    const struct cap_map_table *table = map->table;
+    for (struct cap_map_slot *slot = table->slots; slot <= table->slots + table->mask; slot++)
+        if (slot->key != CAP_MAP_FREE && drop(slot->key, slot->value, context))
+            vacate(map, slot);
+    pthread_mutex_unlock(&map->lock);
+}
+
 void *cap_map_remove(struct cap_map *map, uint64_t key)
 {
     void *value = NULL;
@@ -102,8 +152,7 @@ void *cap_map_remove(struct cap_map *map, uint64_t key)
     struct cap_map_slot *slot = cap_map_find(table, key);
     if (slot && --table->additions[slot - table->slots] == 0) {
         value = slot->value;
-        atomic_store_explicit(&slot->key, CAP_MAP_FREE, memory_order_release);
-        map->count--;
+        vacate(map, slot);
     }
     pthread_mutex_unlock(&map->lock);
     return value;

@@ -1,5 +1,5 @@
-/* A map from non-zero 64-bit keys (handles, hashes) to pointers. Lookups take no lock and never
- * retry; changes take a mutex. A key must not be removed while another thread looks it up, which
+/* A map from non-zero 64-bit keys (handles, hashes) to pointers. Lookups take no lock;
+ * changes take a mutex. A key must not be removed while another thread looks it up, which
  * the graphics APIs guarantee for their handles. */
 #pragma once
 #include <pthread.h>
@@ -11,23 +11,27 @@
 /* Not 0 or all ones, so that looking up a null or junk handle needs no test of its own. */
 #define CAP_MAP_FREE UINT64_C(0xf4ee51074c0ffee2)
 
+enum { CAP_MAP_STEPS = 32 };
+
 struct cap_map_slot {
     _Atomic uint64_t key; /* CAP_MAP_FREE if free */
-    void *value;
+    _Atomic(void *) value;
 };
 
 /* Entries never move within a table, so a lookup cannot stop at a free slot; `reach` bounds it. */
 struct cap_map_table {
     _Alignas(8) uint32_t mask;
-    _Atomic uint32_t reach;         /* the longest probe that any entry needed */
-    uint32_t *additions;            /* for each slot: how often its key is in the map */
-    struct cap_map_table *outgrown; /* kept, because a reader may still be in it */
+    _Atomic uint32_t reach; /* the longest probe that any entry needs */
     struct cap_map_slot *slots;
+    uint32_t *additions;            /* for each slot: how often its key is in the map */
+    uint32_t steps[CAP_MAP_STEPS];  /* how many entries need each probe; the last, or a longer */
+    struct cap_map_table *outgrown; /* a reader may still be in it, and then finds zeros */
 };
 
 struct cap_map {
     _Atomic(struct cap_map_table *) table;
     uint32_t count;
+    bool is_essential; /* it may draw on capture/reserve.h */
     pthread_mutex_t lock;
 };
 
@@ -36,6 +40,11 @@ extern struct cap_map_table cap_map_no_table;
 #define CAP_MAP_INIT                                                  \
     {                                                                 \
         .table = &cap_map_no_table, .lock = PTHREAD_MUTEX_INITIALIZER \
+    }
+
+#define CAP_ESSENTIAL_MAP_INIT                                                              \
+    {                                                                                       \
+        .table = &cap_map_no_table, .is_essential = true, .lock = PTHREAD_MUTEX_INITIALIZER \
     }
 
 enum cap_map_result { CAP_MAP_ADDED, CAP_MAP_KNOWN, CAP_MAP_NO_MEMORY };
@@ -48,8 +57,13 @@ void cap_map_finish(struct cap_map *map, void (*release)(void *));
 /* Calls `visit` on every value. The map must not change meanwhile. */
 void cap_map_visit(struct cap_map *map, void (*visit)(void *value, void *context), void *context);
 
+/* Removes each entry for which `drop`, which must then release the value, returns true. */
+void cap_map_prune(struct cap_map *map, bool (*drop)(uint64_t key, void *value, void *context),
+                   void *context);
+
 /* Two live objects may share a handle. A known key keeps its first value, and then takes as many
- * removals as it had additions. The map owns `value` only after CAP_MAP_ADDED. */
+ * removals as it had additions. `value` is not NULL, and the map owns it only after CAP_MAP_ADDED.
+ */
 enum cap_map_result cap_map_add(struct cap_map *map, uint64_t key, void *value);
 
 /* Returns the value at its last removal, and NULL otherwise. */
@@ -76,18 +90,27 @@ static inline struct cap_map_slot *cap_map_find(struct cap_map_table *table, uin
 
 static inline void *cap_map_get(struct cap_map *map, uint64_t key)
 {
-    struct cap_map_slot *slot =
-        cap_map_find(atomic_load_explicit(&map->table, memory_order_acquire), key);
-    return slot ? slot->value : NULL;
+    struct cap_map_table *table = atomic_load_explicit(&map->table, memory_order_acquire);
+    for (;;) {
+        struct cap_map_slot *slot = cap_map_find(table, key);
+        void *value = slot ? atomic_load_explicit(&slot->value, memory_order_acquire) : NULL;
+        if (__builtin_expect(value != NULL, 1))
+            return value;
+        /* An outgrown table may have been emptied under us. */
+        struct cap_map_table *searched = table;
+        table = atomic_load_explicit(&map->table, memory_order_acquire);
+        if (table == searched)
+            return NULL;
+    }
 }
 
 /* One probe, which finds most keys. After false, ask cap_map_get(). */
 static inline bool cap_map_get_nearby(struct cap_map *map, uint64_t key, void **value)
 {
     const struct cap_map_table *table = atomic_load_explicit(&map->table, memory_order_acquire);
-    const struct cap_map_slot *slot = &table->slots[cap_map_home(key) & table->mask];
+    struct cap_map_slot *slot = &table->slots[cap_map_home(key) & table->mask];
     if (__builtin_expect(atomic_load_explicit(&slot->key, memory_order_acquire) != key, 0))
         return false;
-    *value = slot->value;
-    return true;
+    *value = atomic_load_explicit(&slot->value, memory_order_relaxed);
+    return __builtin_expect(*value != NULL, 1);
 }

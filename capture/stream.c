@@ -161,6 +161,11 @@ void cap_stream_out_of_memory(struct cap_stream *stream)
     cap_stream_gap(stream, "memory ran out");
 }
 
+void cap_stream_gpu_lost(struct cap_stream *stream)
+{
+    cap_stream_gap(stream, "a device or context was lost, with the results that it held");
+}
+
 void cap_stream_shader(struct cap_stream *stream, const struct cap_shader *shader, const void *code,
                        size_t size)
 {
@@ -239,7 +244,18 @@ void cap_stream_image(struct cap_stream *stream, const struct cap_image *image)
     if (!cap_stream_wants_submit(stream))
         facts.traits &= ~CAP_IMAGE_STARTS_UNDEFINED;
     cap_encode_image(&stream->encoder, &facts);
+    if (image->number > stream->pendings.newest_image)
+        stream->pendings.newest_image = image->number;
     end_records(stream, false);
+}
+
+static void record_or_hold(struct cap_stream *stream, struct cap_destruction destruction)
+{
+    struct cap_pending *user = cap_pending_user(&stream->pendings, destruction);
+    if (user)
+        stream->encoder.failed |= !CAP_EXTEND(&user->held, &destruction, 1);
+    else
+        cap_encode_image_event(&stream->encoder, destruction.image, CAP_IMAGE_DESTROYED);
 }
 
 void cap_stream_image_event(struct cap_stream *stream, uint64_t image, enum cap_image_event event)
@@ -250,29 +266,50 @@ void cap_stream_image_event(struct cap_stream *stream, uint64_t image, enum cap_
         event == CAP_IMAGE_PRESENTED ? cap_stream_wants_submit(stream) : cap_stream_is_live(stream);
     if (!wanted || !begin_records(stream))
         return;
-    if (event == CAP_IMAGE_DESTROYED && stream->submitting)
-        stream->encoder.failed |= !CAP_EXTEND(&stream->destroyed, &image, 1);
+    if (event == CAP_IMAGE_DESTROYED)
+        record_or_hold(stream, (struct cap_destruction){image, ++stream->pendings.destructions});
     else
         cap_encode_image_event(&stream->encoder, image, event);
     end_records(stream, false);
 }
 
-void cap_stream_begin_submit(struct cap_stream *stream)
+void cap_stream_begin_submit(struct cap_stream *stream, struct cap_pending *pending)
 {
-    stream->submitting++;
+    if (!pending->all && begin_records(stream)) {
+        pending->next = stream->pendings.first;
+        stream->pendings.first = pending;
+        pthread_mutex_unlock(&stream->lock);
+    }
+    pending->all = &stream->pendings;
+    atomic_store_explicit(&pending->since, stream->pendings.destructions, memory_order_relaxed);
+    cap_pending_renew(pending);
 }
 
-void cap_stream_end_submit(struct cap_stream *stream)
+void cap_stream_end_submit(struct cap_stream *stream, struct cap_pending *pending)
 {
     if (!begin_records(stream))
         return;
-    if (--stream->submitting == 0) {
-        for (uint32_t i = 0; i < stream->destroyed.count && cap_stream_is_live(stream); i++)
-            cap_encode_image_event(&stream->encoder, stream->destroyed.items[i],
-                                   CAP_IMAGE_DESTROYED);
-        stream->destroyed.count = 0;
-    }
+    atomic_store_explicit(&pending->newest_image, 0, memory_order_relaxed);
+    for (uint32_t i = 0; i < pending->held.count && cap_stream_is_live(stream); i++)
+        record_or_hold(stream, pending->held.items[i]);
+    pending->held.count = 0;
     end_records(stream, false);
+}
+
+void cap_stream_forget_pending(struct cap_stream *stream, struct cap_pending *pending)
+{
+    /* A forked child may have inherited the lock held. */
+    if (!pending->all || stream->inherited)
+        return;
+    cap_stream_end_submit(stream, pending);
+    pthread_mutex_lock(&stream->lock);
+    for (struct cap_pending **link = &stream->pendings.first; *link; link = &(*link)->next)
+        if (*link == pending) {
+            *link = pending->next;
+            break;
+        }
+    pthread_mutex_unlock(&stream->lock);
+    free(pending->held.items);
 }
 
 static void end_frame(struct cap_stream *stream, enum cap_frame_cause cause, uint64_t host_ns)

@@ -4,6 +4,7 @@
 #pragma once
 #include "capture/counters/sampler.h"
 #include "capture/format.h"
+#include "capture/pending.h"
 #include "capture/recording.h"
 #include "capture/shader.h"
 
@@ -52,6 +53,7 @@ void cap_stream_unknown_extension(struct cap_stream *stream, const char *name);
 /* Says that something went unrecorded, once for each text, and marks the capture incomplete. */
 void cap_stream_gap(struct cap_stream *stream, const char *what);
 void cap_stream_out_of_memory(struct cap_stream *stream);
+void cap_stream_gpu_lost(struct cap_stream *stream);
 
 /* Notes a shader, and writes its code, once. `code` is copied; it is NULL for origins without. */
 void cap_stream_shader(struct cap_stream *stream, const struct cap_shader *shader, const void *code,
@@ -69,10 +71,11 @@ uint32_t cap_stream_program(struct cap_stream *stream, const struct cap_shader *
 void cap_stream_image(struct cap_stream *stream, const struct cap_image *image);
 void cap_stream_image_event(struct cap_stream *stream, uint64_t image, enum cap_image_event event);
 
-/* Brackets the time between giving work to the GPU and recording it. Another thread may see that
- * work finish and destroy its images; that is then recorded after the work. */
-void cap_stream_begin_submit(struct cap_stream *stream);
-void cap_stream_end_submit(struct cap_stream *stream);
+/* Brackets the time between giving work to the GPU and recording it; see capture/pending.h. The
+ * last call ends any bracket and lets go of `pending`. */
+void cap_stream_begin_submit(struct cap_stream *stream, struct cap_pending *pending);
+void cap_stream_end_submit(struct cap_stream *stream, struct cap_pending *pending);
+void cap_stream_forget_pending(struct cap_stream *stream, struct cap_pending *pending);
 
 /* Records one execution of each pass. Returns the number of the first, or CAP_UNKNOWN if the
  * submit was not recorded. */

@@ -1,9 +1,9 @@
 #include "capture/stream_state.h"
 
-#include "capture/files.h"
 #include "capture/platform.h"
+#include "capture/reserve.h"
+#include "capture/signals.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +11,7 @@
 
 /* Streams live as long as the process: the libraries are linked so that they are never unloaded. */
 static pthread_mutex_t life_lock = PTHREAD_MUTEX_INITIALIZER;
-static struct cap_stream *streams[CAP_API_COUNT];
+static struct cap_stream *_Atomic streams[CAP_API_COUNT];
 static struct cap_stream *inherited_streams; /* kept: objects from before a fork point to them */
 static struct cap_settings settings; /* read once, so that forked children share the run ID */
 static pthread_once_t process_once = PTHREAD_ONCE_INIT;
@@ -54,109 +54,27 @@ static void run_pollers(struct cap_stream *stream)
     pthread_mutex_unlock(&stream->pollers_lock);
 }
 
-/* Only our thread removes dumps, so the first stays valid without the lock. */
-static struct cap_shader_dump *first_dump(struct cap_stream *stream, bool remove_written)
-{
-    pthread_mutex_lock(&stream->lock);
-    struct cap_shader_dump *written = remove_written ? stream->dumps : NULL;
-    if (written) {
-        stream->dumps = written->next;
-        stream->dump_bytes -= written->size;
-        if (!stream->dumps)
-            stream->dumps_end = &stream->dumps;
-    }
-    struct cap_shader_dump *first = stream->dumps;
-    pthread_mutex_unlock(&stream->lock);
-    free(written);
-    return first;
-}
-
-/* Stops after a while, so that a flood of shaders does not hold the records back. */
-static int write_shaders(struct cap_stream *stream)
-{
-    const uint64_t turn_ns = 40000000, until = cap_monotonic_ns() + turn_ns;
-    for (struct cap_shader_dump *dump = first_dump(stream, false);
-         dump && cap_monotonic_ns() < until; dump = first_dump(stream, true)) {
-        int error =
-            cap_files_write_shader(stream->settings.output, &dump->shader, dump->code, dump->size);
-        if (error)
-            return error;
-    }
-    return 0;
-}
-
-static int write_taken(struct cap_stream *stream)
-{
-    int error = stream->writing.count
-                    ? cap_files_append(stream->path, stream->writing.items, stream->writing.count)
-                    : 0;
-    if (!error)
-        stream->writing.count = 0;
-    return error;
-}
-
-static int write_records(struct cap_stream *stream, bool *shaders_left)
-{
-    int error = write_taken(stream);
-    if (error)
-        return error;
-
-    pthread_mutex_lock(&stream->lock);
-    *shaders_left = stream->dumps != NULL;
-    bool over =
-        stream->users == 0 || stream->exiting || stream->frame > stream->settings.last_frame;
-    if (over && !stream->ended && !stream->stopped && !*shaders_left) {
-        cap_encode_mark(&stream->encoder, CAP_RECORD_END);
-        stream->ended = true;
-    }
-    cap_encoder_take(&stream->encoder, &stream->writing);
-    pthread_mutex_unlock(&stream->lock);
-    if (stream->annotator)
-        cap_annotator_feed(stream->annotator, stream->writing.items, stream->writing.count);
-    return write_taken(stream);
-}
-
-/* An app that has used up its file descriptors usually frees some soon. */
-static bool is_worth_retrying(const struct cap_stream *stream, int error)
-{
-    return (error == EMFILE || error == ENFILE) && stream->users > 0 && !stream->exiting;
-}
-
 static bool tick(void *context)
 {
     struct cap_stream *stream = context;
+    if (!stream->stopped)
+        run_pollers(stream);
+    bool again = !stream->stopped && cap_stream_write(stream);
     if (stream->stopped)
-        return false;
-    run_pollers(stream);
-
-    bool shaders_left = false;
-    int error = stream->created
-                    ? 0
-                    : cap_files_create(stream->settings.output, &stream->process, stream->path);
-    if (!error) {
-        stream->created = true;
-        /* A shader that cannot be written still leaves the records that can. */
-        int shader_error = write_shaders(stream);
-        error = write_records(stream, &shaders_left);
-        error = error ? error : shader_error;
-    }
-    if (error && !is_worth_retrying(stream, error))
-        cap_stream_stop(stream, cap_files_why(error));
-    return shaders_left && !error;
+        cap_stream_withdraw_end(stream);
+    return again;
 }
 
 /* Leaves the work to our thread, which it can give up on: an app that calls exit from a signal
  * handler may have interrupted us with a lock held. */
 static void at_exit(void)
 {
-    pthread_mutex_lock(&life_lock);
     for (size_t i = 0; i < CAP_COUNT(streams); i++)
         if (streams[i]) {
             streams[i]->exit_called = true;
             cap_ticker_drain(&streams[i]->ticker);
             streams[i]->exiting = true;
         }
-    pthread_mutex_unlock(&life_lock);
 }
 
 /* A child must not inherit a lock that our thread holds, since the thread is not inherited. */
@@ -212,7 +130,7 @@ static void prepare_process(void)
 
 static struct cap_stream *create_stream(enum cap_api api)
 {
-    struct cap_stream *stream = calloc(1, sizeof(*stream));
+    struct cap_stream *stream = cap_reserve_allocate(sizeof(*stream));
     if (!stream)
         return NULL;
     stream->settings = settings;
@@ -230,6 +148,7 @@ static struct cap_stream *create_stream(enum cap_api api)
     cap_map_init(&stream->known);
     cap_ticker_init(&stream->ticker, tick, stream);
     cap_encoder_init(&stream->encoder, &stream->process);
+    stream->header_size = stream->encoder.output.count;
     if (settings.streamline && !(stream->annotator = cap_annotator_new(&settings)))
         cap_warn("cannot annotate for Streamline: out of memory");
     cap_stream_start_trial(stream);
@@ -248,14 +167,18 @@ static void reopen(struct cap_stream *stream)
         stream->ended = false;
     }
     pthread_mutex_unlock(&stream->lock);
-    if (!cap_ticker_start(&stream->ticker))
+    if (!cap_ticker_start(&stream->ticker)) {
         cap_stream_stop(stream, "no thread could be started");
+        cap_stream_withdraw_end(stream);
+    }
     if (cap_stream_is_live(stream))
         stream->sampler = cap_sampler_open(stream);
 }
 
 struct cap_stream *cap_stream_open(enum cap_api api)
 {
+    /* The C library's lock on exit handlers is among those that this takes. */
+    sigset_t signals = cap_block_signals();
     pthread_once(&process_once, prepare_process);
     pthread_mutex_lock(&life_lock);
     if (!streams[api])
@@ -264,6 +187,7 @@ struct cap_stream *cap_stream_open(enum cap_api api)
     if (stream && stream->users++ == 0)
         reopen(stream);
     pthread_mutex_unlock(&life_lock);
+    cap_restore_signals(&signals);
     if (!stream)
         cap_warn("cannot record: out of memory; the app runs on");
     return stream;
@@ -278,9 +202,11 @@ void cap_stream_close(struct cap_stream *stream)
         cap_sampler_close(stream->sampler);
         stream->sampler = NULL;
     }
-    if (--stream->users == 0)
+    if (--stream->users == 0) {
         cap_ticker_stop(&stream->ticker);
-    else if (stream->exiting)
+        cap_file_thread_stop(&stream->file_thread);
+    } else if (stream->exiting) {
         cap_ticker_drain(&stream->ticker);
+    }
     pthread_mutex_unlock(&life_lock);
 }

@@ -1,7 +1,8 @@
-/* The inside of a stream, shared by stream.c (what is recorded) and stream_life.c (the thread,
- * the files, fork and exit). */
+/* The inside of a stream, shared by stream.c (what is recorded), stream_life.c (the thread, fork
+ * and exit) and stream_write.c (the files). */
 #pragma once
 #include "capture/encoder.h"
+#include "capture/file_thread.h"
 #include "capture/map.h"
 #include "capture/stream.h"
 #include "capture/streamline/annotator.h"
@@ -24,7 +25,10 @@ struct cap_stream {
     struct cap_sampler *sampler; /* changes only while there are no users */
 
     /* The thread's. */
+    struct cap_file_thread file_thread;
+    uint32_t header_size;
     bool created;
+    bool taken_has_ended, file_has_ended; /* with an end record: `writing`, and the file */
     char path[PATH_MAX];
     cap_bytes writing;
     struct cap_annotator *annotator; /* NULL without --streamline */
@@ -45,15 +49,21 @@ struct cap_stream {
     uint32_t devices, programs, counter_sets;
     struct cap_shader_dump *dumps, **dumps_end;
     size_t dump_bytes;
-    _Atomic uint32_t submitting;   /* rises without the lock */
-    CAP_ARRAY(uint64_t) destroyed; /* images, until nothing is being submitted */
-    bool ended;                    /* the last record is an end record */
-    bool at_boundary;              /* no pass has run since a frame boundary */
+    struct cap_pendings pendings;
+    bool ended;       /* the last record is an end record */
+    bool at_boundary; /* no pass has run since a frame boundary */
     struct cap_encoder encoder;
 };
 
 /* Warns, the first time, and records no more. */
 void cap_stream_stop(struct cap_stream *stream, const char *why);
+
+/* For the stream's thread. Writes what there is, and returns true if shaders are left over. */
+bool cap_stream_write(struct cap_stream *stream);
+
+/* Likewise, once stopped. A file that had its end before the trouble would pass for complete. This
+ * needs no space on the disk. */
+void cap_stream_withdraw_end(struct cap_stream *stream);
 
 /* Once, before the stream is used. Does nothing unless the settings name a plan. */
 void cap_stream_start_trial(struct cap_stream *stream);

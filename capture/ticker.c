@@ -1,8 +1,9 @@
 #include "capture/ticker.h"
 
 #include "capture/platform.h"
+#include "capture/signals.h"
+#include "capture/thread.h"
 
-#include <signal.h>
 #include <time.h>
 
 /* The period keeps a killed process's loss well under the promised quarter second. */
@@ -56,40 +57,50 @@ void cap_ticker_init(struct cap_ticker *ticker, bool (*tick)(void *), void *cont
     pthread_condattr_destroy(&monotonic);
 }
 
+/* An exit from a signal handler drains, and so must not find the lock held by its own thread. */
+static sigset_t lock(struct cap_ticker *ticker)
+{
+    sigset_t signals = cap_block_signals();
+    pthread_mutex_lock(&ticker->lock);
+    return signals;
+}
+
+static void unlock(struct cap_ticker *ticker, const sigset_t *signals)
+{
+    pthread_mutex_unlock(&ticker->lock);
+    cap_restore_signals(signals);
+}
+
 bool cap_ticker_start(struct cap_ticker *ticker)
 {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    pthread_mutex_lock(&ticker->lock);
+    sigset_t signals = lock(ticker);
     ticker->stopping = false;
-    bool started = ticker->running = pthread_create(&ticker->thread, NULL, run, ticker) == 0;
-    pthread_mutex_unlock(&ticker->lock);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    bool started = ticker->running = cap_thread_start(&ticker->thread, run, ticker);
+    unlock(ticker, &signals);
     return started;
 }
 
 void cap_ticker_stop(struct cap_ticker *ticker)
 {
-    pthread_mutex_lock(&ticker->lock);
+    sigset_t signals = lock(ticker);
     bool running = ticker->running;
     ticker->stopping = true;
     pthread_cond_signal(&ticker->wanted);
-    pthread_mutex_unlock(&ticker->lock);
+    unlock(ticker, &signals);
     if (running)
         pthread_join(ticker->thread, NULL);
 }
 
 static void request(struct cap_ticker *ticker, bool wait)
 {
-    pthread_mutex_lock(&ticker->lock);
+    sigset_t signals = lock(ticker);
     uint64_t request = ++ticker->requests;
     pthread_cond_signal(&ticker->wanted);
     while (wait && ticker->running && ticker->requests_served < request) {
         struct timespec deadline = deadline_in(PATIENCE_MS);
         wait = pthread_cond_timedwait(&ticker->served, &ticker->lock, &deadline) == 0;
     }
-    pthread_mutex_unlock(&ticker->lock);
+    unlock(ticker, &signals);
 }
 
 void cap_ticker_wake(struct cap_ticker *ticker)

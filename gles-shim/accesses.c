@@ -99,6 +99,7 @@ void shim_note_draw_accesses(struct shim_context *context)
 {
     const struct shim_in_use *in_use = &context->programs.drawing;
     context->stale = 0;
+    cap_pending_renew(&context->pending);
     if (!in_use->only_samplers) {
         note_units(context, &context->passes.recording, in_use);
         return;

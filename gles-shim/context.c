@@ -2,6 +2,7 @@
 #include "gles-shim/context.h"
 
 #include "capture/platform.h"
+#include "capture/signals.h"
 #include "gles-shim/platform.h"
 #include "gles-shim/shaders.h"
 #include "gles-shim/trial/trial.h"
@@ -46,7 +47,7 @@ static void on_began(void *argument, struct cap_recording *recording)
 {
     struct shim_context *context = argument;
     /* The app may delete a texture that the pass has sampled, before the pass is recorded. */
-    cap_stream_begin_submit(context->stream);
+    cap_stream_begin_submit(context->stream, &context->pending);
     enter_pass(context, recording);
     context->at_edge = false;
     if (context->trial)
@@ -75,7 +76,7 @@ static void on_ended(void *argument, struct cap_recording *recording)
     struct cap_submit submit = submit_of(context, CAP_SUBMIT_CONTINUES);
     uint64_t execution = cap_stream_submit(context->stream, &submit, recording);
     if (pass->operation == CAP_OP_RENDER)
-        cap_stream_end_submit(context->stream);
+        cap_stream_end_submit(context->stream, &context->pending);
     if (context->trial && pass->operation == CAP_OP_RENDER)
         shim_trial_pass_recorded(context);
     if (execution != CAP_UNKNOWN && pass->timing == CAP_TIMING_MEASURED)
@@ -181,9 +182,17 @@ void shim_end_swap(struct shim_context *context, struct shim_surface *surface)
         pthread_mutex_unlock(&surface->lock);
         cap_stream_frame(context->stream, CAP_FRAME_PRESENT);
         shim_collect_results(context);
+    } else {
+        shim_watch_errors(context); /* the context may be lost */
     }
     context->at_edge = false;
     context->stale |= SHIM_STALE_TARGET | SHIM_STALE_PASS;
+}
+
+static void note_loss(struct shim_context *context, GLenum error)
+{
+    if (error == GL_CONTEXT_LOST)
+        cap_stream_gpu_lost(context->stream);
 }
 
 static void owe_error(struct shim_errors *errors, GLenum error)
@@ -204,6 +213,7 @@ static void take_errors(struct shim_context *context, GLenum error)
         GLenum next = context->gl.GetError();
         next = next == error ? GL_NO_ERROR : next;
         errors->has_flags |= next != GL_NO_ERROR;
+        note_loss(context, error);
         owe_error(errors, error);
         error = next;
     }
@@ -224,12 +234,36 @@ bool shim_accepted(struct shim_context *context)
 GLenum shim_get_error(struct shim_context *context, GLenum from_driver)
 {
     struct shim_errors *errors = &context->errors;
+    note_loss(context, from_driver);
     if (errors->count == 0)
         return from_driver;
     take_errors(context, from_driver);
     GLenum error = errors->owed[0];
     memmove(errors->owed, errors->owed + 1, --errors->count * sizeof(error));
     return error;
+}
+
+bool shim_generate_queries(struct shim_context *context, struct shim_query_names *names,
+                           GLuint *items, uint32_t count)
+{
+    shim_watch_errors(context);
+    context->gl.GenQueries((GLsizei)count, items);
+    GLenum error = context->gl.GetError();
+    if (error == GL_OUT_OF_MEMORY)
+        cap_stream_gap(context->stream, "the driver had no memory for our queries");
+    else
+        take_errors(context, error);
+    if (error == GL_NO_ERROR)
+        *names = shim_query_names_of(items, count);
+    return error == GL_NO_ERROR;
+}
+
+void shim_keep_label(struct shim_context *context, char **label, const char *text)
+{
+    free(*label);
+    *label = strdup(text);
+    if (!*label)
+        cap_stream_out_of_memory(context->stream);
 }
 
 bool shim_keep(struct shim_context *context, struct cap_map *map, GLuint name, void *object)
@@ -325,8 +359,7 @@ void shim_context_free(struct shim_context *context)
 {
     if (!context)
         return;
-    if (context->passes.recording.open)
-        cap_stream_end_submit(context->stream);
+    cap_stream_forget_pending(context->stream, &context->pending);
     shim_passes_finish(&context->passes);
     shim_vertex_arrays_finish(&context->vertex_arrays);
     shim_framebuffers_finish(&context->framebuffers);
@@ -343,11 +376,12 @@ void shim_context_free(struct shim_context *context)
 }
 
 /* The driver may be shutting down, so the last pass ends without a GL call. Work that other
- * threads have not flushed never runs. */
+ * threads have not flushed never runs, and nor does that of a parent before a fork. A signal may
+ * have interrupted us, with a lock held or the pass half made. */
 static void at_exit(void)
 {
     struct shim_context *context = shim_current;
-    if (!context)
+    if (!context || cap_stream_is_stopped(context->stream) || cap_may_be_in_signal_handler())
         return;
     context->at_edge = true;
     context->edge = (struct shim_stamp){0, CAP_TIMING_MEASURED};

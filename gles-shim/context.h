@@ -18,6 +18,7 @@ struct shim_group {
     _Atomic uint32_t references;
     pthread_mutex_t lock; /* guards the objects; draws and binds never take it */
     struct cap_map textures, renderbuffers, shaders, programs;
+    uint32_t shaders_after_sweep;
     struct shim_context *contexts;
     struct cap_stream *stream; /* of the first context to start */
     _Atomic(struct shim_texture *) spare_textures;
@@ -55,6 +56,7 @@ struct shim_context {
     uint32_t stale;      /* enum shim_stale */
     uint32_t draw_modes; /* a bit for each that is valid */
     struct shim_passes passes;
+    struct cap_pending pending; /* the open pass */
     struct shim_group *group;
     struct shim_context *next_in_group;
     struct shim_framebuffers framebuffers;
@@ -111,6 +113,13 @@ void shim_leave(struct shim_context *context, const struct shim_framebuffer *fra
 /* Around a swap. `surface` is NULL if we do not know it; or, afterwards, if the swap failed. */
 void shim_begin_swap(struct shim_context *context, const struct shim_surface *surface);
 void shim_end_swap(struct shim_context *context, struct shim_surface *surface);
+
+/* Hides the names from the app. False, with no error left for the app, if the driver gave none. */
+bool shim_generate_queries(struct shim_context *context, struct shim_query_names *names,
+                           GLuint *items, uint32_t count);
+
+/* Replaces `*label` with a copy of `text`, or says that memory ran out. */
+void shim_keep_label(struct shim_context *context, char **label, const char *text);
 
 /* Adds to a map of objects, or says that memory ran out. */
 bool shim_keep(struct shim_context *context, struct cap_map *map, GLuint name, void *object);

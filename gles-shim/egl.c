@@ -7,8 +7,28 @@
 static PFNEGLQUERYSURFACEPROC query_surface;
 static PFNEGLGETCONFIGATTRIBPROC get_config_attribute;
 
-/* From EGLImage handles to their struct shim_view. */
+struct egl_image {
+    const void *display;
+    struct shim_view view;
+};
+
+/* From EGLImage handles to those. */
 static struct cap_map images = CAP_MAP_INIT;
+
+static void lock_images(void)
+{
+    pthread_mutex_lock(&images.lock);
+}
+
+static void unlock_images(void)
+{
+    pthread_mutex_unlock(&images.lock);
+}
+
+__attribute__((constructor)) static void guard_fork(void)
+{
+    pthread_atfork(lock_images, unlock_images, unlock_images);
+}
 
 static void load_functions(void)
 {
@@ -130,32 +150,54 @@ static void view_source(struct shim_handle owner, EGLenum target, EGLClientBuffe
         shim_view_init(view, NULL, 0);
 }
 
-static void free_view(struct shim_view *view)
+static void free_image(struct egl_image *image)
 {
-    if (view)
-        shim_view_finish(view);
-    free(view);
+    if (image)
+        shim_view_finish(&image->view);
+    free(image);
 }
 
 void shim_egl_remove_image(EGLImage handle)
 {
-    free_view(cap_map_remove(&images, (uintptr_t)handle));
+    free_image(cap_map_remove(&images, (uintptr_t)handle));
+}
+
+static bool free_if_of_display(uint64_t handle, void *value, void *display)
+{
+    (void)handle;
+    struct egl_image *image = value;
+    if (image->display != display)
+        return false;
+    free_image(image);
+    return true;
+}
+
+void shim_egl_terminated(EGLDisplay display)
+{
+    cap_map_prune(&images, free_if_of_display, display);
+    shim_remove_display(display);
 }
 
 void shim_egl_add_image(struct shim_handle owner, EGLImage handle, EGLenum target,
                         EGLClientBuffer buffer, const EGLint *narrow, const EGLAttrib *wide)
 {
-    /* eglTerminate destroys images without naming them. */
+    /* The handle's last image may have been destroyed behind our back. */
     shim_egl_remove_image(handle);
-    struct shim_view *view = malloc(sizeof(*view));
-    if (!view)
+    struct egl_image *image = malloc(sizeof(*image));
+    if (!image) {
+        shim_out_of_memory();
         return;
+    }
+    image->display = owner.display;
+    struct shim_view *view = &image->view;
     view_source(owner, target, buffer, narrow, wide, view);
     if (!view->image)
         view->image = shim_image_new(CAP_MEMORY_IMAGE);
     shim_image_hide(view->image, CAP_HIDDEN_EXTERNAL);
-    if (!view->image || cap_map_add(&images, (uintptr_t)handle, view) != CAP_MAP_ADDED)
-        free_view(view);
+    if (!view->image || cap_map_add(&images, (uintptr_t)handle, image) != CAP_MAP_ADDED) {
+        free_image(image);
+        shim_out_of_memory();
+    }
 }
 
 /* Has no format where the driver cannot be asked. */
@@ -178,7 +220,8 @@ static struct shim_level size_from_driver(const struct shim_driver *gl, GLenum t
 void shim_egl_use_image(struct shim_context *context, GLenum target, struct shim_address address,
                         const void *handle)
 {
-    const struct shim_view *known = cap_map_get(&images, (uintptr_t)handle);
+    const struct egl_image *egl_image = cap_map_get(&images, (uintptr_t)handle);
+    const struct shim_view *known = egl_image ? &egl_image->view : NULL;
     if (known && known->size.width) {
         shim_share_storage(context, address, known, 0);
         return;

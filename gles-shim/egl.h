@@ -34,6 +34,9 @@ void shim_egl_add_image(struct shim_handle owner, EGLImage handle, EGLenum targe
                         EGLClientBuffer buffer, const EGLint *narrow, const EGLAttrib *wide);
 void shim_egl_remove_image(EGLImage handle);
 
+/* Forgets the images, contexts and surfaces of the display. */
+void shim_egl_terminated(EGLDisplay display);
+
 /* After a call that gives an object the EGLImage's storage. `target` is where it is bound, or 0. */
 void shim_egl_use_image(struct shim_context *context, GLenum target, struct shim_address address,
                         const void *handle);

@@ -109,10 +109,8 @@ void shim_delete_framebuffers(struct shim_context *context, GLsizei count, const
 void shim_label_framebuffer(struct shim_context *context, GLuint name, const char *label)
 {
     struct shim_framebuffer *framebuffer = name ? shim_named_framebuffer(context, name) : NULL;
-    if (framebuffer) {
-        free(framebuffer->label);
-        framebuffer->label = strdup(label);
-    }
+    if (framebuffer)
+        shim_keep_label(context, &framebuffer->label, label);
 }
 
 /* A surface's front and back, left and right are one buffer to us. */

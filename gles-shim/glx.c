@@ -84,7 +84,7 @@ void shim_glx_add_surface(shim_xid handle, shim_xid x_drawable, bool is_window)
 }
 
 /* Through XCB, which hands an error to us. Xlib would hand it to the app, and by default end it. */
-static void ask_size(void *display, xcb_drawable_t drawable, unsigned *width, unsigned *height)
+static bool ask_size(void *display, xcb_drawable_t drawable, unsigned *width, unsigned *height)
 {
     xcb_connection_t *connection = x.connection_of(display);
     xcb_generic_error_t *error = NULL;
@@ -94,8 +94,16 @@ static void ask_size(void *display, xcb_drawable_t drawable, unsigned *width, un
         *width = reply->width;
         *height = reply->height;
     }
+    bool exists = error == NULL;
     free(reply);
     free(error);
+    return exists;
+}
+
+static bool drawable_exists(void *display, uintptr_t drawable)
+{
+    unsigned width, height;
+    return ask_size(display, (xcb_drawable_t)drawable, &width, &height);
 }
 
 /* A plain window has no configuration of its own, but must match that of the context. */
@@ -121,6 +129,8 @@ static void measure(void *display, struct shim_resource *resource,
 
     if (resource->x_drawable && x.connection_of) {
         ask_size(display, (xcb_drawable_t)resource->x_drawable, &width, &height);
+        if (!has_buffers)
+            shim_sweep_x_drawables(drawable_exists, display);
     } else if (!resource->x_drawable && !has_buffers && x.query_drawable) {
         x.query_drawable(display, resource->handle.value, GLX_WIDTH, &width);
         x.query_drawable(display, resource->handle.value, GLX_HEIGHT, &height);

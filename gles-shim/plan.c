@@ -23,7 +23,7 @@ void shim_plan_identify(struct shim_passes *passes)
     struct cap_recording *recording = &passes->plan.recording;
     const char *label = cap_label_stack_top(&passes->recording.labels, 0);
     if (label)
-        cap_label_stack_push(&recording->labels, label, NULL, 0);
+        recording->failed |= !cap_label_stack_push(&recording->labels, label, NULL, 0);
     cap_recording_identify(recording);
     cap_label_stack_reset(&recording->labels);
 }

@@ -8,11 +8,9 @@ struct shim_query_names {
     GLuint lowest, highest;
 };
 
-static inline struct shim_query_names shim_query_names_generate(const struct shim_driver *gl,
-                                                                GLuint *items, uint32_t count)
+static inline struct shim_query_names shim_query_names_of(const GLuint *items, uint32_t count)
 {
     struct shim_query_names names = {items, count, UINT32_MAX, 0};
-    gl->GenQueries((GLsizei)count, items);
     for (uint32_t i = 0; i < count; i++) {
         names.lowest = items[i] < names.lowest ? items[i] : names.lowest;
         names.highest = items[i] > names.highest ? items[i] : names.highest;

@@ -137,14 +137,29 @@ void shim_forget_shader(struct shim_context *context, GLuint name)
     pthread_mutex_unlock(&context->group->lock);
 }
 
-/* A deleted shader lives on while it is attached. The lock keeps another thread that is given the
- * same name from losing its shader instead. */
+static bool free_if_gone(uint64_t name, void *shader, void *argument)
+{
+    const struct shim_context *context = argument;
+    bool is_gone = !context->gl.IsShader((GLuint)name);
+    if (is_gone)
+        shim_shader_free(shader);
+    return is_gone;
+}
+
+/* A deleted shader lives on while it is attached, and then goes without a call that names it. So
+ * all are asked after whenever their number has doubled. The lock keeps another thread that is
+ * given the same name from losing its shader instead. */
 void shim_delete_shader(struct shim_context *context, GLuint name)
 {
-    pthread_mutex_lock(&context->group->lock);
-    if (!context->gl.IsShader(name))
-        shim_shader_free(cap_map_remove(&context->group->shaders, name));
-    pthread_mutex_unlock(&context->group->lock);
+    struct shim_group *group = context->group;
+    pthread_mutex_lock(&group->lock);
+    if (!context->gl.IsShader(name)) {
+        shim_shader_free(cap_map_remove(&group->shaders, name));
+    } else if (group->shaders.count > 2 * group->shaders_after_sweep) {
+        cap_map_prune(&group->shaders, free_if_gone, context);
+        group->shaders_after_sweep = group->shaders.count;
+    }
+    pthread_mutex_unlock(&group->lock);
 }
 
 void shim_link_program(struct shim_context *context, GLuint name)

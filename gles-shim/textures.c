@@ -362,8 +362,7 @@ void shim_label_texture(struct shim_context *context, struct shim_address addres
     struct shim_texture *texture = lock_texture(context, address, true);
     if (!texture)
         return;
-    free(texture->label);
-    texture->label = strdup(label);
+    shim_keep_label(context, &texture->label, label);
     unlock(context);
 }
 

@@ -37,12 +37,17 @@ static struct shim_queries *queries_of(struct shim_context *context)
     struct shim_timers *timers = &context->timers;
     if (timers->queries || timers->given_up)
         return timers->queries;
-    struct shim_queries *queries = timers->queries = calloc(1, sizeof(*queries));
-    timers->given_up = !queries;
+    struct shim_queries *queries = calloc(1, sizeof(*queries));
     if (!queries)
+        cap_stream_out_of_memory(context->stream);
+    timers->given_up =
+        !queries || !shim_generate_queries(context, &timers->names, queries->names, QUERIES);
+    if (timers->given_up) {
+        free(queries);
         return NULL;
+    }
+    timers->queries = queries;
     queries->clock = (struct cap_gpu_clock){.tick_ns = 1, .valid_bits = context->gl.timestamp_bits};
-    timers->names = shim_query_names_generate(&context->gl, queries->names, QUERIES);
     memcpy(queries->free_names, queries->names, sizeof(queries->names));
     return queries;
 }
@@ -83,9 +88,12 @@ static bool is_ready(const struct shim_context *context, uint32_t stamp)
     return ready;
 }
 
+/* A lost context calls every result available, and then writes none. */
+#define UNWRITTEN UINT64_MAX
+
 static uint64_t ticks_of(const struct shim_context *context, uint32_t stamp)
 {
-    GLuint64 ticks = 0;
+    GLuint64 ticks = UNWRITTEN;
     context->gl.GetQueryObjectui64v(context->timers.queries->stamp_names[stamp % QUERIES],
                                     GL_QUERY_RESULT, &ticks);
     return ticks;
@@ -138,9 +146,13 @@ static void record_times(struct shim_context *context, uint32_t count)
         const struct awaited *each = awaited_at(queries, queries->first_awaited++);
         ticks.start = each->start == last_end ? ticks.end : ticks_of(context, each->start);
         ticks.end = ticks_of(context, last_end = each->end);
-        if (!context->gl.GetInteger64v)
+        bool is_written = ticks.start != UNWRITTEN && ticks.end != UNWRITTEN;
+        if (!is_written)
+            shim_watch_errors(context);
+        else if (!context->gl.GetInteger64v)
             cap_gpu_clock_estimate(&queries->clock, ticks, each->host_ns, now_ns);
-        times[used++] = cap_gpu_clock_convert(&queries->clock, ticks);
+        times[used++] =
+            is_written ? cap_gpu_clock_convert(&queries->clock, ticks) : (struct cap_time){0};
         if (count == 0 || used == BATCH ||
             awaited_at(queries, queries->first_awaited)->execution != each->execution + 1) {
             cap_stream_times(context->stream, each->execution + 1 - used, times, used);

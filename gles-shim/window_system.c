@@ -7,6 +7,8 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* guards the lists and references */
 static struct shim_resource *contexts, *surfaces;
 static _Atomic(struct cap_stream *) latest_stream;
+static _Atomic bool ran_out_of_memory; /* and no stream has been told */
+static uint32_t surfaces_after_sweep;  /* the lock guards it too */
 
 static _Thread_local struct thread {
     struct shim_resource *context, *draw, *read; /* held */
@@ -33,6 +35,22 @@ void shim_leave_driver(void)
 bool shim_is_in_driver(void)
 {
     return thread.in_driver;
+}
+
+void shim_out_of_memory(void)
+{
+    struct cap_stream *stream = shim_current ? shim_current->stream : latest_stream;
+    if (stream)
+        cap_stream_out_of_memory(stream);
+    else
+        ran_out_of_memory = true;
+}
+
+static void use_stream(struct cap_stream *stream)
+{
+    latest_stream = stream;
+    if (stream && atomic_exchange(&ran_out_of_memory, false))
+        cap_stream_out_of_memory(stream);
 }
 
 static void take_lock(void)
@@ -113,6 +131,7 @@ static struct shim_resource *add(struct shim_resource **list, struct shim_handle
     struct shim_resource *resource = malloc(sizeof(*resource));
     if (!resource) {
         shim_context_free(context);
+        shim_out_of_memory();
         return NULL;
     }
     take_lock();
@@ -131,6 +150,8 @@ struct shim_resource *shim_add_context(struct shim_handle handle, uintptr_t shar
     struct shim_resource *other = hold(&contexts, (struct shim_handle){handle.display, shared});
     struct shim_context *context = shim_context_new(other ? other->context : NULL);
     release(other);
+    if (!context)
+        shim_out_of_memory();
     return context ? add(&contexts, handle, context) : NULL;
 }
 
@@ -185,6 +206,48 @@ void shim_remove_display(const void *display)
         ;
 }
 
+typedef CAP_ARRAY(struct shim_resource *) resource_list;
+
+/* Holds each. Asking the server takes too long to keep the lock meanwhile. */
+static resource_list idle_x_drawables(void)
+{
+    resource_list idle = {0};
+    take_lock();
+    uint32_t count = 0;
+    for (const struct shim_resource *surface = surfaces; surface; surface = surface->next)
+        count++;
+    if (count > 2 * surfaces_after_sweep && CAP_RESERVE(&idle, count)) {
+        surfaces_after_sweep = count;
+        for (struct shim_resource *surface = surfaces; surface; surface = surface->next)
+            if (!surface->handle.display && surface->x_drawable && surface->references == 1) {
+                surface->references++;
+                idle.items[idle.count++] = surface;
+            }
+    }
+    drop_lock();
+    return idle;
+}
+
+void shim_sweep_x_drawables(bool (*exists)(void *display, uintptr_t drawable), void *display)
+{
+    resource_list idle = idle_x_drawables();
+    for (uint32_t i = 0; i < idle.count; i++) {
+        struct shim_resource *surface = idle.items[i];
+        bool is_gone = !exists(display, surface->x_drawable);
+        take_lock();
+        struct shim_resource **link = link_to(&surfaces, surface->handle);
+        /* Since we asked, another thread may have taken up a new drawable with the same ID. */
+        if (is_gone && *link == surface && surface->references == 2) {
+            *link = surface->next;
+            surface->references--;
+            surfaces_after_sweep -= surfaces_after_sweep > 0;
+        }
+        drop_lock();
+        release(surface);
+    }
+    free(idle.items);
+}
+
 const void *shim_current_display(void)
 {
     return thread.context ? thread.context->handle.display : NULL;
@@ -233,7 +296,7 @@ static struct shim_resource *hold_context(struct shim_handle handle)
     resource->started = true;
     resource->followed = shim_context_start(context);
     if (context->stream)
-        latest_stream = context->stream;
+        use_stream(context->stream);
     if (context->stream && is_strange)
         cap_stream_gap(context->stream, "a context was created where the shim could not see it");
     return resource;
@@ -312,7 +375,8 @@ static void end_frame_without_context(void)
 {
     struct cap_stream *stream = latest_stream;
     if (!stream) {
-        latest_stream = stream = cap_stream_open(CAP_API_GLES);
+        stream = cap_stream_open(CAP_API_GLES);
+        use_stream(stream);
         if (stream)
             cap_stream_gap(stream, "the app swaps, but the shim saw no context being made current");
     }

@@ -35,6 +35,13 @@ void shim_remove_context(struct shim_handle handle);
 void shim_remove_surface(struct shim_handle handle);
 void shim_remove_display(const void *display);
 
+/* An X window or pixmap ends without a call that we see. Whenever their number has doubled, this
+ * forgets those that are not current and for which `exists` is false. */
+void shim_sweep_x_drawables(bool (*exists)(void *display, uintptr_t drawable), void *display);
+
+/* For where there may be no stream yet: the next one is told. */
+void shim_out_of_memory(void);
+
 struct shim_binding {
     const void *display;
     uintptr_t context, draw, read;

@@ -9,13 +9,14 @@ static inline bool layer_bits_have(const layer_bit_set *set, uint32_t number)
     return number / 64 < set->count && (set->items[number / 64] >> number % 64 & 1);
 }
 
-/* Does nothing if memory runs out. */
-static inline void layer_bits_add(layer_bit_set *set, uint32_t number)
+/* False if memory ran out. */
+static inline bool layer_bits_add(layer_bit_set *set, uint32_t number)
 {
     while (number / 64 >= set->count)
         if (!CAP_EXTEND(set, &(uint64_t){0}, 1))
-            return;
+            return false;
     set->items[number / 64] |= UINT64_C(1) << number % 64;
+    return true;
 }
 
 /* Returns whether it was there. */

@@ -15,9 +15,9 @@ struct layer_command_pool {
     bool is_protected;
 };
 
-struct layer_command_buffer *layer_command_buffer_stand_in(struct layer_device *device)
+struct layer_command_buffer *layer_command_buffer_stand_in(struct layer_device *device,
+                                                           struct layer_command_buffer *buffer)
 {
-    struct layer_command_buffer *buffer = calloc(1, sizeof(*buffer));
     if (buffer) {
         buffer->device = device;
         buffer->ignored = true;
@@ -76,7 +76,8 @@ LAYER_DESTROY_HOOK(DestroyCommandPool, VkCommandPool, LAYER_COMMAND_POOL)
 static bool track_buffer(struct layer_device *device, struct layer_command_pool *pool,
                          VkCommandBuffer handle, VkCommandBufferLevel level)
 {
-    struct layer_command_buffer *buffer = pool ? layer_command_buffer_stand_in(device) : NULL;
+    struct layer_command_buffer *buffer =
+        pool ? layer_command_buffer_stand_in(device, calloc(1, sizeof(*buffer))) : NULL;
     if (!buffer ||
         cap_map_add(&layer_command_buffers, (uintptr_t)handle, buffer) != CAP_MAP_ADDED) {
         free(buffer);

@@ -39,8 +39,8 @@ struct layer_command_buffer {
 /* Never NULL. */
 static inline struct layer_command_buffer *layer_command_buffer_of(VkCommandBuffer handle)
 {
-    const struct cap_map_slot *slot = cap_map_find(layer_command_buffers.table, (uintptr_t)handle);
-    return __builtin_expect(slot != NULL, 1) ? slot->value : layer_device_of(handle)->untracked;
+    struct layer_command_buffer *buffer = cap_map_get(&layer_command_buffers, (uintptr_t)handle);
+    return __builtin_expect(buffer != NULL, 1) ? buffer : layer_device_of(handle)->untracked;
 }
 
 /* For the hottest hooks, which leave the rest to a slower twin and so need save no registers. */
@@ -53,8 +53,9 @@ static inline bool layer_command_buffer_nearby(VkCommandBuffer handle,
     return found;
 }
 
-/* An ignored command buffer, for free(); or NULL. */
-struct layer_command_buffer *layer_command_buffer_stand_in(struct layer_device *device);
+/* Makes an ignored command buffer of zeroed memory, and returns it. Accepts NULL. */
+struct layer_command_buffer *layer_command_buffer_stand_in(struct layer_device *device,
+                                                           struct layer_command_buffer *buffer);
 
 /* A pass's edges, in this order: begin; add attachments; enter; forward the app's commands; end.
  * Begin returns NULL if the pass is not recorded; enter and end then do nothing. */

@@ -1,5 +1,6 @@
 #include "layer/device.h"
 
+#include "capture/reserve.h"
 #include "layer/command_buffer.h"
 #include "layer/counters/counters.h"
 #include "layer/extensions.h"
@@ -216,8 +217,10 @@ static bool set_up(struct layer_device *device, const struct layer_instance *ins
     layer_objects_init(&device->objects);
     layer_query_pools_init(&device->queries, &layer_timestamps);
     cap_map_init(&device->queues);
+    device->queues.is_essential = true;
 
-    device->untracked = layer_command_buffer_stand_in(device);
+    device->untracked =
+        layer_command_buffer_stand_in(device, cap_reserve_allocate(sizeof(*device->untracked)));
     device->stream = device->untracked ? cap_stream_open(CAP_API_VULKAN) : NULL;
     if (!device->stream)
         return false;
@@ -236,8 +239,8 @@ static void destroy(struct layer_device *device, const VkAllocationCallbacks *al
     if (device->stream)
         cap_stream_close(device->stream);
     device->next.DestroyDevice(device->handle, allocator);
-    free(device->untracked);
-    free(device);
+    cap_reserve_free(device->untracked);
+    cap_reserve_free(device);
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL layer_CreateDevice(VkPhysicalDevice gpu,
@@ -248,14 +251,14 @@ VKAPI_ATTR VkResult VKAPI_CALL layer_CreateDevice(VkPhysicalDevice gpu,
     const struct layer_instance *instance = layer_instance_of(gpu);
     if (!instance)
         return VK_ERROR_INITIALIZATION_FAILED;
-    struct layer_device *device = calloc(1, sizeof(*device));
+    struct layer_device *device = cap_reserve_allocate(sizeof(*device));
     if (!device)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
 
     struct layer_counter_request counters = {0};
     VkResult result = create_below(device, instance, gpu, info, &counters, allocator, handle);
     if (result != VK_SUCCESS) {
-        free(device);
+        cap_reserve_free(device);
         return result;
     }
     device->handle = *handle;

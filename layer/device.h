@@ -76,6 +76,14 @@ static inline struct layer_family layer_family_of(const struct layer_device *dev
     return index < LAYER_MAX_FAMILIES ? device->families[index] : (struct layer_family){0};
 }
 
+/* Returns `result`. */
+static inline VkResult layer_note_loss(const struct layer_device *device, VkResult result)
+{
+    if (result == VK_ERROR_DEVICE_LOST)
+        cap_stream_gpu_lost(device->stream);
+    return result;
+}
+
 bool layer_offers_extension(const struct layer_instance *instance, VkPhysicalDevice gpu,
                             const char *name);
 

@@ -1,9 +1,10 @@
+#include "capture/reserve.h"
 #include "layer/device.h"
 #include "layer/extensions.h"
 
 #include <stdlib.h>
 
-struct cap_map layer_instances = CAP_MAP_INIT, layer_devices = CAP_MAP_INIT,
+struct cap_map layer_instances = CAP_ESSENTIAL_MAP_INIT, layer_devices = CAP_ESSENTIAL_MAP_INIT,
                layer_command_buffers = CAP_MAP_INIT;
 
 /* A forked child may start Vulkan afresh, so it must not inherit these locks held. */
@@ -85,7 +86,7 @@ VKAPI_ATTR VkResult VKAPI_CALL layer_CreateInstance(const VkInstanceCreateInfo *
     VkLayerInstanceCreateInfo *link = find_link(info->pNext);
     if (!link)
         return VK_ERROR_INITIALIZATION_FAILED;
-    struct layer_instance *instance = calloc(1, sizeof(*instance));
+    struct layer_instance *instance = cap_reserve_allocate(sizeof(*instance));
     if (!instance)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     instance->get_proc = link->u.pLayerInfo->pfnNextGetInstanceProcAddr;
@@ -100,7 +101,7 @@ VKAPI_ATTR VkResult VKAPI_CALL layer_CreateInstance(const VkInstanceCreateInfo *
         instance->destroy(*handle, allocator);
         result = VK_ERROR_OUT_OF_HOST_MEMORY;
     }
-    free(instance);
+    cap_reserve_free(instance);
     return result;
 }
 
@@ -111,5 +112,5 @@ VKAPI_ATTR void VKAPI_CALL layer_DestroyInstance(VkInstance handle,
         handle ? cap_map_remove(&layer_instances, layer_dispatch_key(handle)) : NULL;
     if (instance)
         instance->destroy(handle, allocator);
-    free(instance);
+    cap_reserve_free(instance);
 }

@@ -127,7 +127,9 @@ VKAPI_ATTR void VKAPI_CALL layer_QueueBeginDebugUtilsLabelEXT(VkQueue handle,
     struct layer_device *device = layer_device_of(handle);
     struct layer_queue *queue = layer_queue_lock(device, handle);
     if (queue) {
-        cap_label_stack_push(&queue->labels, label->pLabelName ? label->pLabelName : "", NULL, 0);
+        if (!cap_label_stack_push(&queue->labels, label->pLabelName ? label->pLabelName : "", NULL,
+                                  0))
+            cap_stream_out_of_memory(device->stream);
         layer_queue_unlock(queue);
     }
     if (device->next.QueueBeginDebugUtilsLabelEXT)

@@ -65,6 +65,8 @@ void layer_set_name(struct layer_device *device, enum layer_type type, uint64_t 
     if (!object)
         return;
     char *copy = name && *name ? strndup(name, cap_name_size(name)) : NULL;
+    if (name && *name && !copy)
+        cap_stream_out_of_memory(device->stream);
     pthread_mutex_lock(&device->objects.names_lock);
     device->objects.any_named = true;
     char *old = atomic_exchange(&object->name, copy);

@@ -1,5 +1,6 @@
 #include "layer/queue.h"
 
+#include "capture/reserve.h"
 #include "layer/swapchains.h"
 
 #include <stdlib.h>
@@ -20,6 +21,7 @@ void layer_queue_unlock(struct layer_queue *queue)
 void layer_queue_destroy(void *object)
 {
     struct layer_queue *queue = object;
+    cap_stream_forget_pending(queue->device->stream, &queue->pending);
     layer_readback_finish(&queue->readback);
     layer_ledger_finish(&queue->ledger);
     cap_recording_finish(&queue->recording);
@@ -28,14 +30,15 @@ void layer_queue_destroy(void *object)
     free(queue->chains.items);
     free(queue->timers_seen.items);
     pthread_mutex_destroy(&queue->lock);
-    free(queue);
+    cap_reserve_free(queue);
 }
 
 static void track_queue(struct layer_device *device, VkQueue handle, uint32_t family)
 {
     if (!handle || cap_map_get(&device->queues, (uintptr_t)handle))
         return;
-    struct layer_queue *queue = layer_object_new(device, sizeof(*queue));
+    /* Without it, nobody would reset the queries that counters put in the app's buffers. */
+    struct layer_queue *queue = cap_reserve_allocate(sizeof(*queue));
     if (!queue)
         return;
     pthread_mutex_init(&queue->lock, NULL);
@@ -93,5 +96,5 @@ VKAPI_ATTR VkResult VKAPI_CALL layer_QueuePresentKHR(VkQueue handle, const VkPre
     for (uint32_t i = 0; i < info->swapchainCount; i++)
         layer_note_present(device, info->pSwapchains[i], info->pImageIndices[i]);
     cap_stream_frame(device->stream, CAP_FRAME_PRESENT);
-    return device->next.QueuePresentKHR(handle, info);
+    return layer_note_loss(device, device->next.QueuePresentKHR(handle, info));
 }

@@ -13,6 +13,7 @@ struct layer_queue {
     /* The passes of the submit in progress. Its labels, which command buffers left open, persist.
      */
     struct cap_recording recording;
+    struct cap_pending pending;
     struct layer_readback readback;
     struct layer_ledger ledger;
 

@@ -137,6 +137,9 @@ void layer_readback_finish(struct layer_readback *readback)
     struct layer_device *device = readback->device;
     cap_stream_remove_poller(device->stream, &readback->poller);
     read_arrivals(readback);
+    /* The app may have heard of a loss only from a wait, which we do not see. */
+    if (readback->unread && !cap_stream_is_stopped(device->stream))
+        layer_note_loss(device, device->next.QueueSubmit(readback->queue, 0, NULL, VK_NULL_HANDLE));
     free_copies(&readback->in_flight);
     free_copies(&readback->spare);
     if (readback->pool)
@@ -148,16 +151,20 @@ void layer_readback_finish(struct layer_readback *readback)
     pthread_mutex_destroy(&readback->lock);
 }
 
+/* Tries again after a failure, since the app's buffers may need ours for their resets. */
 static bool set_up(struct layer_readback *readback)
 {
+    if (readback->fence)
+        return true;
     struct layer_device *device = readback->device;
     const VkCommandPoolCreateInfo pool_info = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
         .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
         .queueFamilyIndex = readback->family,
     };
-    VkCommandPool pool;
-    if (device->next.CreateCommandPool(device->handle, &pool_info, NULL, &pool) != VK_SUCCESS)
+    VkCommandPool pool = readback->pool;
+    if (!pool &&
+        device->next.CreateCommandPool(device->handle, &pool_info, NULL, &pool) != VK_SUCCESS)
         return false;
     readback->pool = pool;
 
@@ -230,13 +237,16 @@ void layer_readback_prepare(struct layer_readback *readback, uint64_t now_ns)
     if (readback->fenced && has_arrived(readback, readback->fenced) &&
         vk->GetFenceStatus(device->handle, readback->fence) == VK_SUCCESS) {
         recycle_fenced(readback);
-        readback->broken |= vk->ResetFences(device->handle, 1, &readback->fence) != VK_SUCCESS;
+        readback->fence_needs_reset = true;
     }
+    if (readback->fence_needs_reset)
+        readback->fence_needs_reset =
+            vk->ResetFences(device->handle, 1, &readback->fence) != VK_SUCCESS;
 
     /* The fence goes ahead of the app's work, so it is done whenever the app knows its own to be.
      */
     bool ring_is_filling = readback->ring.taken - readback->ring.returned > LAYER_RING_BYTES / 8;
-    if (!readback->fenced && !readback->broken &&
+    if (!readback->fenced && !readback->broken && !readback->fence_needs_reset &&
         (readback->unfenced >= COPIES_PER_FENCE || (readback->unfenced && ring_is_filling)) &&
         vk->QueueSubmit(readback->queue, 0, NULL, readback->fence) == VK_SUCCESS) {
         readback->fenced = readback->in_flight.last;
@@ -359,11 +369,8 @@ struct layer_bracket layer_readback_stage(struct layer_readback *readback,
                                           uint32_t executions_before,
                                           const struct layer_ledger *ledger)
 {
-    if (!readback->set_up) {
-        readback->set_up = true;
-        readback->broken = !set_up(readback);
-    }
-    struct layer_copy *copy = readback->has_ring ? take_copy(readback, MAX_COPIES) : NULL;
+    struct layer_copy *copy =
+        set_up(readback) && readback->has_ring ? take_copy(readback, MAX_COPIES) : NULL;
     if (!copy)
         return (struct layer_bracket){0};
     uint64_t taken = readback->ring.taken;
@@ -387,7 +394,7 @@ VkCommandBuffer layer_readback_stage_resets(struct layer_readback *readback,
 {
     struct layer_ledger without_turn = *ledger;
     without_turn.takes_turn = false;
-    struct layer_copy *copy = take_copy(readback, UINT32_MAX);
+    struct layer_copy *copy = set_up(readback) ? take_copy(readback, UINT32_MAX) : NULL;
     if (!copy)
         return VK_NULL_HANDLE;
     copy->is_surveyed = false;

@@ -25,7 +25,7 @@ struct layer_readback {
     struct layer_device *device;
     VkQueue queue;
     uint32_t family;
-    bool set_up, broken, has_ring;
+    bool broken, has_ring, fence_needs_reset;
     VkCommandPool pool;
     struct layer_result_ring ring;
     uint32_t copy_count;

@@ -181,6 +181,21 @@ static void close_group(struct submit *submit)
     submit->group_entry = submit->next_entry;
 }
 
+/* Queries that the ledger has no memory for must still be reset. */
+static void add_marks(struct submit *submit, const struct layer_counting *buffer)
+{
+    struct layer_queue *queue = submit->queue;
+    if (layer_ledger_add(&queue->ledger, buffer))
+        return;
+    queue->recording.failed = true;
+    struct layer_bracket resets = {
+        layer_readback_stage_resets(&queue->readback,
+                                    &(struct layer_ledger){.marks = buffer->marks}),
+        VK_NULL_HANDLE};
+    if (resets.before)
+        send_ahead(submit, resets);
+}
+
 static void gather_batch(struct submit *submit, struct batch batch)
 {
     struct layer_queue *queue = submit->queue;
@@ -198,11 +213,12 @@ static void gather_batch(struct submit *submit, struct batch batch)
             close_group(submit);
         cap_recording_append(&queue->recording, buffer);
         if (commands->counting)
-            queue->recording.failed |= !layer_ledger_add(&queue->ledger, commands->counting);
+            add_marks(submit, commands->counting);
         for (uint32_t p = 0; p < buffer->passes.count; p++)
             for (int edge = 0; edge < 2; edge++)
                 if (buffer->passes.items[p].timers[edge])
-                    layer_bits_add(&queue->timers_seen, buffer->passes.items[p].timers[edge]);
+                    queue->recording.failed |=
+                        !layer_bits_add(&queue->timers_seen, buffer->passes.items[p].timers[edge]);
         add_entry(submit, entry);
     }
     close_group(submit);
@@ -292,8 +308,9 @@ static VkResult submit_batches(const struct layout *layout, VkQueue handle, uint
     const void *patched = gather(&submit, batches, count);
     cap_recording_label_rest(&queue->recording, cap_label_stack_top(&queue->labels, 0));
 
-    cap_stream_begin_submit(device->stream);
-    VkResult result = submit_below(device, layout, handle, count, patched, fence);
+    cap_stream_begin_submit(device->stream, &queue->pending);
+    VkResult result =
+        layer_note_loss(device, submit_below(device, layout, handle, count, patched, fence));
     uint64_t first_execution = CAP_UNKNOWN;
     if (result == VK_SUCCESS) {
         if (submit.any_failed && wanted)
@@ -310,7 +327,7 @@ static VkResult submit_batches(const struct layout *layout, VkQueue handle, uint
     }
     if (device->counters)
         layer_ledger_report(&queue->ledger, device, first_execution);
-    cap_stream_end_submit(device->stream);
+    cap_stream_end_submit(device->stream, &queue->pending);
     layer_queue_unlock(queue);
     return result;
 }

@@ -88,6 +88,8 @@ VKAPI_ATTR VkResult VKAPI_CALL layer_GetSwapchainImagesKHR(VkDevice handle,
             layer_hide_reads(device, LAYER_FIND(device, LAYER_IMAGE, images[i]),
                              CAP_HIDDEN_EXTERNAL);
     }
+    if (swapchain->images.count < *count)
+        cap_stream_out_of_memory(device->stream);
     pthread_mutex_unlock(&device->objects.lock);
     return result;
 }

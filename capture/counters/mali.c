@@ -53,6 +53,21 @@ int cap_mali_call(int file, uint32_t request, uintptr_t argument)
 #endif
 }
 
+/* An app may close our files and reuse their numbers. Inodes would not tell, since the reader
+ * shares its own with every eventfd. This tag stays with the open file, and is inert without
+ * O_ASYNC. */
+enum { TAG = 61 };
+
+static void tag(int file)
+{
+    fcntl(file, F_SETSIG, TAG);
+}
+
+static bool is_ours(int file)
+{
+    return fcntl(file, F_GETSIG) == TAG;
+}
+
 /* As 100 x major + minor; 0 if the driver has not got this interface. */
 static uint32_t version_of(int device, uint32_t request)
 {
@@ -131,7 +146,9 @@ static bool start(struct cap_source *source, uint64_t period_ns)
 {
     struct mali *mali = (struct mali *)source;
     struct cap_mali_reader *reader = &mali->reader;
-    if (!mali->interface->set_up(reader, mali->device, period_ns))
+    bool is_set_up = mali->interface->set_up(reader, mali->device, period_ns);
+    tag(reader->file);
+    if (!is_set_up)
         return false;
     fcntl(reader->file, F_SETFD, FD_CLOEXEC);
     void *memory = mmap(NULL, reader->memory_size, PROT_READ, MAP_PRIVATE, reader->file, 0);
@@ -147,7 +164,7 @@ static bool request(struct cap_source *source)
     /* CSF drivers before r54p0 update the counters late. Arm's own layer waits as long. */
     for (struct timespec left = {.tv_nsec = 3000000}; mali->is_csf && nanosleep(&left, &left);)
         ;
-    return mali->interface->request(&mali->reader);
+    return is_ours(mali->reader.file) && mali->interface->request(&mali->reader);
 }
 
 static enum cap_sample_result read_sample(struct cap_source *source, int wait_ms,
@@ -158,6 +175,8 @@ static enum cap_sample_result read_sample(struct cap_source *source, int wait_ms
     int count;
     while ((count = poll(&ready, 1, wait_ms)) < 0 && errno == EINTR)
         ;
+    if (!is_ours(mali->reader.file))
+        return CAP_SAMPLE_FAILED;
     if (count == 0)
         return CAP_SAMPLE_NONE_YET;
     struct cap_mali_dump dump = {0};
@@ -177,12 +196,13 @@ static void close_source(struct cap_source *source)
 {
     struct mali *mali = (struct mali *)source;
     struct cap_mali_reader *reader = &mali->reader;
-    /* If the reader does not answer, the app has closed our files, and the numbers are its own. */
-    if (!mali->started || mali->interface->stop(reader)) {
-        if (reader->file >= 0)
-            close(reader->file);
-        close(mali->device);
+    if (is_ours(reader->file)) {
+        if (mali->started)
+            mali->interface->stop(reader);
+        close(reader->file);
     }
+    if (is_ours(mali->device))
+        close(mali->device);
     if (reader->memory)
         munmap((void *)reader->memory, reader->memory_size);
     free(mali);
@@ -198,6 +218,7 @@ struct cap_source *cap_mali_open(char problem[CAP_COUNTER_TEXT_SIZE])
         free(mali);
         return NULL;
     }
+    tag(device);
     *mali = (struct mali){
         .source = {{CAP_MALI_SOURCE, .counters = mali->counters},
                    start,

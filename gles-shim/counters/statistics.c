@@ -1,6 +1,7 @@
 /* Pipeline statistics on desktop GL, and the one that GLES has. */
 #include "gles-shim/counters/meter.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static const GLenum desktop_targets[CAP_STAT_COUNT] = {
@@ -49,8 +50,8 @@ static bool read_queries(struct shim_meter *meter, uint32_t span, double *values
 {
     const struct statistics *gl = (struct statistics *)meter;
     for (uint32_t i = 0; i < meter->count; i++) {
-        GLuint name = name_of(meter, span, i), ready = GL_FALSE, narrow = 0;
-        GLuint64 wide = 0;
+        GLuint name = name_of(meter, span, i), ready = GL_FALSE, narrow = UINT32_MAX;
+        GLuint64 wide = UINT64_MAX;
         gl->GetQueryObjectuiv(name, GL_QUERY_RESULT_AVAILABLE, &ready);
         if (!ready)
             return false;
@@ -58,7 +59,8 @@ static bool read_queries(struct shim_meter *meter, uint32_t span, double *values
             gl->GetQueryObjectui64v(name, GL_QUERY_RESULT, &wide);
         else
             gl->GetQueryObjectuiv(name, GL_QUERY_RESULT, &narrow);
-        values[i] = (double)(wide + narrow);
+        /* A count that overflows stops at the largest value, and a lost context writes none. */
+        values[i] = wide != UINT64_MAX ? (double)wide : narrow != UINT32_MAX ? (double)narrow : NAN;
     }
     return true;
 }
@@ -123,7 +125,8 @@ struct shim_meter *shim_statistics_open(struct shim_context *context)
         return NULL;
     }
     statistics->GetQueryObjectui64v = context->gl.es ? NULL : context->gl.GetQueryObjectui64v;
-    meter->names =
-        shim_query_names_generate(&context->gl, statistics->names, SHIM_SPANS * meter->count);
-    return meter;
+    if (shim_generate_queries(context, &meter->names, statistics->names, SHIM_SPANS * meter->count))
+        return meter;
+    free(statistics);
+    return NULL;
 }

@@ -72,12 +72,13 @@ static uint32_t query_number(const struct layer_mark *mark)
 }
 
 /* Where a query runs several times in the group, only its last result survives. */
-static void refuse_overwritten(struct layer_ledger *ledger)
+static void refuse_overwritten(struct layer_ledger *ledger, const struct layer_device *device)
 {
     const struct layer_mark *marks = ledger->marks.items;
     for (uint32_t i = 0; i < ledger->marks.count; i++)
-        if (marks[i].kind == LAYER_MARK_QUERY)
-            layer_bits_add(&ledger->queries_seen, query_number(&marks[i]));
+        if (marks[i].kind == LAYER_MARK_QUERY &&
+            !layer_bits_add(&ledger->queries_seen, query_number(&marks[i])))
+            cap_stream_out_of_memory(device->stream);
     for (uint32_t i = ledger->marks.count; i-- > 0;)
         if (marks[i].kind == LAYER_MARK_QUERY &&
             !layer_bits_take(&ledger->queries_seen, query_number(&marks[i])))
@@ -118,7 +119,7 @@ bool layer_ledger_settle(struct layer_ledger *ledger, const struct layer_device 
         ledger->verdicts.items[ledger->verdicts.count++] = hopeful;
 
     if (assign_marks(ledger, executions))
-        refuse_overwritten(ledger);
+        refuse_overwritten(ledger, device);
     else
         refuse_all(ledger, CAP_UNCOUNTED_FAILED);
     if (!may_join)

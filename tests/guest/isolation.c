@@ -316,7 +316,7 @@ GUEST_APP(one_of_two_devices_is_lost)
 
 GUEST_TEST(a_lost_device_gives_up_its_turn)
 {
-    struct guest *guest = guest_run(one_of_two_devices_is_lost, ISOLATED(THREADED));
+    struct guest *guest = guest_run(one_of_two_devices_is_lost, ISOLATED(THREADED), .warnings = 1);
     EXPECT_TICKS(guest, NEVER_RAN, NEVER_RAN, SCENE_TICKS(6));
     guest_free(guest);
 }

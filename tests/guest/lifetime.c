@@ -175,8 +175,8 @@ GUEST_APP(instances_in_a_loop)
     for (int i = 1; i < INSTANCES; i++)
         run_one_instance(1);
     require(file_count("/proc/self/fd/*") <= files);
-    /* A joined thread can stay listed for a moment. */
-    require(file_count("/proc/self/task/*") <= threads + 1);
+    /* The layer's two threads can stay listed for a moment after they are joined. */
+    require(file_count("/proc/self/task/*") <= threads + 2);
 }
 
 GUEST_TEST(instances_made_in_a_loop_share_one_stream)

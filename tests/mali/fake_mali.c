@@ -26,6 +26,22 @@ static struct fake_file files[MAX_FILES];
 /* 1 + each one's number, so that other files' calls take no lock, in a forked child too. */
 static _Atomic int numbers[MAX_FILES];
 
+static void take_lock(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
+static void drop_lock(void)
+{
+    pthread_mutex_unlock(&lock);
+}
+
+/* A forked child may open the device for itself. */
+__attribute__((constructor)) static void guard_fork(void)
+{
+    pthread_atfork(take_lock, drop_lock, drop_lock);
+}
+
 uint64_t fake_get(const void *bytes, size_t offset, size_t width)
 {
     uint64_t value = 0;
@@ -184,6 +200,7 @@ EXPORT int close(int number)
         pthread_mutex_lock(&lock);
         if (file->memory)
             munmap(file->memory, file->sample_size * file->buffers);
+        file->running = false;
         numbers[file - files] = 0;
         pthread_mutex_unlock(&lock);
     }
@@ -266,7 +283,8 @@ EXPORT int ioctl(int number, unsigned long request, ...)
         return (int)syscall(SYS_ioctl, number, request, argument);
 
     pthread_mutex_lock(&lock);
-    int result = file->kind == FAKE_DEVICE ? call_device(file, (uint32_t)request, argument)
+    int result = file != find(number)        ? -EBADF /* closed meanwhile */
+                 : file->kind == FAKE_DEVICE ? call_device(file, (uint32_t)request, argument)
                  : file->returned >= file->gpu.samples ? -EIO
                  : file->kind == FAKE_VINSTR ? fake_vinstr_call(file, (uint32_t)request, argument)
                                              : fake_prfcnt_call(file, (uint32_t)request, argument);

@@ -128,7 +128,7 @@ static void planted_names_are_passed_over(void **state)
     const struct cap_process process = {.run = "r", .name = "../a", .pid = 1};
     char path[PATH_MAX];
     require(symlink("../outside/new", "in/r.___a.1-0.vulkan.tmc") == 0);
-    assert_int_equal(cap_files_create("in", &process, path), 0);
+    assert_int_equal(cap_files_create("in", &process, "", 0, path), 0);
     assert_string_equal(path, "in/r.___a.1-1.vulkan.tmc");
     require(unlink(path) == 0 && symlink("../outside/file", path) == 0);
     assert_int_equal(cap_files_append(path, "more", 4), ELOOP);

@@ -54,6 +54,38 @@ static void churn_does_not_grow_the_table(void **state)
     cap_map_finish(&map, NULL);
 }
 
+static void churn_leaves_no_long_probes_behind(void **state)
+{
+    (void)state;
+    struct cap_map map;
+    cap_map_init(&map);
+    cap_map_add(&map, 1, values);
+    uint64_t rivals[15], key = 1; /* with the same home in the first table, of 64 slots */
+    for (size_t i = 0; i < COUNT_OF(rivals); i++) {
+        while (cap_map_home(++key) % 64 != cap_map_home(1) % 64)
+            ;
+        cap_map_add(&map, rivals[i] = key, values);
+    }
+    const struct cap_map_table *table = map.table;
+    assert_int_equal(table->reach, COUNT_OF(rivals));
+    for (size_t i = 0; i < COUNT_OF(rivals); i++)
+        assert_ptr_equal(cap_map_remove(&map, rivals[i]), values);
+    assert_int_equal(table->reach, 0);
+    cap_map_finish(&map, NULL);
+}
+
+static void an_outgrown_table_is_emptied(void **state)
+{
+    (void)state;
+    struct cap_map map;
+    cap_map_init(&map);
+    for (size_t i = 0; i < KEYS; i++)
+        cap_map_add(&map, handle(i), &values[i]);
+    const struct cap_map_table *outgrown = ((struct cap_map_table *)map.table)->outgrown;
+    assert_int_equal(outgrown->slots[outgrown->mask / 2].key, 0);
+    cap_map_finish(&map, NULL);
+}
+
 static void *fill_and_empty(void *map)
 {
     for (int round = 0; round < 20; round++) {
@@ -88,6 +120,8 @@ int main(void)
         cmocka_unit_test(finds_what_is_left_after_growth_and_removals),
         cmocka_unit_test(a_shared_handle_lives_until_its_last_removal),
         cmocka_unit_test(churn_does_not_grow_the_table),
+        cmocka_unit_test(churn_leaves_no_long_probes_behind),
+        cmocka_unit_test(an_outgrown_table_is_emptied),
         cmocka_unit_test(a_reader_never_misses_while_another_thread_writes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

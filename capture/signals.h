@@ -1,0 +1,34 @@
+/* Apps call exit() from signal handlers, and our exit handlers then run on top of whatever the
+ * signal interrupted, which may be our own code. */
+#pragma once
+#include <signal.h>
+#include <stdbool.h>
+
+/* Keeps every handler off this thread, until the result is given to cap_restore_signals(). */
+static inline sigset_t cap_block_signals(void)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    return before;
+}
+
+static inline void cap_restore_signals(const sigset_t *before)
+{
+    pthread_sigmask(SIG_SETMASK, before, NULL);
+}
+
+/* A signal is blocked while its handler runs, unless that was set with SA_NODEFER. */
+static inline bool cap_may_be_in_signal_handler(void)
+{
+    sigset_t blocked;
+    pthread_sigmask(SIG_BLOCK, NULL, &blocked);
+    for (int number = 1; number < NSIG; number++) {
+        struct sigaction action;
+        if (sigismember(&blocked, number) == 1 && sigaction(number, NULL, &action) == 0 &&
+            (action.sa_flags & SA_RESETHAND ||
+             (action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN)))
+            return true;
+    }
+    return false;
+}
