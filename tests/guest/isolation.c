@@ -325,6 +325,9 @@ GUEST_TEST(a_lost_device_gives_up_its_turn)
 GUEST_APP(forks_in_a_pass)
 {
     struct scene scene = open_with_queues(2);
+    /* A thread allocates as it starts, and a child of GCC 12's ASan would inherit that lock. */
+    SUBMIT(graphics_queue(&scene, 1), .buffers = {VK_NULL_HANDLE});
+    VK_CHECK(vkQueueWaitIdle(graphics_queue(&scene, 1)));
     SUBMIT(graphics_queue(&scene, 0), .buffers = {pass_of(&scene, BLOCKS)});
     sem_wait(&blocked);
     VkSemaphore child_is_done = client_semaphore(scene.client);
