@@ -376,7 +376,7 @@ GUEST_APP(long_backlog)
 GUEST_TEST(queries_are_reset_even_with_too_many_batches_in_flight)
 {
     struct guest *guest =
-        guest_run(long_backlog, .warnings = GUEST_ANY,
+        guest_run(long_backlog, .warnings = GUEST_ANY, .like_benchmark = true, .no_report = true,
                   .environment = STRINGS("TILEMETER_COUNTERS=stats", "NULL_DRIVER_THREADS=1"));
     struct counted counted = guest_counted(guest, CAP_STATISTICS_SOURCE);
     for (int i = 0; i < BACKLOG + AFTER_BACKLOG; i++)
