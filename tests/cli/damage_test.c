@@ -90,7 +90,7 @@ static void a_missing_or_empty_directory_gets_its_cause(void **state)
     struct text path = text_format("%s/sub", sample->directory.chars);
     assert_complains(TILEMETER(2, "report", path.chars), "No such file");
     assert_int_equal(mkdir(path.chars, 0700), 0);
-    assert_complains(TILEMETER(2, "report", path.chars), "is empty");
+    assert_complains(TILEMETER(2, "report", path.chars), "holds no capture");
     assert_complains(TILEMETER(2, "report", sample->path.chars), "Not a directory");
 }
 

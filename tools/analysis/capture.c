@@ -161,7 +161,7 @@ static struct capture *load(const char *directory, const char *run, uint64_t onl
         complain("%s has no run '%s'; its newest is %s", directory, run,
                  (char *)capture->other_runs->pdata[0]);
     else if (capture->unreadable->len == 0)
-        complain("%s is empty: it holds no capture (*" CAP_FILE_SUFFIX ") files", directory);
+        complain("%s holds no capture (*" CAP_FILE_SUFFIX ") files", directory);
     capture_free(capture);
     return NULL;
 }
