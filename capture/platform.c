@@ -37,6 +37,11 @@ const char *cap_setting_text(const char *name)
     return __system_property_get(property, text) > 0 ? text : NULL;
 }
 
+bool cap_has_host(void)
+{
+    return true;
+}
+
 static char first_argument[256];
 
 /* An app is a fork of the zygote that renames itself by overwriting its arguments. */
@@ -126,6 +131,11 @@ const char *cap_setting_text(const char *name)
     cap_setting_variable(name, variable, sizeof(variable));
     const char *text = secure_getenv(variable);
     return text && *text ? text : NULL;
+}
+
+bool cap_has_host(void)
+{
+    return false;
 }
 
 bool cap_base_directory(char *path, size_t size)

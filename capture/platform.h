@@ -22,6 +22,9 @@ const char *cap_setting_text(const char *name);
 /* Where relative paths start: the current directory, or on Android the app's data directory. */
 bool cap_base_directory(char *path, size_t size);
 
+/* Whether another machine may control the recording; see remote.h. */
+bool cap_has_host(void);
+
 const char *cap_process_name(void);
 
 /* Whether it has rights that its caller lacks: set-uid, set-gid or file capabilities. */

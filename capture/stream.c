@@ -30,7 +30,7 @@ bool cap_stream_is_stopped(const struct cap_stream *stream)
 
 bool cap_stream_is_live(const struct cap_stream *stream)
 {
-    return !stream->stopped && stream->frame <= stream->settings.last_frame;
+    return !stream->stopped && stream->frame < stream->frame_limit;
 }
 
 bool cap_stream_wants_submit(const struct cap_stream *stream)

@@ -57,11 +57,13 @@ static void run_pollers(struct cap_stream *stream)
 static bool tick(void *context)
 {
     struct cap_stream *stream = context;
+    cap_remote_obey(stream);
     if (!stream->stopped)
         run_pollers(stream);
     bool again = !stream->stopped && cap_stream_write(stream);
     if (stream->stopped)
         cap_stream_withdraw_end(stream);
+    cap_remote_tell(stream);
     return again;
 }
 
@@ -134,6 +136,7 @@ static struct cap_stream *create_stream(enum cap_api api)
     if (!stream)
         return NULL;
     stream->settings = settings;
+    stream->frame_limit = settings.last_frame + (settings.last_frame < UINT64_MAX);
     stream->process = (struct cap_process){
         .pid = (uint32_t)getpid(),
         .api = api,

@@ -4,6 +4,7 @@
 #include "capture/encoder.h"
 #include "capture/file_thread.h"
 #include "capture/map.h"
+#include "capture/remote.h"
 #include "capture/stream.h"
 #include "capture/streamline/annotator.h"
 #include "capture/ticker.h"
@@ -31,12 +32,14 @@ struct cap_stream {
     bool taken_has_ended, file_has_ended; /* with an end record: `writing`, and the file */
     char path[PATH_MAX];
     cap_bytes writing;
+    struct cap_remote remote;
     struct cap_annotator *annotator; /* NULL without --streamline */
 
-    _Atomic bool stopped;     /* by trouble, or because this is a forked child's copy */
-    _Atomic bool exit_called; /* the next poll is the last */
-    _Atomic bool exiting;     /* there may be no later tick */
-    _Atomic uint64_t frame;   /* the one in progress */
+    _Atomic bool stopped;         /* by trouble, or because this is a forked child's copy */
+    _Atomic bool exit_called;     /* the next poll is the last */
+    _Atomic bool exiting;         /* there may be no later tick */
+    _Atomic uint64_t frame;       /* the one in progress */
+    _Atomic uint64_t frame_limit; /* the first that is not recorded; a host can lower it */
     _Atomic uint32_t users;
     bool inherited;
     struct cap_stream *next_inherited;

@@ -76,8 +76,7 @@ static int write_records(struct cap_stream *stream)
         return error;
 
     pthread_mutex_lock(&stream->lock);
-    bool over =
-        stream->users == 0 || stream->exiting || stream->frame > stream->settings.last_frame;
+    bool over = stream->users == 0 || stream->exiting || stream->frame >= stream->frame_limit;
     if (over && !stream->ended && !stream->stopped && !stream->dumps) {
         /* So that withdrawing the end takes nothing else with it. */
         cap_encoder_close_block(&stream->encoder);

@@ -1,4 +1,4 @@
-/* The apps of layers_test.c, which the argument names. Each draws FRAMES frames of one pass. */
+/* The apps of layers_test.c, which the argument names. Most draw FRAMES frames of one pass. */
 #include "tests/android/phone/phone.h"
 #include "tests/gles/loading/frames.h"
 #include "tests/null_driver/client/client.h"
@@ -115,6 +115,26 @@ static void both_until_killed(void)
     draw_frames_with_egl(look_up_without_teardown, EGL_OPENGL_ES_API);
 }
 
+static EGLBoolean swap_for_ever(EGLDisplay display, EGLSurface surface)
+{
+    while (GL(eglSwapBuffers)(display, surface)) {
+        GL(glClear)(GL_COLOR_BUFFER_BIT);
+        usleep(10000);
+    }
+    return EGL_FALSE;
+}
+
+static function look_up_without_end(const char *name)
+{
+    return strcmp(name, "eglSwapBuffers") == 0 ? (function)swap_for_ever : phone_gl_function(name);
+}
+
+static void idle_vulkan_and_busy_gles(void)
+{
+    draw_with_vulkan();
+    draw_frames_with_egl(look_up_without_end, EGL_OPENGL_ES_API);
+}
+
 int main(int argc, char **argv)
 {
     require(argc == 2);
@@ -128,5 +148,6 @@ int main(int argc, char **argv)
     APP(gles_on_a_shared_display)
     APP(gles_with_extensions)
     APP(both_until_killed)
+    APP(idle_vulkan_and_busy_gles)
     fail_test("no app is called %s", argv[1]);
 }

@@ -197,6 +197,57 @@ static void everything_is_written_without_an_exit(void **state)
     finish(&phone);
 }
 
+static bool has_states(const struct phone *phone, const char *states)
+{
+    struct process cat = process_run(
+        (struct command){.arguments = STRINGS("sh", "-c", "cat tilemeter-capture/.*.state"),
+                         .directory = phone->data.chars});
+    bool matches = strcmp(cat.out, states) == 0;
+    process_free(&cat);
+    return matches;
+}
+
+/* A letter for each stream: GLES, then Vulkan. */
+static void await_states(const struct phone *phone, const char *states)
+{
+    for (int tries = 0; tries < 500 && !has_states(phone, states); tries++)
+        usleep(100000);
+    assert_true(has_states(phone, states));
+}
+
+static void a_stopped_recording_is_complete_though_the_app_is_killed(void **state)
+{
+    (void)state;
+    struct phone phone = start("idle_vulkan_and_busy_gles", STRINGS("debug.tilemeter.run=both"));
+    await_states(&phone, "rr");
+    file_write(text_format("%s/debug.tilemeter.stop", phone.data.chars).chars, "both", 4);
+    await_states(&phone, "ff");
+    kill(phone.app.pid, SIGKILL);
+    wait_and_read(&phone, 128 + SIGKILL, "tilemeter-capture");
+    json_t *vulkan = element_with(phone.report, "streams", "api", "vulkan");
+    assert_boolean(vulkan, "complete", true);
+    assert_integer(element(vulkan, "passes", 0), "executions", FRAMES);
+    assert_boolean(element_with(phone.report, "streams", "api", "gles"), "complete", true);
+    finish(&phone);
+}
+
+static void the_state_tells_a_passed_range_from_a_closed_device(void **state)
+{
+    (void)state;
+    struct phone phone = start("idle_vulkan_and_busy_gles",
+                               STRINGS("debug.tilemeter.run=both", "debug.tilemeter.frames=0-19",
+                                       "debug.tilemeter.stop=an-earlier-run"));
+    await_states(&phone, "fr");
+    kill(phone.app.pid, SIGKILL);
+    wait_and_read(&phone, 128 + SIGKILL, "tilemeter-capture");
+    assert_integer(element_with(phone.report, "streams", "api", "gles"), "frames", 20);
+    finish(&phone);
+
+    phone = run("vulkan", NULL);
+    assert_true(has_states(&phone, "c"));
+    finish(&phone);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -208,6 +259,8 @@ int main(void)
         cmocka_unit_test(extensions_arrive_when_they_are_looked_up),
         cmocka_unit_test(opencl_may_read_what_gl_stores),
         cmocka_unit_test(everything_is_written_without_an_exit),
+        cmocka_unit_test(a_stopped_recording_is_complete_though_the_app_is_killed),
+        cmocka_unit_test(the_state_tells_a_passed_range_from_a_closed_device),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

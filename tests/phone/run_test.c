@@ -92,6 +92,44 @@ static void without_a_time_limit_it_records_until_the_app_ends(void **state)
     phone_destroy();
 }
 
+#define STATE_FILE APP_DIRECTORY "/tilemeter-capture/run-r1/." CAPTURE_FILE ".state"
+
+static void the_layers_finish_before_the_app_is_stopped(void **state)
+{
+    (void)state;
+    phone_create();
+    phone_write("capture/state", "r");
+    phone_script("echo 'mv \"$output/state\" \"$PHONE/" STATE_FILE "\"' >>app");
+    phone_write("properties/debug.tilemeter.stop", "r1"); /* from someone's earlier work */
+    phone_remember();
+    /* The stream answers at the second look, if it was asked and is still alive. */
+    phone_write("hook", "case $* in *.state*) [ -e looked ] && [ -e running/" PACKAGE " ] &&"
+                        "[ \"$(toybox cat properties/debug.tilemeter.stop)\" = r1 ] &&"
+                        "printf f >" STATE_FILE " && : >finished; : >looked; esac");
+    ignore_output(ANDROID(0, RUN_GAME, BRIEFLY));
+    assert_null(strstr(phone_read("seen").chars, "tilemeter.stop"));
+    assert_int_equal(phone_count("finished"), 1);
+    phone_script("test $(grep -cF .state calls) = 2 && test -z \"$(find out -name '.*')\"");
+    phone_assert_unchanged();
+    phone_destroy();
+}
+
+static void a_run_ends_with_its_range_of_frames_once_all_streams_are_quiet(void **state)
+{
+    (void)state;
+    phone_create();
+    phone_write("capture/state", "f");
+    phone_script("echo 'mv \"$output/state\" \"$PHONE/" STATE_FILE "\"' >>app");
+    phone_remember();
+    /* Another stream grows until the second look. Three quiet looks follow, and one at the stop. */
+    phone_write("hook", "case $* in *.state*) echo >>looks; [ $(toybox wc -l <looks) -gt 2 ] ||"
+                        "echo more >>" APP_DIRECTORY "/tilemeter-capture/run-r1/other; esac");
+    assert_prints(ANDROID(0, RUN_GAME, "--frames", "0-2"), "castle");
+    assert_int_equal(strlen(phone_read("looks").chars), 2 + 3 + 1);
+    phone_assert_unchanged();
+    phone_destroy();
+}
+
 static void each_obstacle_gets_its_advice_and_changes_nothing(void **state)
 {
     (void)state;
@@ -216,6 +254,8 @@ int main(void)
         cmocka_unit_test(a_run_sets_up_records_reports_and_restores),
         cmocka_unit_test(the_abi_user_and_device_are_the_apps),
         cmocka_unit_test(without_a_time_limit_it_records_until_the_app_ends),
+        cmocka_unit_test(the_layers_finish_before_the_app_is_stopped),
+        cmocka_unit_test(a_run_ends_with_its_range_of_frames_once_all_streams_are_quiet),
         cmocka_unit_test(each_obstacle_gets_its_advice_and_changes_nothing),
         cmocka_unit_test(bad_requests_are_refused),
         cmocka_unit_test(what_is_pulled_stays_inside_the_directory),

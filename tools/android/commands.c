@@ -22,7 +22,7 @@ static GOptionEntry *recording_options(struct android_options *options,
 {
     const GOptionEntry own[] = {
         {"seconds", 0, 0, G_OPTION_ARG_DOUBLE, &options->seconds,
-         "stop the app after this long (default: at Ctrl-C, or when it ends)", "N"},
+         "stop the app after this long (default: at Ctrl-C, its end, or that of --frames)", "N"},
         serial_option(&options->serial),
         {"activity", 0, 0, G_OPTION_ARG_FILENAME, &options->activity,
          "start this activity, not the launcher's", "NAME"},

@@ -1,13 +1,14 @@
 #include "tools/android/session.h"
 
 #include "capture/files.h"
+#include "capture/platform.h"
 #include "tools/analysis/capture.h"
 #include "tools/android/changes.h"
 #include "tools/android/interruption.h"
 #include "tools/android/libraries.h"
 #include "tools/android/pull.h"
+#include "tools/android/recording.h"
 #include "tools/cli.h"
-#include "tools/progress.h"
 #include "tools/report/text.h"
 
 #include <errno.h>
@@ -20,9 +21,6 @@
 enum {
     OLDEST_API = 29,
     LONGEST_PROPERTY = 91,
-    TICK_US = 20000,
-    LOOK_EVERY_US = 1000000,
-    TIME_TO_APPEAR_US = 15000000,
     MOST_LOG_LINES = 20,
 };
 
@@ -136,7 +134,7 @@ static bool plan_properties(struct changes *changes, const struct capture_reques
 {
     for (size_t i = 0; i < cap_settings_count; i++) {
         const char *setting = cap_settings_table[i].name;
-        g_autofree char *name = g_strconcat("debug.tilemeter.", setting, NULL);
+        g_autofree char *name = g_strconcat(CAP_PROPERTY_PREFIX, setting, NULL);
         g_autofree char *value = property_value(request, i);
         if (!changes_property(changes, name, value) ||
             (g_str_equal(setting, "trial") && request->texts[i] &&
@@ -156,6 +154,7 @@ static bool plan(struct changes *changes, const struct android_session *session,
     g_autofree char *shim = g_build_filename(session->libraries, ANDROID_SHIM_FILE, NULL);
     if (!changes_file(changes, layer, ANDROID_LAYER_FILE) ||
         !changes_file(changes, shim, ANDROID_SHIM_FILE) || !plan_properties(changes, request) ||
+        !recording_plan(changes, request->settings.run) ||
         !changes_setting(changes, "gpu_debug_app", app->package) ||
         !changes_setting(changes, "gpu_debug_layers", LAYER_NAME) ||
         !changes_setting(changes, "gpu_debug_layers_gles", ANDROID_SHIM_FILE) ||
@@ -166,30 +165,6 @@ static bool plan(struct changes *changes, const struct android_session *session,
                  shell_format("am force-stop %s", app->package));
     return !session->options->perfetto.enabled ||
            perfetto_plan(changes, app, request->settings.run);
-}
-
-static bool watch_app(const struct app *app, double seconds)
-{
-    const int64_t start = g_get_monotonic_time(), limit = (int64_t)(seconds * G_USEC_PER_SEC);
-    struct progress progress = progress_start("Recording", (uint64_t)limit);
-    bool seen = false, ended = false, connected = true;
-    int64_t elapsed = 0, next_look = 0;
-    while (connected && !ended && !interruption() && (seconds == 0 || elapsed < limit)) {
-        if (elapsed >= next_look) {
-            bool running = false;
-            connected = app_is_running(app, &progress, &running);
-            ended = connected && !running && (seen || elapsed > TIME_TO_APPEAR_US);
-            seen |= running;
-            next_look = elapsed + (seen ? LOOK_EVERY_US : LOOK_EVERY_US / 10);
-        }
-        progress_update(&progress, (uint64_t)elapsed);
-        g_usleep(TICK_US);
-        elapsed = g_get_monotonic_time() - start;
-    }
-    progress_clear(&progress);
-    if (ended)
-        complain("%s has ended; if it crashed, 'adb logcat -d -b crash' shows where", app->package);
-    return connected;
 }
 
 static void show_log(const struct adb *adb, const char *since)
@@ -219,7 +194,7 @@ static bool run_app(const struct android_session *session, const struct cap_sett
                                                   : g_strdup("until it ends");
     text_print_line(stderr, "Recording %s on %s %s. Ctrl-C stops.", session->app.package,
                     session->adb.serial, until);
-    if (watch_app(&session->app, options->seconds))
+    if (recording_follow(&session->app, settings, options->seconds))
         show_log(&session->adb, since);
     return true;
 }

@@ -1,6 +1,7 @@
 /* Stand-ins for the parts of Android that load and configure layers. They follow the rules of
  * libvulkan and libEGL in Android 14, for one layer each, and end the process if it breaks one.
- * They take the state of the phone from these variables, and each property from one of its name. */
+ * They take the state of the phone from these variables, and each property from one of its name
+ * or, so that it can change, from a file of its name in PHONE_APP_DATA. */
 #pragma once
 #include <stdio.h>
 #include <stdlib.h>
