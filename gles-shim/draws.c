@@ -153,6 +153,15 @@ static void set_mask(struct shim_context *context, uint8_t *mask, unsigned bits)
     *mask = (uint8_t)bits;
 }
 
+/* Until the app sets the box, it has the size of the context's first surface, or none. */
+static void set_scissor_test(struct shim_context *context, bool on)
+{
+    struct shim_raster *raster = &context->passes.raster;
+    raster->scissor_test = on;
+    if (on && !raster->has_scissor)
+        context->gl.GetIntegerv(GL_SCISSOR_BOX, raster->scissor);
+}
+
 void shim_enable(struct shim_context *context, GLenum capability, bool on)
 {
     struct shim_raster *raster = &context->passes.raster;
@@ -172,7 +181,7 @@ void shim_enable(struct shim_context *context, GLenum capability, bool on)
             context->stream,
             "the app uses EXT_shader_pixel_local_storage, which the shim does not model");
     else if (capability == GL_SCISSOR_TEST)
-        raster->scissor_test = on;
+        set_scissor_test(context, on);
     else if (capability == GL_DEBUG_OUTPUT)
         context->labels.debug_output = on;
 }
@@ -184,8 +193,11 @@ void shim_set_feedback(struct shim_context *context, bool on)
 
 void shim_set_scissor(struct shim_context *context, const GLint box[4])
 {
-    if (box && box[2] >= 0 && box[3] >= 0)
-        memcpy(context->passes.raster.scissor, box, sizeof(context->passes.raster.scissor));
+    struct shim_raster *raster = &context->passes.raster;
+    if (box && box[2] >= 0 && box[3] >= 0) {
+        memcpy(raster->scissor, box, sizeof(raster->scissor));
+        raster->has_scissor = true;
+    }
 }
 
 void shim_set_color_mask(struct shim_context *context, GLuint first, GLuint count, GLboolean red,

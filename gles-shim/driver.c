@@ -88,10 +88,10 @@ bool shim_driver_load(struct shim_driver *gl)
 {
     if (!read_version(gl) || !LOAD(GetError) || !LOAD(GetIntegerv) || !LOAD(IsEnabled) ||
         !LOAD(Enable) || !LOAD(Disable) || !LOAD(BindBuffer) || !LOAD(CheckFramebufferStatus) ||
-        !LOAD(GetRenderbufferParameteriv) || !LOAD(IsShader) || !LOAD(GetShaderiv) ||
-        !LOAD(GetProgramiv) || !LOAD(GetAttachedShaders) || !LOAD(GetActiveUniform) ||
-        !LOAD(GetUniformLocation) || !LOAD(GetUniformiv) || !LOAD(GetActiveAttrib) ||
-        !LOAD(GetAttribLocation))
+        !LOAD(GetRenderbufferParameteriv) || !LOAD(IsShader) || !LOAD(IsProgram) ||
+        !LOAD(GetShaderiv) || !LOAD(GetProgramiv) || !LOAD(GetAttachedShaders) ||
+        !LOAD(GetActiveUniform) || !LOAD(GetUniformLocation) || !LOAD(GetUniformiv) ||
+        !LOAD(GetActiveAttrib) || !LOAD(GetAttribLocation))
         return false;
     gl->compatibility =
         !gl->es && (gl->version < 32 || !(shim_driver_integer(gl, GL_CONTEXT_PROFILE_MASK) &

@@ -8,6 +8,7 @@
  *   BEFORE   note             before the call
  *   CHECKED  when, note       after it, if the driver accepts it; which is asked only `when`
  *   PREPARED before, when, note   the same, with something before the call
+ *   DOUBTED  note             before it, with `accepted` false; if that gives false, as for CHECKED
  *   PLANNED  plan, note       as struct shim_plan describes; `note` as for CHECKED
  *   SPLITS   when, cause      ends the pass, for a call that cannot fail
  *   SPLITS_CHECKED when, cause, note   the same for one that can; `note` comes first, and always
@@ -45,6 +46,15 @@
          if (checking) shim_watch_errors(context);                \
          next arguments;                                          \
          if (context && (!checking || shim_accepted(context))) { __VA_ARGS__; })
+
+#define DOUBTED(name, suffixes, parameters, arguments, note)      \
+    HOOK(void, name, suffixes, parameters,                        \
+         bool accepted = false;                                   \
+         if (!context || (note)) { next arguments; return; }      \
+         shim_watch_errors(context);                              \
+         next arguments;                                          \
+         accepted = shim_accepted(context);                       \
+         if (accepted) (void)(note);)
 
 #define PLANNED(name, suffixes, parameters, arguments, plan, ...) \
     HOOK(void, name, suffixes, parameters,                        \

@@ -13,6 +13,7 @@ struct shim_raster {
     uint8_t stencil_masks[2];         /* front and back */
     bool stencil_changes[2];          /* an operation is other than "keep" */
     int32_t scissor[4];
+    bool has_scissor; /* the app has set it */
 };
 
 /* A recording holds one pass, which is open during both calls. */

@@ -41,6 +41,7 @@ void shim_programs_finish(struct shim_programs *programs)
 {
     shim_program_release(programs->current);
     cap_map_finish(&programs->pipelines, free_pipeline);
+    free(programs->lingering.items);
 }
 
 static void settle_link(struct shim_context *context, struct shim_program *program)
@@ -78,6 +79,13 @@ static struct shim_program *latest(struct shim_context *context, struct shim_pro
     return *holder;
 }
 
+static bool awaits_deletion(const struct shim_driver *gl, GLuint name)
+{
+    GLint deleted = GL_FALSE;
+    gl->GetProgramiv(name, GL_DELETE_STATUS, &deleted);
+    return deleted;
+}
+
 void shim_define_program(struct shim_context *context, GLuint name,
                          const struct cap_shader *shaders, uint32_t count)
 {
@@ -92,9 +100,13 @@ void shim_define_program(struct shim_context *context, GLuint name,
         for (uint32_t i = 0; i < count; i++)
             program->stages |= 1U << shaders[i].stage;
     }
+    pthread_mutex_lock(&group->lock);
     struct shim_program *old = cap_map_remove(&group->programs, name);
+    if (program && old && old->deleted)
+        program->deleted = awaits_deletion(&context->gl, name);
     if (!shim_keep(context, &group->programs, name, program))
         free(program);
+    pthread_mutex_unlock(&group->lock);
     if (old)
         old->relinked = true;
     shim_program_release(old);
@@ -102,22 +114,56 @@ void shim_define_program(struct shim_context *context, GLuint name,
     context->stale |= SHIM_STALE_PROGRAM;
 }
 
+/* With the group's lock held, which keeps another thread that is given the same name from losing
+ * its program instead. */
+static bool forget_if_freed(struct shim_context *context, GLuint name)
+{
+    bool is_freed = !context->gl.IsProgram(name);
+    if (is_freed)
+        shim_program_release(cap_map_remove(&context->group->programs, name));
+    return is_freed;
+}
+
+static void sweep_lingering(struct shim_context *context)
+{
+    struct shim_programs *programs = &context->programs;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < programs->lingering.count; i++) {
+        GLuint name = programs->lingering.items[i];
+        const struct shim_program *program = cap_map_get(&context->group->programs, name);
+        if (program && program->deleted && !forget_if_freed(context, name))
+            programs->lingering.items[kept++] = name;
+    }
+    programs->lingering.count = kept;
+    programs->sweep_at = 2 * kept + 1;
+}
+
+/* A deleted program keeps its name while any context or pipeline uses it, and can still be linked
+ * and given units. */
 void shim_delete_program(struct shim_context *context, GLuint name)
 {
-    shim_program_release(cap_map_remove(&context->group->programs, name));
+    struct shim_programs *programs = &context->programs;
+    pthread_mutex_lock(&context->group->lock);
+    if (programs->lingering.count >= programs->sweep_at)
+        sweep_lingering(context);
+    struct shim_program *program = cap_map_get(&context->group->programs, name);
+    if (program && !forget_if_freed(context, name) && !atomic_exchange(&program->deleted, true) &&
+        !CAP_EXTEND(&programs->lingering, &name, 1))
+        cap_stream_out_of_memory(context->stream);
+    pthread_mutex_unlock(&context->group->lock);
 }
 
 bool shim_knows_program(struct shim_context *context, GLuint name)
 {
     const struct shim_program *program = cap_map_get(&context->group->programs, name);
-    return name == 0 || (program && program->link == SHIM_LINKED);
+    return name == 0 || (program && program->link == SHIM_LINKED && !program->deleted);
 }
 
 void shim_use_program(struct shim_context *context, GLuint name)
 {
     struct shim_programs *programs = &context->programs;
     struct shim_program *program = linked_program(context, name);
-    /* A deleted program keeps its name for as long as it is current. */
+    /* After a link that failed, the one before it stays in use. */
     if (name == programs->name && (!program || program == programs->current))
         return;
     programs->name = name;
@@ -186,9 +232,10 @@ void shim_delete_pipelines(struct shim_context *context, GLsizei count, const GL
     }
 }
 
-/* The elements of an array follow each other in the list. */
-static void set_units(struct shim_context *context, shim_samplers *list, GLint location,
-                      GLsizei count, const GLint *units)
+/* The elements of an array follow each other in the list. One value can be rejected only for its
+ * range, but several also for their count, or for the range of any of them. */
+static bool set_units(struct shim_context *context, shim_samplers *list, GLint location,
+                      GLsizei count, const GLint *units, bool accepted)
 {
     uint32_t first = 0;
     while (first < list->count && list->items[first].location != location)
@@ -196,16 +243,19 @@ static void set_units(struct shim_context *context, shim_samplers *list, GLint l
     for (GLsizei i = 0; i < count && first + i < list->count; i++) {
         struct shim_sampler *sampler = &list->items[first + i];
         if ((GLuint)units[i] < context->units.count && sampler->unit != units[i]) {
+            if (count > 1 && !accepted)
+                return false;
             sampler->unit = (uint8_t)units[i];
             context->stale |= SHIM_STALE_SAMPLERS;
         }
         if (sampler->is_last)
             break;
     }
+    return true;
 }
 
-void shim_set_units(struct shim_context *context, GLuint name, GLint location, GLsizei count,
-                    const GLint *units)
+bool shim_set_units(struct shim_context *context, GLuint name, GLint location, GLsizei count,
+                    const GLint *units, bool accepted)
 {
     struct shim_programs *programs = &context->programs;
     /* A program that has not been used has no lists yet, and will take its units from the driver.
@@ -216,11 +266,11 @@ void shim_set_units(struct shim_context *context, GLuint name, GLint location, G
         : programs->pipeline           ? latest(context, &programs->pipeline->active)
                                        : NULL;
     if (!program || program->link != SHIM_LINKED || !units)
-        return;
-    set_units(context, &program->samplers, location, count, units);
+        return true;
     /* GLES fixes an image's unit in the shader. */
-    if (!context->gl.es)
-        set_units(context, &program->images, location, count, units);
+    return set_units(context, &program->samplers, location, count, units, accepted) &&
+           (context->gl.es ||
+            set_units(context, &program->images, location, count, units, accepted));
 }
 
 void shim_set_storage_binding(struct shim_context *context, GLuint name, GLuint block,

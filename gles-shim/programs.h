@@ -28,6 +28,7 @@ struct shim_program {
     _Atomic uint32_t references;
     _Atomic enum shim_link link; /* not asked for until first use, which spares parallel compiles */
     _Atomic bool relinked;
+    _Atomic bool deleted; /* so the driver may have freed the name */
     GLuint name;
     uint32_t number;                    /* the stream's */
     shim_samplers samplers, images;     /* the active ones, once it is known to be linked */
@@ -57,6 +58,9 @@ struct shim_programs {
     struct shim_pipeline *pipeline;
     struct shim_in_use drawing;
     struct cap_map pipelines;
+    CAP_ARRAY(GLuint)
+    lingering;         /* programs that were still in use when this context deleted them */
+    uint32_t sweep_at; /* how many of those make it time to look for freed ones */
 };
 
 void shim_programs_finish(struct shim_programs *programs);
@@ -77,9 +81,10 @@ void shim_use_stages(struct shim_context *context, GLuint pipeline_name, GLbitfi
 void shim_set_active_program(struct shim_context *context, GLuint pipeline_name, GLuint name);
 void shim_delete_pipelines(struct shim_context *context, GLsizei count, const GLuint *names);
 
-/* Before a call that sets integer uniforms. A `name` of 0 is the program that glUniform reaches. */
-void shim_set_units(struct shim_context *context, GLuint name, GLint location, GLsizei count,
-                    const GLint *units);
+/* Before a call that sets integer uniforms. A `name` of 0 is the program that glUniform reaches.
+ * A call that changes a unit, and has several values, gives false until it is `accepted`. */
+bool shim_set_units(struct shim_context *context, GLuint name, GLint location, GLsizei count,
+                    const GLint *units, bool accepted);
 
 void shim_find_programs(struct shim_context *context, bool compute, struct shim_in_use *in_use);
 

@@ -96,7 +96,7 @@ shim_function shim_next_definition(const char *name)
 static _Atomic bool has_interop;
 
 /* That a library is loaded proves little: FFmpeg links OpenCL, and Mali's GL driver exports it. */
-void shim_note_wanted(const char *name)
+static void note_wanted(const char *name)
 {
     static const char *const prefixes[] = {
         "clCreateFromGLTexture", "clCreateFromGLRenderbuffer", "cuGraphicsGLRegisterImage",
@@ -106,6 +106,15 @@ void shim_note_wanted(const char *name)
     for (size_t i = 0; i < sizeof(prefixes) / sizeof(prefixes[0]); i++)
         if (after(prefixes[i], name))
             has_interop = true;
+}
+
+/* OpenCL's calls for sharing can be found through this, unseen. To link it proves little, but
+ * OpenCL's loader looks it up in each driver when the app first uses OpenCL. */
+void shim_note_wanted(const char *name)
+{
+    note_wanted(name);
+    if (after("clGetExtensionFunctionAddress", name))
+        has_interop = true;
 }
 
 static int note_imports(struct dl_phdr_info *object, size_t size, void *argument)
@@ -123,7 +132,7 @@ static int note_imports(struct dl_phdr_info *object, size_t size, void *argument
     const uint32_t *header = tables.hash ? tables.hash : tables.gnu_hash;
     for (uint32_t i = 1; header && tables.symbols && tables.names && i < header[1]; i++)
         if (tables.symbols[i].st_shndx == SHN_UNDEF)
-            shim_note_wanted(tables.names + tables.symbols[i].st_name);
+            note_wanted(tables.names + tables.symbols[i].st_name);
     return 0;
 }
 

@@ -86,10 +86,15 @@ struct shim_address shim_named_texture(struct shim_context *context, GLuint name
 struct shim_address shim_texture_of_type(struct shim_context *context, GLenum type, GLuint name);
 
 void shim_active_texture(struct shim_context *context, GLenum unit);
-void shim_bind_texture(struct shim_context *context, uint32_t unit, GLenum target, GLuint name);
+
+/* Until a call is `accepted`, these two give false and change nothing if it might be rejected. */
+bool shim_bind_texture(struct shim_context *context, uint32_t unit, GLenum target, GLuint name,
+                       bool accepted);
+bool shim_bind_image(struct shim_context *context, GLuint unit, struct shim_image_unit binding,
+                     bool accepted);
+
 void shim_bind_textures(struct shim_context *context, GLuint first, GLsizei count,
                         const GLuint *names);
-void shim_bind_image(struct shim_context *context, GLuint unit, struct shim_image_unit binding);
 void shim_bind_images(struct shim_context *context, GLuint first, GLsizei count,
                       const GLuint *names);
 void shim_bind_samplers(struct shim_context *context, GLuint first, GLsizei count,

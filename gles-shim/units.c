@@ -51,26 +51,35 @@ void shim_active_texture(struct shim_context *context, GLenum unit)
         context->units.active = unit - GL_TEXTURE0;
 }
 
-/* A texture's first bind fixes its kind, and the driver rejects a bind to any other. */
-static bool claim_kind(struct shim_group *group, GLuint name, enum shim_kind kind)
+/* A texture's first bind fixes its kind. The driver may reject that one for its target or its name,
+ * and rejects a bind to any other kind. */
+static bool has_kind(struct shim_group *group, GLuint name, enum shim_kind kind)
 {
-    if (name == 0 || name >= CAP_COUNT(group->texture_kinds))
-        return true;
-    uint8_t known = atomic_load_explicit(&group->texture_kinds[name], memory_order_relaxed);
-    if (!known)
-        atomic_store_explicit(&group->texture_kinds[name], kind, memory_order_relaxed);
-    return !known || known == kind;
+    if (name < CAP_COUNT(group->texture_kinds))
+        return atomic_load_explicit(&group->texture_kinds[name], memory_order_relaxed) == kind ||
+               name == 0;
+    const struct shim_sampled *texture = cap_map_get(&group->textures, name);
+    return texture && texture->kind == kind;
 }
 
-void shim_bind_texture(struct shim_context *context, uint32_t unit, GLenum target, GLuint name)
+bool shim_bind_texture(struct shim_context *context, uint32_t unit, GLenum target, GLuint name,
+                       bool accepted)
 {
+    struct shim_group *group = context->group;
     enum shim_kind kind = target == GL_TEXTURE_2D ? SHIM_2D : shim_kind_of(target);
-    if (kind && unit < context->units.count && claim_kind(context->group, name, kind)) {
-        context->units.textures[unit][kind] = name;
-        context->units.used = CAP_MAX(context->units.used, unit + 1);
-        context->stale |= shim_may_be_attached(&context->framebuffers, name) ? SHIM_STALE_SAMPLERS
-                                                                             : SHIM_STALE_TEXTURES;
+    if (!kind || unit >= context->units.count)
+        return true;
+    if (!has_kind(group, name, kind)) {
+        if (!accepted)
+            return false;
+        if (name < CAP_COUNT(group->texture_kinds))
+            atomic_store_explicit(&group->texture_kinds[name], kind, memory_order_relaxed);
     }
+    context->units.textures[unit][kind] = name;
+    context->units.used = CAP_MAX(context->units.used, unit + 1);
+    context->stale |= shim_may_be_attached(&context->framebuffers, name) ? SHIM_STALE_SAMPLERS
+                                                                         : SHIM_STALE_TEXTURES;
+    return true;
 }
 
 void shim_bind_textures(struct shim_context *context, GLuint first, GLsizei count,
@@ -90,11 +99,18 @@ void shim_bind_textures(struct shim_context *context, GLuint first, GLsizei coun
     context->stale |= SHIM_STALE_SAMPLERS;
 }
 
-void shim_bind_image(struct shim_context *context, GLuint unit, struct shim_image_unit binding)
+bool shim_bind_image(struct shim_context *context, GLuint unit, struct shim_image_unit binding,
+                     bool accepted)
 {
-    if (unit < SHIM_IMAGE_UNITS && binding.level >= 0)
-        context->units.images[unit] = binding;
+    if (unit >= SHIM_IMAGE_UNITS || binding.level < 0)
+        return true;
+    struct shim_image_unit *bound = &context->units.images[unit];
+    if (!accepted && (bound->texture != binding.texture || bound->level != binding.level ||
+                      bound->layer != binding.layer || bound->writable != binding.writable))
+        return false;
+    *bound = binding;
     context->stale |= SHIM_STALE_TEXTURES;
+    return true;
 }
 
 void shim_bind_images(struct shim_context *context, GLuint first, GLsizei count,
@@ -102,7 +118,8 @@ void shim_bind_images(struct shim_context *context, GLuint first, GLsizei count,
 {
     for (GLsizei i = 0; i < count && first < SHIM_IMAGE_UNITS; i++)
         shim_bind_image(context, first++,
-                        (struct shim_image_unit){names ? names[i] : 0, 0, SHIM_ALL_LAYERS, true});
+                        (struct shim_image_unit){names ? names[i] : 0, 0, SHIM_ALL_LAYERS, true},
+                        true);
 }
 
 void shim_bind_samplers(struct shim_context *context, GLuint first, GLsizei count,

@@ -35,7 +35,7 @@ target_sources(gl_scenes_shaders PRIVATE ${spirv_file})
 target_compile_definitions(gl_scenes_shaders PRIVATE SPIRV_FILE="${spirv_file}")
 
 # Findings do not depend on the driver.
-foreach(subject estimates joins live_data trials unseen_reads verify waste)
+foreach(subject estimates joins live_data rejected_state trials unseen_reads verify waste)
   add_executable(gl_scenes_${subject} ${subject}.c)
   target_link_libraries(gl_scenes_${subject} PRIVATE gl_scene_harness)
   add_test(NAME gles.${subject}.llvmpipe COMMAND gl_scenes_${subject} llvmpipe)

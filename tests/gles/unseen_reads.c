@@ -265,3 +265,11 @@ static void looked_up_interop(void)
     draw_for_interop();
 }
 SCENE(looked_up_interop, .check = check_interop, .is_incomplete = true);
+
+/* OpenCL's loader asks each driver for this, and so does an app that loads OpenCL itself. */
+static void interop_by_extension_address(void)
+{
+    require(!dlsym(RTLD_DEFAULT, "clGetExtensionFunctionAddress"));
+    draw_for_interop();
+}
+SCENE(interop_by_extension_address, .check = check_interop, .is_incomplete = true);
