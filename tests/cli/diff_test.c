@@ -189,6 +189,21 @@ static void findings_follow_their_passes(void **state)
     scratch_remove(after.chars);
 }
 
+static void a_store_that_becomes_waste_is_a_new_finding(void **state)
+{
+    (void)state;
+    struct script shown = {
+        STEPS({.size = 500, .samples = 4, .image = 1, .presents = true}, {.size = 8}), .frames = 5};
+    struct script unread = {STEPS({.size = 500, .samples = 4, .image = 1}, {.size = 8}),
+                            .frames = 5};
+    json_t *diff = diff_of(shown, unread);
+    assert_integer(element_with(only_stream(diff), "fixed_findings", "rule", "msaa-writeback"),
+                   "cost_bytes_per_frame", 4 * IMAGE_BYTES(500));
+    assert_integer(element_with(only_stream(diff), "new_findings", "rule", "msaa-writeback"),
+                   "bytes_per_frame", 4 * IMAGE_BYTES(500));
+    json_decref(diff);
+}
+
 static void streams_are_paired_and_never_added(void **state)
 {
     (void)state;
@@ -269,6 +284,7 @@ int main(void)
         cmocka_unit_test(loading_stays_apart_from_the_typical_frame),
         cmocka_unit_test(unknown_is_not_zero),
         cmocka_unit_test(findings_follow_their_passes),
+        cmocka_unit_test(a_store_that_becomes_waste_is_a_new_finding),
         cmocka_unit_test(streams_are_paired_and_never_added),
         cmocka_unit_test(runs_in_one_directory_can_be_compared),
         cmocka_unit_test(thousands_of_passes_are_matched),

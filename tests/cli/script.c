@@ -10,9 +10,14 @@ enum { UNDECLARED_IMAGE = 1000000 };
 /* An image that several steps use is declared by the first of them, which does not load it. */
 static void declare_image(struct cap_encoder *encoder, const struct step *step)
 {
-    const struct cap_image image = {
-        step->image, &rgba8, step->size, step->size,
-        1,           1,      1,          CAP_IMAGE_ATTACHABLE | CAP_IMAGE_SAMPLED};
+    const struct cap_image image = {step->image,
+                                    &rgba8,
+                                    step->size,
+                                    step->size,
+                                    1,
+                                    1,
+                                    step->samples ? step->samples : 1,
+                                    CAP_IMAGE_ATTACHABLE | CAP_IMAGE_SAMPLED};
     if (step->image && !step->loads)
         cap_encode_image(encoder, &image);
 }
@@ -45,6 +50,7 @@ static struct cap_attachment attachment_of(const struct step *step)
     static const struct cap_format unknown = {"FUTURE", "?", 0, 0, CAP_ASPECT_COLOR, {1, 1, 1}};
     struct cap_attachment color =
         synthetic_color(step->image ? step->image : UNDECLARED_IMAGE, step->size, step->size);
+    color.samples = step->samples ? step->samples : 1;
     color.load = step->loads ? CAP_LOAD_MEMORY : CAP_LOAD_CLEAR;
     color.store = step->discards ? CAP_STORE_DONT_CARE : CAP_STORE_MEMORY;
     color.format = step->unknown_format ? &unknown : &rgba8;

@@ -7,7 +7,8 @@
 /* A pass with one draw to a square RGBA8 image, which it clears and stores. */
 struct step {
     uint32_t size;
-    uint32_t shader; /* its fragment shader's hash; 0 for 0xb2 */
+    uint16_t samples; /* 0 for one */
+    uint32_t shader;  /* its fragment shader's hash; 0 for 0xb2 */
     const char *label;
     uint64_t image; /* 0 for one that the capture says nothing about, so no rule applies */
     bool only_clears, loads, discards, presents, compute, unknown_format;

@@ -110,7 +110,7 @@ static void index_changes(GHashTable *by_pass, GArray *changes)
 }
 
 /* Equal for the same finding in both streams. An attachment is "the second colour attachment", so
- * that depth stays depth when a colour attachment goes. */
+ * that depth stays depth when a colour attachment goes. Waste is not the same as what must stay. */
 static char *finding_identity(const struct finding *finding, GHashTable *changes_by_pass)
 {
     int use = NO_ATTACHMENT, place = 0;
@@ -120,7 +120,8 @@ static char *finding_identity(const struct finding *finding, GHashTable *changes
         for (int i = 0; i < finding->attachment; i++)
             place += attachments[i].use == use;
     }
-    return g_strdup_printf("%s %p %d %d %" PRIx64, finding->rule,
+    return g_strdup_printf("%s %d %p %d %d %" PRIx64, finding->rule,
+                           finding->saved_bytes != CAP_UNKNOWN,
                            g_hash_table_lookup(changes_by_pass, finding->pass), use, place,
                            finding->shader ? finding->shader->key : 0);
 }
