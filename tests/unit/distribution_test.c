@@ -1,6 +1,8 @@
 #include "tests/support/test.h"
 #include "tools/analysis/distribution.h"
 
+#include <sys/resource.h>
+
 static void an_even_count_gives_the_lower_median(void **state)
 {
     (void)state;
@@ -37,12 +39,45 @@ static void approximate_medians_are_within_one_percent_in_bounded_memory(void **
     assert_in_range(distribution_reduce(&approximate), median * 99 / 100, median * 101 / 100);
 }
 
+/* Each of 100,003 multiples of a large number comes twice, far apart. */
+static uint32_t expect_exact_median(void)
+{
+    enum { COUNT = 100003, STEP = 7919 };
+    const uint64_t unit = UINT64_MAX / COUNT;
+    struct distribution distribution = {0};
+    for (uint64_t i = 0; i < 2 * COUNT; i++)
+        distribution_add(&distribution, i * STEP % COUNT * unit, 1);
+    distribution_add(&distribution, 0, 2000);
+    uint32_t bins = distribution.size;
+    assert_int_equal(distribution_reduce(&distribution), (COUNT / 2 - 500) * unit);
+    return bins;
+}
+
+static void exact_medians_need_bounded_memory_too(void **state)
+{
+    (void)state;
+    assert_in_range(expect_exact_median(), 1, 1 << 14);
+}
+
+static void and_stay_exact_without_a_temporary_file(void **state)
+{
+    (void)state;
+    struct rlimit usual;
+    require(getrlimit(RLIMIT_NOFILE, &usual) == 0);
+    require(setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, usual.rlim_max}) == 0);
+    uint32_t bins = expect_exact_median();
+    require(setrlimit(RLIMIT_NOFILE, &usual) == 0);
+    require(bins > 100003);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_even_count_gives_the_lower_median),
         cmocka_unit_test(counts_weigh_values),
         cmocka_unit_test(approximate_medians_are_within_one_percent_in_bounded_memory),
+        cmocka_unit_test(exact_medians_need_bounded_memory_too),
+        cmocka_unit_test(and_stay_exact_without_a_temporary_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

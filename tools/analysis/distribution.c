@@ -1,7 +1,13 @@
 #include "tools/analysis/distribution.h"
 
+#include "tools/analysis/spill.h"
+
 #include <glib.h>
 #include <stdlib.h>
+#include <string.h>
+
+/* More than an approximate distribution ever needs. */
+enum { MOST_BINS = 1 << 14 };
 
 /* Values that agree in their 8 leading bits differ by less than 1/128, and share a number. */
 static inline uint64_t bin_number(const struct distribution *distribution, uint64_t value)
@@ -25,15 +31,29 @@ static inline struct distribution_bin *find(const struct distribution *distribut
     }
 }
 
-static void grow(struct distribution *distribution)
+/* Moves the bins in use to the front, which ends their use as a table. */
+static void gather(struct distribution *distribution)
 {
+    struct distribution_bin *bins = distribution->bins;
+    for (uint32_t i = 0, kept = 0; i < distribution->size; i++)
+        if (bins[i].count)
+            bins[kept++] = bins[i];
+}
+
+static void make_room(struct distribution *distribution)
+{
+    gather(distribution);
+    if (distribution->size == MOST_BINS &&
+        spill_add(&distribution->spill, distribution->bins, distribution->used)) {
+        memset(distribution->bins, 0, MOST_BINS * sizeof(*distribution->bins));
+        distribution->used = 0;
+        return;
+    }
     struct distribution_bin *old = distribution->bins;
-    uint32_t old_size = distribution->size;
-    distribution->size = old_size ? 2 * old_size : 4;
+    distribution->size = MAX(2 * distribution->size, 4);
     distribution->bins = g_new0(struct distribution_bin, distribution->size);
-    for (uint32_t i = 0; i < old_size; i++)
-        if (old[i].count)
-            *find(distribution, old[i].value) = old[i];
+    for (uint32_t i = 0; i < distribution->used; i++)
+        *find(distribution, old[i].value) = old[i];
     g_free(old);
 }
 
@@ -42,7 +62,7 @@ void distribution_end_streak(struct distribution *distribution)
     if (distribution->streak.count == 0)
         return;
     if (distribution->used >= distribution->size / 2)
-        grow(distribution);
+        make_room(distribution);
     struct distribution_bin *bin = find(distribution, distribution->streak.value);
     if (bin->count == 0) {
         bin->value = distribution->streak.value;
@@ -58,17 +78,25 @@ static int compare_bins(const void *left, const void *right)
     return (a->value > b->value) - (a->value < b->value);
 }
 
+static uint64_t select_in_memory(struct distribution_bin *bin, size_t count, uint64_t below)
+{
+    qsort(bin, count, sizeof(*bin), compare_bins);
+    for (; below >= bin->count; bin++)
+        below -= bin->count;
+    return bin->value;
+}
+
 uint64_t distribution_reduce(struct distribution *distribution)
 {
-    if (distribution->used == 0)
+    if (!distribution->bins)
         return distribution->streak.value;
     distribution_end_streak(distribution);
-    struct distribution_bin *bin = distribution->bins;
-    qsort(bin, distribution->size, sizeof(*bin), compare_bins);
-    for (uint64_t below = (distribution->count - 1) / 2; below >= bin->count; bin++)
-        below -= bin->count;
-
-    uint64_t median = bin->value;
+    gather(distribution);
+    uint64_t below = (distribution->count - 1) / 2;
+    uint64_t median =
+        distribution->spill
+            ? spill_select(distribution->spill, distribution->bins, distribution->used, below)
+            : select_in_memory(distribution->bins, distribution->used, below);
     g_free(distribution->bins);
     *distribution = (struct distribution){0};
     return median;

@@ -1,4 +1,4 @@
-/* The median of many values, in memory that depends only on how many of them differ. */
+/* The median of many values, in bounded memory. */
 #pragma once
 #include <stdbool.h>
 #include <stdint.h>
@@ -9,12 +9,14 @@ struct distribution_bin {
 
 /* Zero is empty and exact. */
 struct distribution {
-    /* Set before the first value: those within 1% share a bin, which bounds the memory. */
+    /* Set before the first value: those within 1% share a bin. Otherwise, if thousands differ, they
+     * go to a temporary file. */
     bool approximate;
     uint64_t count;
     struct distribution_bin streak; /* the latest values, while they are equal */
     struct distribution_bin *bins;
     uint32_t used, size;
+    struct spill *spill;
 };
 
 void distribution_end_streak(struct distribution *distribution);

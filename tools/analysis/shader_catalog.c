@@ -113,6 +113,7 @@ const struct reflection *shader_reflection(struct shader *shader)
     else
         shader->why_not_reflected = shader_why_no_code(shader);
     shader->reflected = true;
+    shader->catalog->reflected++;
     return shader->reflection;
 }
 

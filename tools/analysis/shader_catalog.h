@@ -30,7 +30,7 @@ struct shader {
         uint16_t largest_vertex;
     } sum;
     /* See shader_reflection(). */
-    const struct shader_catalog *catalog;
+    struct shader_catalog *catalog;
     bool reflected;
     struct reflection *reflection;
     const char *why_not_reflected;
@@ -40,6 +40,7 @@ struct shader_catalog {
     GPtrArray *shaders, *programs; /* in order of creation, without repeats */
     GHashTable *by_key, *programs_by_key;
     const char *directory;         /* of the capture */
+    uint32_t reflected;            /* how many shaders have been */
     bool ignores_code;             /* for now, so that no shader has a reflection */
     struct statistics *statistics; /* that the capture keeps for the run; or NULL */
 };

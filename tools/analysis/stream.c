@@ -351,8 +351,11 @@ struct stream *stream_load(const char *path, uint64_t only_frame, struct shader_
     graph_init(&loader->graph, loader->programs, stream->process.api);
 
     struct progress progress = progress_start("Reading the capture", cap_reader_size(reader));
-    while (cap_reader_step(reader, &visitor, loader))
-        progress_tick(&progress, cap_reader_offset(reader));
+    for (uint32_t reflected = 0; cap_reader_step(reader, &visitor, loader);
+         reflected = catalog->reflected)
+        /* A step that reads shaders can take seconds. */
+        (reflected == catalog->reflected ? progress_tick
+                                         : progress_update)(&progress, cap_reader_offset(reader));
     progress_clear(&progress);
     if (cap_reader_problem(reader))
         note_incomplete(stream, cap_reader_problem(reader));

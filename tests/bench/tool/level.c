@@ -247,8 +247,11 @@ void level_record(struct level *level, uint64_t frame, uint64_t pass_ns[LEVEL_PA
     level->blur = new_target(level, 2);
     filter(level, "Menu blur", 3, source, level->blur);
     filter(level, "Tone map", 11, level->blur.image, level->swapchain[frame % SWAPCHAIN]);
-    begin(level, CAP_OP_RENDER, "UI", 200,
-          ATTACHMENTS(loaded(level->swapchain[frame % SWAPCHAIN])));
+    struct cap_attachment redrawn = loaded(level->swapchain[frame % SWAPCHAIN]);
+    redrawn.area.width = 1 + random_below(&level->random, WIDTH);
+    redrawn.area.height = 1 + random_below(&level->random, HEIGHT);
+    redrawn.pixels = (uint64_t)redrawn.area.width * redrawn.area.height;
+    begin(level, CAP_OP_RENDER, "UI", 200, ATTACHMENTS(redrawn));
     draw_materials(level, 36, 4, true);
     cap_recording_end(&level->capture->recording);
 }

@@ -51,6 +51,8 @@ static const struct row {
     {"headless", "report --json", "report c --json", 0, ""},
     {"csv", "counters --import", "counters c --import c/samples.csv", 0, "later reports use it"},
     {"csv", "counters", "counters c", 0, ""},
+    {"csv", "counters --csv", "counters c --csv", 0, ""},
+    {"csv", "report --frame", "report c --frame 30", 0, ""},
     {"csv", "report --json", "report c --json", 0, ""},
     {"csv", "export --perfetto", "export c --perfetto -", 0, ""},
     {"trace", "counters --import", "counters c --import c/*.pftrace", 0, "later reports use it"},
