@@ -191,7 +191,9 @@ static bool run_app(const struct android_session *session, const struct cap_sett
         interruption() || !app_start(&session->app, session->component, options->extras))
         return false;
     g_autofree char *until = options->seconds > 0 ? g_strdup_printf("for %g s", options->seconds)
-                                                  : g_strdup("until it ends");
+                             : settings->last_frame != UINT64_MAX
+                                 ? g_strdup("until its --frames have passed")
+                                 : g_strdup("until it ends");
     text_print_line(stderr, "Recording %s on %s %s. Ctrl-C stops.", session->app.package,
                     session->adb.serial, until);
     if (recording_follow(&session->app, settings, options->seconds))
