@@ -87,3 +87,17 @@ static inline uint64_t cap_access_user(uint32_t program, uint32_t set)
                    "");
     return program | (uint64_t)set << 48;
 }
+
+/* An image's access with these three filled in, which must be 0. Setting them one by one would
+ * stall whatever then reads its words. */
+static inline struct cap_access cap_access_bound(struct cap_access access, uint16_t binding,
+                                                 enum cap_access_kind kind, uint8_t filter)
+{
+    _Static_assert(offsetof(struct cap_access, binding) == 12 &&
+                       offsetof(struct cap_access, kind) == 15 &&
+                       offsetof(struct cap_access, filter) == 23,
+                   "");
+    return (struct cap_access){
+        .words = {access.words[0], access.words[1] | (uint64_t)binding << 32 | (uint64_t)kind << 56,
+                  access.words[2] | (uint64_t)filter << 56}};
+}

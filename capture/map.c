@@ -144,16 +144,32 @@ void cap_map_prune(struct cap_map *map, bool (*drop)(uint64_t key, void *value, 
     pthread_mutex_unlock(&map->lock);
 }
 
-void *cap_map_remove(struct cap_map *map, uint64_t key)
+void cap_map_lock(struct cap_map *map)
+{
+    pthread_mutex_lock(&map->lock);
+}
+
+void cap_map_unlock(struct cap_map *map)
+{
+    pthread_mutex_unlock(&map->lock);
+}
+
+void *cap_map_remove_locked(struct cap_map *map, uint64_t key)
 {
     void *value = NULL;
-    pthread_mutex_lock(&map->lock);
     struct cap_map_table *table = map->table;
     struct cap_map_slot *slot = cap_map_find(table, key);
     if (slot && --table->additions[slot - table->slots] == 0) {
         value = slot->value;
         vacate(map, slot);
     }
-    pthread_mutex_unlock(&map->lock);
+    return value;
+}
+
+void *cap_map_remove(struct cap_map *map, uint64_t key)
+{
+    cap_map_lock(map);
+    void *value = cap_map_remove_locked(map, key);
+    cap_map_unlock(map);
     return value;
 }

@@ -69,6 +69,11 @@ enum cap_map_result cap_map_add(struct cap_map *map, uint64_t key, void *value);
 /* Returns the value at its last removal, and NULL otherwise. */
 void *cap_map_remove(struct cap_map *map, uint64_t key);
 
+/* Many removals for the price of one lock: between these two, call only cap_map_remove_locked(). */
+void cap_map_lock(struct cap_map *map);
+void cap_map_unlock(struct cap_map *map);
+void *cap_map_remove_locked(struct cap_map *map, uint64_t key);
+
 static inline uint32_t cap_map_home(uint64_t key)
 {
     return (uint32_t)((key * UINT64_C(0x9e3779b97f4a7c15)) >> 40);
@@ -102,6 +107,14 @@ static inline void *cap_map_get(struct cap_map *map, uint64_t key)
         if (table == searched)
             return NULL;
     }
+}
+
+/* Ahead of a change to this key. */
+static inline void cap_map_prefetch(struct cap_map *map, uint64_t key)
+{
+    const struct cap_map_table *table = atomic_load_explicit(&map->table, memory_order_acquire);
+    __builtin_prefetch(&table->slots[cap_map_home(key) & table->mask], 1);
+    __builtin_prefetch(&table->additions[cap_map_home(key) & table->mask], 1);
 }
 
 /* One probe, which finds most keys. After false, ask cap_map_get(). */

@@ -7,6 +7,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_KNOWN_LISTS = 1024, MOST_KNOWN_ACCESSES = 64 << 10 };
+
+struct cap_known_lists {
+    uint32_t count;
+    struct known_list {
+        uint64_t appended_hash, hash; /* before and after repeats were dropped */
+        struct cap_range range;       /* empty in a free entry */
+    } lists[2 * MOST_KNOWN_LISTS];    /* open addressing */
+};
+
 static _Atomic uint32_t last_serial;
 
 void cap_recording_clear(struct cap_recording *recording)
@@ -19,8 +29,21 @@ void cap_recording_clear(struct cap_recording *recording)
     recording->open = recording->failed = false;
 }
 
+void cap_recording_reuse(struct cap_recording *recording)
+{
+    uint32_t kept = recording->accesses.count;
+    cap_recording_clear(recording);
+    if (!recording->known)
+        recording->known = calloc(1, sizeof(*recording->known));
+    else if (kept > MOST_KNOWN_ACCESSES || recording->known->count == MOST_KNOWN_LISTS)
+        memset(recording->known, 0, sizeof(*recording->known));
+    else
+        recording->accesses.count = recording->first_access = kept;
+}
+
 void cap_recording_finish(struct cap_recording *recording)
 {
+    free(recording->known);
     free(recording->passes.items);
     free(recording->attachments.items);
     free(recording->tallies.items);
@@ -168,41 +191,6 @@ void cap_recording_identify(struct cap_recording *recording)
         pass->serial = atomic_fetch_add_explicit(&last_serial, 1, memory_order_relaxed) + 1;
 }
 
-/* The current pass's tallies are the last in the array. A wrong guess only costs a second tally
- * for the same program, which readers add up. */
-static void add_tally(struct cap_recording *recording, const struct cap_tally *work)
-{
-    struct cap_pass *pass = &recording->passes.items[recording->current];
-    uint16_t *guess = &recording->recent_tallies[(work->program + 31U * work->state) %
-                                                 CAP_COUNT(recording->recent_tallies)];
-    pass->draws += work->draws;
-    if (*guess < pass->tallies.count) {
-        struct cap_tally *tally = &recording->tallies.items[pass->tallies.first + *guess];
-        if (tally->program == work->program && tally->state == work->state &&
-            tally->vertex_size == work->vertex_size) {
-            tally->items += work->items;
-            tally->draws += work->draws;
-            tally->uncounted += work->uncounted;
-            return;
-        }
-    }
-    struct cap_tally *tally = CAP_PUSH(&recording->tallies);
-    if (!tally) {
-        recording->failed = true;
-        return;
-    }
-    *tally = *work;
-    *guess = (uint16_t)pass->tallies.count++;
-}
-
-void cap_recording_tally(struct cap_recording *recording, uint32_t program)
-{
-    recording->pending.program = program;
-    if (recording->open)
-        add_tally(recording, &recording->pending);
-    recording->pending = (struct cap_tally){0};
-}
-
 static void close_inner_label(struct cap_recording *recording)
 {
     struct cap_pass *pass = cap_recording_open_pass(recording);
@@ -251,9 +239,50 @@ void cap_recording_relabel(struct cap_recording *recording, uint32_t depth)
 static void copy_accesses(struct cap_recording *recording, const struct cap_recording *later,
                           struct cap_range range, uint64_t hash)
 {
+    if (recording->known) {
+        for (uint32_t i = 0; i < range.count; i++)
+            cap_recording_access(recording, &later->accesses.items[range.first + i]);
+        return;
+    }
     recording->access_hash += hash;
     recording->failed |=
         !CAP_EXTEND(&recording->accesses, later->accesses.items + range.first, range.count);
+}
+
+/* The entry with this hash, or the free one that it would take. */
+static struct known_list *find_list(struct cap_known_lists *known, uint64_t hash)
+{
+    size_t index = hash % CAP_COUNT(known->lists);
+    while (known->lists[index].range.count && known->lists[index].appended_hash != hash)
+        index = (index + 1) % CAP_COUNT(known->lists);
+    return &known->lists[index];
+}
+
+/* Gives the current pass the accesses of `source`, and those that came before it. */
+static void inherit_accesses(struct cap_recording *recording, const struct cap_recording *later,
+                             const struct cap_pass *source)
+{
+    struct cap_pass *pass = &recording->passes.items[recording->current];
+    uint64_t hash = recording->access_hash + source->access_hash;
+    /* A suspended pass's list will grow, and so must be the last. */
+    struct known_list *list = recording->known && !(source->flags & CAP_PASS_SUSPENDS)
+                                  ? find_list(recording->known, hash)
+                                  : NULL;
+    if (list && list->range.count) {
+        pass->accesses = list->range;
+        pass->access_hash = list->hash;
+        recording->accesses.count = recording->first_access;
+        recording->access_hash = 0;
+        return;
+    }
+    copy_accesses(recording, later, source->accesses, source->access_hash);
+    pass->access_hash = pass->accesses.count = 0;
+    take_accesses(recording);
+    if (list && pass->accesses.count && !recording->failed &&
+        recording->known->count < MOST_KNOWN_LISTS) {
+        *list = (struct known_list){hash, pass->access_hash, pass->accesses};
+        recording->known->count++;
+    }
 }
 
 /* Adds the draws of `part`, from `later`, to the current pass. */
@@ -266,10 +295,9 @@ static void join_work(struct cap_recording *recording, const struct cap_recordin
         pass->inner_draws = part->inner_draws;
     }
     for (uint32_t i = 0; i < part->tallies.count; i++)
-        add_tally(recording, &later->tallies.items[part->tallies.first + i]);
+        cap_recording_add_tally(recording, later->tallies.items[part->tallies.first + i]);
     pass->traits |= part->traits;
-    for (uint32_t i = 0; i < part->accesses.count; i++)
-        cap_recording_access(recording, &later->accesses.items[part->accesses.first + i]);
+    copy_accesses(recording, later, part->accesses, part->access_hash);
 }
 
 /* A pass loads at its first segment, and stores and ends at its last. */
@@ -340,9 +368,7 @@ void cap_recording_append(struct cap_recording *recording, const struct cap_reco
                     later->tallies.items[source->tallies.first + t];
             inherit_labels(recording, later, pass);
             take_next_traits(recording, pass);
-            copy_accesses(recording, later, source->accesses, source->access_hash);
-            pass->access_hash = pass->accesses.count = 0;
-            take_accesses(recording);
+            inherit_accesses(recording, later, source);
         }
     }
     copy_accesses(

@@ -2,10 +2,47 @@
 
 #include "layer/command_buffer.h"
 
+#include <stdlib.h>
+
+enum { FEW_ACCESSES = 16 };
+
 void layer_note_descriptor_memory(struct layer_device *device)
 {
     if (!device->uses_descriptor_memory && !atomic_exchange(&device->uses_descriptor_memory, true))
         cap_stream_image_event(device->stream, 0, CAP_HIDDEN_DESCRIPTOR_MEMORY);
+}
+
+static inline bool is_reached(const struct cap_access *access, enum layer_bind_point point)
+{
+    return access->image && (access->kind != CAP_ACCESS_BUFFER || point != LAYER_GRAPHICS);
+}
+
+__attribute__((noinline)) static void note_pushed(struct layer_command_buffer *buffer,
+                                                  enum layer_bind_point point, uint64_t user)
+{
+    const struct layer_bindings *bindings = &buffer->bindings[point];
+    for (uint32_t i = 0; i < bindings->pushed.count; i++) {
+        const struct cap_access *access = &bindings->pushed.items[i].access;
+        if (is_reached(access, point))
+            cap_recording_access_words(&buffer->recording, access->words[0],
+                                       access->words[1] | user, access->words[2]);
+    }
+}
+
+/* Draws come back to the same materials, in the same sets or in new ones. A repeat that is missed
+ * here is dropped at the submit. */
+static inline bool is_repeat(struct layer_command_buffer *buffer, uint64_t hash)
+{
+    struct layer_set_history *history = &buffer->set_history;
+    if (__builtin_expect(!history->noted, 0) &&
+        (buffer->recording.accesses.count - buffer->recording.first_access < FEW_ACCESSES ||
+         !(history->noted = calloc(LAYER_NOTED_SETS, sizeof(*history->noted)))))
+        return false;
+    uint64_t *noted = &history->noted[hash % LAYER_NOTED_SETS];
+    if (*noted == hash + history->epoch)
+        return true;
+    *noted = hash + history->epoch;
+    return false;
 }
 
 __attribute__((always_inline)) static inline void note_set(struct layer_command_buffer *buffer,
@@ -13,18 +50,30 @@ __attribute__((always_inline)) static inline void note_set(struct layer_command_
                                                            VkDescriptorSet handle, uint32_t number,
                                                            uint32_t program)
 {
-    const struct layer_bindings *bindings = &buffer->bindings[point];
-    const struct layer_descriptor_set *set =
-        LAYER_FIND(buffer->device, LAYER_DESCRIPTOR_SET, handle);
-    const struct layer_descriptor *descriptors = set ? set->descriptors : bindings->pushed.items;
-    uint32_t count = set ? set->count : handle ? 0 : bindings->pushed.count;
+    const struct layer_descriptor_set *set = layer_set_of(buffer->device, handle);
     uint64_t user = cap_access_user(program, number);
-    for (uint32_t i = 0; i < count; i++) {
-        const struct cap_access *access = &descriptors[i].access;
-        if (access->image && (access->kind != CAP_ACCESS_BUFFER || point != LAYER_GRAPHICS))
-            cap_recording_access_words(&buffer->recording, access->words[0],
-                                       access->words[1] | user, access->words[2]);
+    if (!set) {
+        if (!handle)
+            note_pushed(buffer, point, user);
+        return;
     }
+    uint64_t contents = set->image_hash + (point == LAYER_GRAPHICS ? 0 : set->buffer_hash);
+    uint64_t hash = cap_hash_fold(contents, user ^ UINT64_C(0xa0761d6478bd642f));
+    if (!contents || is_repeat(buffer, hash))
+        return;
+
+    struct cap_recording *recording = &buffer->recording;
+    struct cap_access *next = cap_recording_more_accesses(recording, set->count, hash);
+    if (!next)
+        return;
+    uint32_t added = 0;
+    for (const struct layer_descriptor *each = set->descriptors, *end = each + set->count;
+         each < end; each++) {
+        const uint64_t *words = each->access.words;
+        if (is_reached(&each->access, point))
+            next[added++] = (struct cap_access){.words = {words[0], words[1] | user, words[2]}};
+    }
+    recording->accesses.count += added;
 }
 
 void layer_note_bindings(struct layer_command_buffer *buffer, enum layer_bind_point point,
@@ -35,20 +84,13 @@ void layer_note_bindings(struct layer_command_buffer *buffer, enum layer_bind_po
         note_set(buffer, point, bindings->sets[number], number, program);
 }
 
-/* Draws come back to the same materials, whose descriptors need not be compared again. */
-static inline void note_replaced(struct layer_command_buffer *buffer, uint32_t program)
+__attribute__((noinline)) static void note_replaced(struct layer_command_buffer *buffer,
+                                                    uint32_t program)
 {
     struct layer_set_history *history = &buffer->set_history;
-    uint64_t tally = history->tallies * LAYER_MAX_SETS;
-    for (uint32_t i = 0, count = buffer->recording.open ? history->count : 0; i < count; i++) {
-        struct layer_set_use use = history->replaced[i];
-        struct layer_set_use *noted =
-            &history->noted[cap_map_home(LAYER_KEY(use.set)) % CAP_COUNT(history->noted)];
-        if (noted->set == use.set && noted->number == tally + use.number && use.set)
-            continue;
-        *noted = (struct layer_set_use){use.set, tally + use.number};
-        note_set(buffer, LAYER_GRAPHICS, use.set, (uint32_t)use.number, program);
-    }
+    for (uint32_t i = 0, count = buffer->recording.open ? history->count : 0; i < count; i++)
+        note_set(buffer, LAYER_GRAPHICS, history->replaced[i].set,
+                 (uint32_t)history->replaced[i].number, program);
     history->count = 0;
 }
 
@@ -57,17 +99,18 @@ static inline bool was_drawn_with(const struct layer_command_buffer *buffer, uin
     return buffer->recording.pending.draws != buffer->set_history.bound_after[number];
 }
 
-void layer_note_drawn_bindings(struct layer_command_buffer *buffer, uint32_t program)
+void layer_credit_draws(struct layer_command_buffer *buffer, uint32_t program)
 {
+    struct cap_recording *recording = &buffer->recording;
     const struct layer_bindings *bindings = &buffer->bindings[LAYER_GRAPHICS];
     if (buffer->set_history.count)
         note_replaced(buffer, program);
-    buffer->set_history.tallies++;
     for (uint32_t number = 0; number < bindings->count; number++) {
-        if (buffer->recording.open && was_drawn_with(buffer, number))
+        if (recording->open && was_drawn_with(buffer, number))
             note_set(buffer, LAYER_GRAPHICS, bindings->sets[number], number, program);
         buffer->set_history.bound_after[number] = 0;
     }
+    cap_recording_tally(recording, program);
 }
 
 /* The history must have room, and `number` must be below the bindings' count. */
@@ -98,8 +141,8 @@ static void empty_history(struct layer_command_buffer *buffer)
 }
 
 /* False if sets up to this number cannot be followed. */
-static bool reach_sets(struct layer_command_buffer *buffer, enum layer_bind_point point,
-                       uint64_t end)
+static inline bool reach_sets(struct layer_command_buffer *buffer, enum layer_bind_point point,
+                              uint64_t end)
 {
     if (point == LAYER_BIND_POINTS || end > LAYER_MAX_SETS) {
         layer_note_descriptor_memory(buffer->device);
@@ -114,8 +157,10 @@ static bool reach_sets(struct layer_command_buffer *buffer, enum layer_bind_poin
     return !buffer->ignored;
 }
 
-static void bind_sets(struct layer_command_buffer *buffer, enum layer_bind_point point,
-                      uint32_t first, uint32_t count, const VkDescriptorSet *sets)
+__attribute__((always_inline)) static inline void bind_sets(struct layer_command_buffer *buffer,
+                                                            enum layer_bind_point point,
+                                                            uint32_t first, uint32_t count,
+                                                            const VkDescriptorSet *sets)
 {
     for (uint32_t i = 0, end = reach_sets(buffer, point, (uint64_t)first + count) ? count : 0;
          i < end; i++) {
@@ -138,9 +183,9 @@ static void push_write(struct layer_command_buffer *buffer, enum layer_bind_poin
 
     struct layer_bindings *bindings = &buffer->bindings[point];
     for (uint32_t i = 0; i < write.count; i++) {
-        struct layer_descriptor descriptor = {.binding = write.binding,
-                                              .element = write.element + i};
-        layer_resolve_descriptor(buffer->device, &write, i, &descriptor);
+        struct layer_descriptor descriptor = {
+            layer_resolve_descriptor(buffer->device, &write, i, write.binding), write.binding,
+            write.element + i};
         /* Without the layout we cannot tell whether a later element lies in a later binding. */
         if (descriptor.element > 0)
             descriptor.access.binding = CAP_ANY_BINDING;
@@ -191,12 +236,16 @@ __attribute__((noinline)) static VKAPI_ATTR void VKAPI_CALL bind_any_sets BIND_P
 VKAPI_ATTR void VKAPI_CALL layer_CmdBindDescriptorSets BIND_PARAMETERS
 {
     struct layer_command_buffer *buffer;
-    if (!layer_command_buffer_nearby(handle, &buffer) || point != VK_PIPELINE_BIND_POINT_GRAPHICS ||
-        count != 1 || first >= buffer->bindings[LAYER_GRAPHICS].count || history_is_full(buffer)) {
+    bool is_known = layer_command_buffer_nearby(handle, &buffer);
+    if (__builtin_expect(is_known && point == VK_PIPELINE_BIND_POINT_GRAPHICS && count == 1 &&
+                             first < buffer->bindings[LAYER_GRAPHICS].count &&
+                             !history_is_full(buffer),
+                         1)) {
+        replace_set(buffer, LAYER_GRAPHICS, first, sets[0]);
+    } else if (!is_known || !buffer->ignored) {
         bind_any_sets BIND_ARGUMENTS;
         return;
     }
-    replace_set(buffer, LAYER_GRAPHICS, first, sets[0]);
     buffer->device->next.CmdBindDescriptorSets BIND_ARGUMENTS;
 }
 

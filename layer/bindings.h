@@ -11,9 +11,9 @@ enum { LAYER_MAX_SETS = 32 };
 
 struct layer_bindings {
     uint32_t count;
+    CAP_ARRAY(struct layer_descriptor) pushed;
     VkDescriptorSet
         sets[LAYER_MAX_SETS]; /* null where descriptors were pushed, or nothing is bound */
-    CAP_ARRAY(struct layer_descriptor) pushed;
 };
 
 struct layer_set_use {
@@ -21,15 +21,17 @@ struct layer_set_use {
     uint64_t number;
 };
 
-/* The graphics sets that the pending draws have used. */
+enum { LAYER_NOTED_SETS = 512 };
+
 struct layer_set_history {
-    uint32_t bound_after[LAYER_MAX_SETS]; /* how many of those draws came before each bind */
+    /* The contents of some sets that the open pass has already, each as a hash that `epoch` is
+     * added to. NULL until a pass has many: most secondary buffers never do. */
+    uint64_t *noted;
+    uint64_t epoch; /* rises with each pass */
+    /* The graphics sets that the pending draws have used. */
     uint32_t count;
+    uint32_t bound_after[LAYER_MAX_SETS]; /* how many of those draws came before each bind */
     struct layer_set_use replaced[64];
-    /* Some that the pass has already. Each number has LAYER_MAX_SETS x `tallies` added, so that
-     * entries lapse with the pending draws. */
-    uint64_t tallies;
-    struct layer_set_use noted[128];
 };
 
 /* LAYER_BIND_POINTS for any other. */
@@ -41,8 +43,8 @@ static inline enum layer_bind_point layer_bind_point_of(VkPipelineBindPoint poin
                                                              : LAYER_BIND_POINTS;
 }
 
-/* Adds what the pending draws could reach to the open pass. Call before they are tallied. */
-void layer_note_drawn_bindings(struct layer_command_buffer *buffer, uint32_t program);
+/* Credits the pending draws to `program`, and adds what they could reach to the open pass. */
+void layer_credit_draws(struct layer_command_buffer *buffer, uint32_t program);
 
 /* Adds everything that is bound. */
 void layer_note_bindings(struct layer_command_buffer *buffer, enum layer_bind_point point,

@@ -39,6 +39,7 @@ static void forget_buffer(VkCommandBuffer handle)
         free(buffer->bindings[point].pushed.items);
     if (buffer->trial)
         layer_trial_forget_buffer(buffer->trial);
+    free(buffer->set_history.noted);
     cap_recording_finish(&buffer->recording);
     free(buffer);
 }
@@ -140,7 +141,6 @@ static void restart(struct layer_command_buffer *buffer, VkCommandBufferUsageFla
     for (size_t point = 0; point < LAYER_BIND_POINTS; point++)
         buffer->bindings[point].count = buffer->bindings[point].pushed.count = 0;
     buffer->draw_state = (struct layer_draw_state){0};
-    buffer->set_history.tallies++;
     buffer->bound_stages = buffer->app_queries = buffer->set_history.count = 0;
     buffer->stages_changed = buffer->label_open = false;
     /* A secondary buffer can inherit a condition. */

@@ -5,34 +5,34 @@
 #include "layer/device.h"
 #include "layer/draw_state.h"
 
+/* An app may have thousands, so what every recording touches is kept together. */
 struct layer_command_buffer {
     struct layer_device *device;
-    struct cap_recording recording;
     VkCommandBuffer handle;
+    struct layer_command_pool *pool;
     bool is_secondary;
-    bool ignored; /* nothing is recorded of it, or added to it */
+    bool ignored;         /* nothing is recorded of it, or added to it */
+    bool is_conditional;  /* commands may be skipped */
+    bool label_open;      /* ours, around the open pass */
+    uint32_t label_depth; /* how many of the app's are open outside ours */
 
     uint32_t programs[LAYER_BIND_POINTS];
     /* Shader objects are bound stage by stage, so their program is known only at a draw. */
     uint32_t bound_stages; /* a bit for each enum cap_stage */
     bool stages_changed;
-    struct cap_shader stages[CAP_STAGE_COMPUTE];
     struct layer_draw_state draw_state;
     uint32_t app_queries; /* that are active */
-    bool is_conditional;  /* commands may be skipped */
-    struct layer_set_history set_history;
-    struct layer_bindings bindings[LAYER_BIND_POINTS];
 
     enum cap_timing timing;
     struct layer_query_chunks queries;
-    struct layer_counting *counting; /* NULL without counters */
-
-    bool label_open;      /* ours, around the open pass */
-    uint32_t label_depth; /* how many of the app's are open outside ours */
-    char label[CAP_LABEL_SIZE];
-
+    struct layer_counting *counting;  /* NULL without counters */
     struct layer_trial_buffer *trial; /* NULL until a trial needs it */
-    struct layer_command_pool *pool;
+
+    struct cap_recording recording;
+    struct layer_set_history set_history;
+    struct layer_bindings bindings[LAYER_BIND_POINTS];
+    struct cap_shader stages[CAP_STAGE_COMPUTE];
+    char label[CAP_LABEL_SIZE];
     struct layer_command_buffer *next, **link; /* in the pool's list */
 };
 
@@ -68,11 +68,28 @@ void layer_end_pass(struct layer_command_buffer *buffer);
  * command that ended it is newer than our headers. */
 void layer_close_pass(struct layer_command_buffer *buffer);
 
-/* Credits the draws so far to the bound graphics program. */
-void layer_tally_draws(struct layer_command_buffer *buffer);
+/* Makes a program of the bound shader objects. */
+void layer_link_stages(struct layer_command_buffer *buffer);
 
 /* The bound program; 0 if it is unknown. */
-uint32_t layer_program(struct layer_command_buffer *buffer, enum layer_bind_point point);
+static inline uint32_t layer_program(struct layer_command_buffer *buffer,
+                                     enum layer_bind_point point)
+{
+    if (point == LAYER_GRAPHICS && buffer->stages_changed)
+        layer_link_stages(buffer);
+    return buffer->programs[point];
+}
+
+/* Credits the draws so far to the bound graphics program. */
+static inline void layer_tally_draws(struct layer_command_buffer *buffer)
+{
+    struct cap_tally *pending = &buffer->recording.pending;
+    if (pending->draws && !buffer->ignored) {
+        pending->state = buffer->draw_state.flags;
+        pending->vertex_size = buffer->draw_state.vertex_size;
+        layer_credit_draws(buffer, layer_program(buffer, LAYER_GRAPHICS));
+    }
+}
 
 /* Our label around the open pass. */
 void layer_open_label(struct layer_command_buffer *buffer);

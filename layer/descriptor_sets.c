@@ -5,12 +5,20 @@
 #include <string.h>
 
 /* A larger set costs too much to copy for each program, and its shaders read little of it. */
-enum { MOST_FOLLOWED = 256 };
+enum { MOST_FOLLOWED = 256, SIZE_CLASSES = 9 };
+
+/* All that a reset needs, so that it does not touch thousands of cold sets. */
+struct pooled_set {
+    VkDescriptorSet handle;
+    struct layer_descriptor_set *set;
+    uint32_t size_class; /* it has room for 2^N descriptors */
+};
 
 struct layer_descriptor_pool {
     struct layer_object object;
     struct layer_device *device;
-    struct layer_descriptor_set *sets;
+    CAP_ARRAY(struct pooled_set) sets;
+    CAP_ARRAY(void *) spare[SIZE_CLASSES]; /* many apps allocate their sets anew for each draw */
 };
 
 static bool holds_images(VkDescriptorType type)
@@ -83,23 +91,59 @@ VKAPI_ATTR VkResult VKAPI_CALL layer_CreateDescriptorSetLayout(
 
 LAYER_DESTROY_HOOK(DestroyDescriptorSetLayout, VkDescriptorSetLayout, LAYER_SET_LAYOUT)
 
-static void forget_set(struct layer_device *device, VkDescriptorSet handle)
+static uint32_t size_class(uint32_t count)
 {
-    struct layer_descriptor_set *set =
-        cap_map_remove(&device->objects.maps[LAYER_DESCRIPTOR_SET], LAYER_KEY(handle));
-    if (!set)
-        return;
-    *set->link = set->next;
-    if (set->next)
-        set->next->link = set->link;
-    layer_object_free(set);
+    _Static_assert(1 << (SIZE_CLASSES - 1) == MOST_FOLLOWED, "");
+    return count > 1 ? 32 - __builtin_clz(count - 1) : 0;
 }
 
-static void empty_pool(struct layer_object *object)
+/* Holds the lock of `map` instead of that of `*locked`. Either may be NULL. */
+static void change_lock(struct cap_map **locked, struct cap_map *map)
+{
+    if (*locked == map)
+        return;
+    if (*locked)
+        cap_map_unlock(*locked);
+    if ((*locked = map))
+        cap_map_lock(map);
+}
+
+static void retire_set(struct layer_descriptor_pool *pool, struct pooled_set pooled,
+                       struct cap_map **locked)
+{
+    change_lock(locked, layer_sets_near(pool->device, pooled.handle));
+    /* A handle that a driver gave out twice is in the map twice. */
+    while (!cap_map_remove_locked(*locked, LAYER_KEY(pooled.handle)))
+        ;
+    void **spare = CAP_PUSH(&pool->spare[pooled.size_class]);
+    if (spare)
+        *spare = pooled.set;
+    else
+        free(pooled.set);
+}
+
+static void empty_pool(struct layer_descriptor_pool *pool)
+{
+    for (uint32_t i = 0; i < pool->sets.count; i++) {
+        VkDescriptorSet handle = pool->sets.items[i].handle;
+        cap_map_prefetch(layer_sets_near(pool->device, handle), LAYER_KEY(handle));
+    }
+    struct cap_map *locked = NULL;
+    while (pool->sets.count)
+        retire_set(pool, pool->sets.items[--pool->sets.count], &locked);
+    change_lock(&locked, NULL);
+}
+
+static void finish_pool(struct layer_object *object)
 {
     struct layer_descriptor_pool *pool = (struct layer_descriptor_pool *)object;
-    while (pool->sets)
-        forget_set(pool->device, pool->sets->handle);
+    empty_pool(pool);
+    free(pool->sets.items);
+    for (size_t i = 0; i < SIZE_CLASSES; i++) {
+        while (pool->spare[i].count)
+            free(pool->spare[i].items[--pool->spare[i].count]);
+        free(pool->spare[i].items);
+    }
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL layer_CreateDescriptorPool(VkDevice handle,
@@ -112,7 +156,7 @@ VKAPI_ATTR VkResult VKAPI_CALL layer_CreateDescriptorPool(VkDevice handle,
     struct layer_descriptor_pool *pool =
         result == VK_SUCCESS ? layer_object_new(device, sizeof(*pool)) : NULL;
     if (pool) {
-        pool->object.finish = empty_pool;
+        pool->object.finish = finish_pool;
         pool->device = device;
         layer_track(device, LAYER_DESCRIPTOR_POOL, LAYER_KEY(*pool_handle), pool);
     }
@@ -126,7 +170,7 @@ VKAPI_ATTR VkResult VKAPI_CALL layer_ResetDescriptorPool(VkDevice handle,
                                                          VkDescriptorPoolResetFlags flags)
 {
     struct layer_device *device = layer_device_of(handle);
-    struct layer_object *pool = LAYER_FIND(device, LAYER_DESCRIPTOR_POOL, pool_handle);
+    struct layer_descriptor_pool *pool = LAYER_FIND(device, LAYER_DESCRIPTOR_POOL, pool_handle);
     if (pool)
         empty_pool(pool);
     return device->next.ResetDescriptorPool(handle, pool_handle, flags);
@@ -135,22 +179,21 @@ VKAPI_ATTR VkResult VKAPI_CALL layer_ResetDescriptorPool(VkDevice handle,
 static void track_set(struct layer_device *device, struct layer_descriptor_pool *pool,
                       VkDescriptorSet handle, const struct layer_descriptor_set *layout)
 {
-    struct layer_descriptor_set *set = malloc(set_size(layout->count));
+    uint32_t class = size_class(layout->count);
+    struct layer_descriptor_set *set = pool->spare[class].count
+                                           ? pool->spare[class].items[--pool->spare[class].count]
+                                           : malloc(set_size(1U << class));
     if (set) {
         memcpy(set, layout, set_size(layout->count));
-        set->handle = handle;
+        set->place = pool->sets.count;
     }
-    if (!set || cap_map_add(&device->objects.maps[LAYER_DESCRIPTOR_SET], LAYER_KEY(handle), set) !=
-                    CAP_MAP_ADDED) {
+    if (!set || !CAP_RESERVE(&pool->sets, 1) ||
+        cap_map_add(layer_sets_near(device, handle), LAYER_KEY(handle), set) != CAP_MAP_ADDED) {
         free(set);
         cap_stream_gap(device->stream, "a descriptor set could not be followed");
         return;
     }
-    set->link = &pool->sets;
-    set->next = pool->sets;
-    if (set->next)
-        set->next->link = &set->next;
-    pool->sets = set;
+    pool->sets.items[pool->sets.count++] = (struct pooled_set){handle, set, class};
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL layer_AllocateDescriptorSets(VkDevice handle,
@@ -170,11 +213,23 @@ VKAPI_ATTR VkResult VKAPI_CALL layer_AllocateDescriptorSets(VkDevice handle,
     return result;
 }
 
-VKAPI_ATTR VkResult VKAPI_CALL layer_FreeDescriptorSets(VkDevice handle, VkDescriptorPool pool,
+VKAPI_ATTR VkResult VKAPI_CALL layer_FreeDescriptorSets(VkDevice handle,
+                                                        VkDescriptorPool pool_handle,
                                                         uint32_t count, const VkDescriptorSet *sets)
 {
     struct layer_device *device = layer_device_of(handle);
-    for (uint32_t i = 0; i < count; i++)
-        forget_set(device, sets[i]);
-    return device->next.FreeDescriptorSets(handle, pool, count, sets);
+    struct layer_descriptor_pool *pool = LAYER_FIND(device, LAYER_DESCRIPTOR_POOL, pool_handle);
+    struct cap_map *locked = NULL;
+    for (uint32_t i = 0; pool && i < count; i++) {
+        const struct layer_descriptor_set *set = layer_set_of(device, sets[i]);
+        uint32_t place = set ? set->place : UINT32_MAX;
+        if (place >= pool->sets.count || pool->sets.items[place].set != set)
+            continue;
+        struct pooled_set freed = pool->sets.items[place];
+        pool->sets.items[place] = pool->sets.items[--pool->sets.count];
+        pool->sets.items[place].set->place = place;
+        retire_set(pool, freed, &locked);
+    }
+    change_lock(&locked, NULL);
+    return device->next.FreeDescriptorSets(handle, pool_handle, count, sets);
 }

@@ -96,15 +96,13 @@ struct layer_write layer_template_write(const VkDescriptorUpdateTemplateEntry *e
                                 entry->stride};
 }
 
-static struct cap_access buffer_access(struct layer_device *device, const void *data)
+static uint64_t buffer_size(struct layer_device *device, const void *data)
 {
     VkDescriptorBufferInfo info;
     memcpy(&info, data, sizeof(info));
     const struct layer_storage_buffer *buffer =
         LAYER_FIND(device, LAYER_STORAGE_BUFFER, info.buffer);
-    return (struct cap_access){.kind = CAP_ACCESS_BUFFER,
-                               .image =
-                                   buffer ? CAP_MIN(info.range, buffer->size - info.offset) : 0};
+    return buffer ? CAP_MIN(info.range, buffer->size - info.offset) : 0;
 }
 
 /* A template's data need not be aligned. */
@@ -116,26 +114,50 @@ static VkDescriptorImageInfo image_info(const struct layer_write *write, uint32_
     return info;
 }
 
-void layer_resolve_descriptor(struct layer_device *device, const struct layer_write *write,
-                              uint32_t index, struct layer_descriptor *descriptor)
+/* Inlined into the loop over a write, which keeps the access in registers. */
+__attribute__((always_inline)) static inline struct cap_access
+resolve(struct layer_device *device, const struct layer_write *write, uint32_t index,
+        uint32_t binding)
 {
-    struct cap_access *access = &descriptor->access;
+    uint16_t known_binding = (uint16_t)CAP_MIN(binding, CAP_ANY_BINDING);
     if (layer_is_buffer_descriptor(write->type)) {
-        *access = buffer_access(device, write->data + index * write->stride);
-    } else {
-        VkDescriptorImageInfo info = image_info(write, index);
-        const struct layer_view *view = LAYER_FIND(device, LAYER_VIEW, info.imageView);
-        /* With an immutable sampler, this handle is junk that we almost surely do not know. */
-        const struct layer_sampler *sampler =
-            write->type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER
-                ? LAYER_FIND(device, LAYER_SAMPLER, info.sampler)
-                : NULL;
-        *access = view ? view->access : (struct cap_access){0};
-        access->kind = write->type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE ? CAP_ACCESS_STORAGE
-                                                                       : CAP_ACCESS_SAMPLED;
-        access->filter = sampler ? sampler->filter : 0;
+        uint64_t size = buffer_size(device, write->data + index * write->stride);
+        return cap_access_bound((struct cap_access){.words = {size}}, known_binding,
+                                CAP_ACCESS_BUFFER, 0);
     }
-    access->binding = (uint16_t)CAP_MIN(descriptor->binding, CAP_ANY_BINDING);
+    VkDescriptorImageInfo info = image_info(write, index);
+    const struct layer_view *view = LAYER_FIND(device, LAYER_VIEW, info.imageView);
+    /* With an immutable sampler, this handle is junk that we almost surely do not know. */
+    const struct layer_sampler *sampler = write->type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER
+                                              ? LAYER_FIND(device, LAYER_SAMPLER, info.sampler)
+                                              : NULL;
+    return cap_access_bound(view ? view->access : (struct cap_access){0}, known_binding,
+                            write->type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE ? CAP_ACCESS_STORAGE
+                                                                            : CAP_ACCESS_SAMPLED,
+                            sampler ? sampler->filter : 0);
+}
+
+struct cap_access layer_resolve_descriptor(struct layer_device *device,
+                                           const struct layer_write *write, uint32_t index,
+                                           uint32_t binding)
+{
+    return resolve(device, write, index, binding);
+}
+
+/* `sign` is 1 or -1. */
+static inline void add_to_hashes(struct layer_descriptor_set *set, struct cap_access access,
+                                 int sign)
+{
+    if (access.image)
+        *(access.kind == CAP_ACCESS_BUFFER ? &set->buffer_hash : &set->image_hash) +=
+            sign * cap_access_hash(access.words[0], access.words[1], access.words[2]);
+}
+
+static inline void store(struct layer_descriptor_set *set, uint32_t index, struct cap_access access)
+{
+    add_to_hashes(set, set->descriptors[index].access, -1);
+    add_to_hashes(set, access, 1);
+    set->descriptors[index].access = access;
 }
 
 /* The index of a descriptor, or the set's count. Those after it continue into the next bindings,
@@ -143,7 +165,7 @@ void layer_resolve_descriptor(struct layer_device *device, const struct layer_wr
 static uint32_t find_descriptor(const struct layer_descriptor_set *set, uint32_t binding,
                                 uint32_t element)
 {
-    uint32_t low = 0, high = set->count;
+    uint32_t low = 0, high = set->count && set->descriptors[0].binding < binding ? set->count : 0;
     while (low < high) {
         uint32_t middle = (low + high) / 2;
         if (set->descriptors[middle].binding < binding)
@@ -156,8 +178,8 @@ static uint32_t find_descriptor(const struct layer_descriptor_set *set, uint32_t
     return found ? low + element : set->count;
 }
 
-static void apply_write(struct layer_device *device, struct layer_descriptor_set *set,
-                        struct layer_write write)
+static inline void apply_write(struct layer_device *device, struct layer_descriptor_set *set,
+                               struct layer_write write)
 {
     for (uint32_t i = 0;
          set->is_bindless && !layer_is_buffer_descriptor(write.type) && i < write.count; i++) {
@@ -168,16 +190,15 @@ static void apply_write(struct layer_device *device, struct layer_descriptor_set
                              CAP_HIDDEN_BINDLESS);
     }
     uint32_t first = find_descriptor(set, write.binding, write.element);
-    for (uint32_t i = 0; i < CAP_MIN(write.count, set->count - first); i++)
-        layer_resolve_descriptor(device, &write, i, &set->descriptors[first + i]);
+    for (uint32_t i = 0, count = CAP_MIN(write.count, set->count - first); i < count; i++)
+        store(set, first + i, resolve(device, &write, i, set->descriptors[first + i].binding));
 }
 
 /* What comes from a bindless set is hidden already. */
 static void apply_copy(struct layer_device *device, const VkCopyDescriptorSet *copy)
 {
-    const struct layer_descriptor_set *from =
-        LAYER_FIND(device, LAYER_DESCRIPTOR_SET, copy->srcSet);
-    struct layer_descriptor_set *to = LAYER_FIND(device, LAYER_DESCRIPTOR_SET, copy->dstSet);
+    const struct layer_descriptor_set *from = layer_set_of(device, copy->srcSet);
+    struct layer_descriptor_set *to = layer_set_of(device, copy->dstSet);
     if (!from || !to)
         return;
     uint32_t source = find_descriptor(from, copy->srcBinding, copy->srcArrayElement);
@@ -193,7 +214,7 @@ static void apply_copy(struct layer_device *device, const VkCopyDescriptorSet *c
         } else if (i < to->count - destination) {
             access.binding =
                 (uint16_t)CAP_MIN(to->descriptors[destination + i].binding, CAP_ANY_BINDING);
-            to->descriptors[destination + i].access = access;
+            store(to, destination + i, access);
         }
     }
 }
@@ -207,7 +228,7 @@ VKAPI_ATTR void VKAPI_CALL layer_UpdateDescriptorSets(VkDevice handle, uint32_t 
     for (uint32_t i = 0; i < write_count; i++) {
         struct layer_write write = layer_write_of(&writes[i]);
         struct layer_descriptor_set *set =
-            write.count ? LAYER_FIND(device, LAYER_DESCRIPTOR_SET, writes[i].dstSet) : NULL;
+            write.count ? layer_set_of(device, writes[i].dstSet) : NULL;
         if (set)
             apply_write(device, set, write);
     }
@@ -245,7 +266,7 @@ layer_UpdateDescriptorSetWithTemplate(VkDevice handle, VkDescriptorSet set_handl
                                       VkDescriptorUpdateTemplate template_handle, const void *data)
 {
     struct layer_device *device = layer_device_of(handle);
-    struct layer_descriptor_set *set = LAYER_FIND(device, LAYER_DESCRIPTOR_SET, set_handle);
+    struct layer_descriptor_set *set = layer_set_of(device, set_handle);
     const struct layer_update_template *template =
         LAYER_FIND(device, LAYER_UPDATE_TEMPLATE, template_handle);
     for (uint32_t i = 0; set && template && i < template->count; i++)

@@ -11,12 +11,27 @@ struct layer_descriptor {
 /* Also the contents of a set layout, from which its sets start. */
 struct layer_descriptor_set {
     struct layer_object object;
-    bool is_bindless; /* its contents are not followed; the reads of its images are hidden */
-    VkDescriptorSet handle;
-    struct layer_descriptor_set *next, **link; /* in the pool's list */
+    uint64_t image_hash, buffer_hash; /* sums over the written descriptors; 0 without any */
     uint32_t count;
+    uint32_t place;   /* in its pool's list */
+    bool is_bindless; /* its contents are not followed; the reads of its images are hidden */
     struct layer_descriptor descriptors[]; /* by binding, then element */
 };
+
+/* Threads allocate sets for each draw, so they must not share a lock. Each has pools of its own,
+ * and the sets of a pool usually lie together in memory. */
+static inline struct cap_map *layer_sets_near(struct layer_device *device, VkDescriptorSet handle)
+{
+    return &device->objects
+                .maps[LAYER_DESCRIPTOR_SETS + (LAYER_KEY(handle) >> 14) % LAYER_SET_MAPS];
+}
+
+/* NULL if unknown, or if it holds nothing that we follow. */
+static inline struct layer_descriptor_set *layer_set_of(struct layer_device *device,
+                                                        VkDescriptorSet handle)
+{
+    return cap_map_get(layer_sets_near(device, handle), LAYER_KEY(handle));
+}
 
 /* Consecutive descriptors to write, from a VkWriteDescriptorSet or a template's entry. */
 struct layer_write {
@@ -41,6 +56,7 @@ struct layer_write layer_write_of(const VkWriteDescriptorSet *write);
 struct layer_write layer_template_write(const VkDescriptorUpdateTemplateEntry *entry,
                                         const void *data);
 
-/* Resolves one of the write's descriptors into `descriptor`, whose binding is set. */
-void layer_resolve_descriptor(struct layer_device *device, const struct layer_write *write,
-                              uint32_t index, struct layer_descriptor *descriptor);
+/* One of the write's descriptors, which lies in `binding`. */
+struct cap_access layer_resolve_descriptor(struct layer_device *device,
+                                           const struct layer_write *write, uint32_t index,
+                                           uint32_t binding);

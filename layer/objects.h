@@ -9,6 +9,8 @@ struct layer_device;
 /* Handles are pointers on 64-bit targets and integers on 32-bit ones. */
 #define LAYER_KEY(handle) ((uint64_t)(handle))
 
+enum { LAYER_SET_MAPS = 64 };
+
 enum layer_type {
     LAYER_IMAGE_PLACE, /* keyed by a hash of memory and offset */
     LAYER_IMAGE,
@@ -28,7 +30,8 @@ enum layer_type {
     LAYER_SAMPLER,
     LAYER_STORAGE_BUFFER,
     LAYER_SET_LAYOUT,
-    LAYER_DESCRIPTOR_SET,
+    LAYER_DESCRIPTOR_SETS, /* the first of several maps: see layer_sets_near() */
+    LAYER_LAST_DESCRIPTOR_SETS = LAYER_DESCRIPTOR_SETS + LAYER_SET_MAPS - 1,
     LAYER_DESCRIPTOR_POOL,
     LAYER_UPDATE_TEMPLATE,
     LAYER_TYPE_COUNT

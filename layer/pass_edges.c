@@ -3,31 +3,15 @@
 #include "layer/command_buffer.h"
 #include "layer/counters/marks.h"
 
-uint32_t layer_program(struct layer_command_buffer *buffer, enum layer_bind_point point)
+void layer_link_stages(struct layer_command_buffer *buffer)
 {
-    if (point == LAYER_GRAPHICS && buffer->stages_changed) {
-        struct cap_shader shaders[CAP_COUNT(buffer->stages)];
-        uint32_t count = 0;
-        for (uint32_t stage = 0; stage < CAP_COUNT(buffer->stages); stage++)
-            if (buffer->bound_stages >> stage & 1)
-                shaders[count++] = buffer->stages[stage];
-        buffer->programs[LAYER_GRAPHICS] =
-            cap_stream_program(buffer->device->stream, shaders, count);
-        buffer->stages_changed = false;
-    }
-    return buffer->programs[point];
-}
-
-void layer_tally_draws(struct layer_command_buffer *buffer)
-{
-    struct cap_tally *pending = &buffer->recording.pending;
-    if (pending->draws && !buffer->ignored) {
-        pending->state = buffer->draw_state.flags;
-        pending->vertex_size = buffer->draw_state.vertex_size;
-        uint32_t program = layer_program(buffer, LAYER_GRAPHICS);
-        layer_note_drawn_bindings(buffer, program);
-        cap_recording_tally(&buffer->recording, program);
-    }
+    struct cap_shader shaders[CAP_COUNT(buffer->stages)];
+    uint32_t count = 0;
+    for (uint32_t stage = 0; stage < CAP_COUNT(buffer->stages); stage++)
+        if (buffer->bound_stages >> stage & 1)
+            shaders[count++] = buffer->stages[stage];
+    buffer->programs[LAYER_GRAPHICS] = cap_stream_program(buffer->device->stream, shaders, count);
+    buffer->stages_changed = false;
 }
 
 void layer_close_pass(struct layer_command_buffer *buffer)
@@ -45,6 +29,7 @@ struct cap_pass *layer_begin_pass(struct layer_command_buffer *buffer, enum cap_
     if (buffer->ignored)
         return NULL;
     layer_close_pass(buffer);
+    buffer->set_history.epoch++;
     struct cap_pass *pass = cap_recording_begin(&buffer->recording, operation, flags);
     if (pass && buffer->app_queries)
         pass->traits |= CAP_TRAIT_FEEDS_APP;

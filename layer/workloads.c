@@ -78,10 +78,8 @@ static bool begin_generated(struct layer_command_buffer *buffer, enum layer_bind
                               CAP_UNKNOWN);
     layer_tally_draws(buffer);
     buffer->recording.pending = (struct cap_tally){.draws = 1, .uncounted = 1};
-    if (gpu_picks_shaders && !buffer->ignored) {
-        layer_note_drawn_bindings(buffer, 0);
-        cap_recording_tally(&buffer->recording, 0);
-    }
+    if (gpu_picks_shaders && !buffer->ignored)
+        layer_credit_draws(buffer, 0);
     return false;
 }
 

@@ -3,9 +3,7 @@
 #include "tests/gles/client/drawing.h"
 
 enum {
-    MAX_PASSES = 400,
     MESHES = 16,
-    MAX_MATERIALS = 1024,
     SMALLEST_TARGET = 32,
     TARGET_SIZES = 5,
 };

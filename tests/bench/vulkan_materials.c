@@ -6,7 +6,6 @@
 #include <string.h>
 
 enum {
-    MAX_MATERIALS = 1024,
     MAX_SETS = 4,
     UNIFORM_STRIDE = 256,
 };
@@ -19,8 +18,9 @@ static VkBuffer uniforms;
 static VkDescriptorImageInfo textures[2 * MAX_MATERIALS];
 static VkDescriptorSet sets[MAX_MATERIALS + MAX_SETS];
 
-static VkDescriptorPool frame_pools[FRAMES_IN_FLIGHT];
+static VkDescriptorPool frame_pools[FRAMES_IN_FLIGHT][MAX_PASSES];
 static int frame_slot;
+static uint32_t frame_number;
 
 static VkPipeline *all_pipelines, *pipelines; /* the second points to those of this frame */
 static int pipeline_count;
@@ -110,7 +110,8 @@ static void create_sets(void)
     for (int i = 0; i < count + MAX_SETS; i++)
         sets[i] = i < count ? create_set(pool, i) : sets[i - count];
     for (int i = 0; settings.new_sets && i < FRAMES_IN_FLIGHT; i++)
-        frame_pools[i] = create_descriptor_pool(settings.passes * settings.draws);
+        for (int pass = 0; pass < settings.passes; pass++)
+            frame_pools[i][pass] = create_descriptor_pool(settings.draws);
 }
 
 /* The textured shader, sampling at another place for each pipeline. */
@@ -140,7 +141,7 @@ void materials_create(struct client *for_client, VkRenderPass for_render_pass)
 {
     require(settings.materials <= MAX_MATERIALS && settings.textures <= settings.materials &&
             settings.sets <= MAX_SETS && settings.bindless <= settings.materials);
-    require(!settings.new_sets || (settings.threads == 1 && settings.sets == 1));
+    require(!settings.new_sets || settings.sets == 1);
     client = for_client;
     render_pass = for_render_pass;
     bind_pipeline = DEVICE_FUNCTION(client, vkCmdBindPipeline);
@@ -167,9 +168,8 @@ void materials_destroy(void)
 
 void materials_begin_frame(int number)
 {
+    frame_number = number;
     frame_slot = number % FRAMES_IN_FLIGHT;
-    if (settings.new_sets)
-        VK_CHECK(vkResetDescriptorPool(client->device, frame_pools[frame_slot], 0));
     if (settings.bindless)
         write_set(sets[frame_slot], number & (settings.materials - 1), settings.bindless);
     for (int i = 0; i < settings.new_pipelines; i++)
@@ -189,14 +189,18 @@ void materials_draw(VkCommandBuffer commands, uint32_t size, int pass, int first
     vkCmdSetScissor(commands, 0, 1, &(VkRect2D){.extent = {size, size}});
     if (settings.bindless)
         bind_material(commands, &sets[frame_slot]);
+    VkDescriptorPool pool = frame_pools[frame_slot][pass];
+    if (pool && first == 0)
+        VK_CHECK(vkResetDescriptorPool(client->device, pool, 0));
+    uint32_t salt = settings.shuffled ? (frame_number * settings.passes + pass) * 2654435761U : 0;
     for (int i = first; i < end; i++) {
-        unsigned material = (pass + i) * settings.sets & (settings.materials - 1);
+        unsigned material =
+            (pass + i + (salt * i >> 16)) * settings.sets & (settings.materials - 1);
         if (i == first || settings.pipeline_per_draw)
             bind_pipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
                           pipelines[(unsigned)(pass + i) % WORKLOAD_PIPELINES]);
-        if (settings.new_sets)
-            bind_material(commands,
-                          (VkDescriptorSet[]){create_set(frame_pools[frame_slot], material)});
+        if (pool)
+            bind_material(commands, (VkDescriptorSet[]){create_set(pool, material)});
         else if (!settings.bindless)
             bind_material(commands, &sets[material]);
         draw(commands, 3, 1, 0, 0);

@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 enum {
-    MAX_PASSES = 400,
     MAX_THREADS = 8,
     MAX_SECONDARIES = 8192,
     SMALLEST_TARGET = 32,

@@ -35,6 +35,7 @@ void workload_read_settings(int argc, char **argv)
         {"materials", required_argument, &settings.materials, 0},
         {"textures", required_argument, &settings.textures, 0},
         {"sets", required_argument, &settings.sets, 0},
+        {"shuffled", optional_argument, &settings.shuffled, 1},
         {"bindless", required_argument, &settings.bindless, 0},
         {"wait-idle", optional_argument, &settings.wait_idle, 1},
         {"state-churn", optional_argument, &settings.state_churn, 1},

@@ -1,6 +1,7 @@
 /* The workloads' side of the contract in workloads.h. */
 #pragma once
 
+enum { MAX_PASSES = 400, MAX_MATERIALS = 1024 };
 enum { WORKLOAD_PIPELINES = 8 }; /* that a frame draws with; in GL, programs */
 
 /* Each is an option of the same name. GLES has those that it can. */
@@ -15,6 +16,7 @@ struct workload_settings {
     int materials;         /* textures, and descriptor sets */
     int textures;          /* in each set; in GL, bound for each draw */
     int sets;              /* in each bind */
+    int shuffled;          /* no two passes or frames draw the same materials */
     int bindless;          /* one set has every texture, and this many change in each frame */
     int wait_idle;         /* before each frame; the null driver's threads need that */
     int state_churn;       /* GL: fixed-function and vertex state change for each draw */

@@ -126,11 +126,38 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_unique(VkDevice device, const void 
     return VK_SUCCESS;
 }
 
+/* As in many drivers, a set's handle is its address in its pool. */
+struct descriptor_pool {
+    uint32_t used, most;
+    char sets[][64];
+};
+
+static VKAPI_ATTR VkResult VKAPI_CALL CreateDescriptorPool(VkDevice device,
+                                                           const VkDescriptorPoolCreateInfo *info,
+                                                           const VkAllocationCallbacks *allocator,
+                                                           uint64_t *out)
+{
+    struct descriptor_pool *pool = null_allocate(sizeof *pool + info->maxSets * sizeof *pool->sets);
+    pool->most = info->maxSets;
+    *out = (uintptr_t)pool;
+    return VK_SUCCESS;
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL ResetDescriptorPool(VkDevice device, uint64_t handle,
+                                                          VkDescriptorPoolResetFlags flags)
+{
+    ((struct descriptor_pool *)OBJECT_OF(handle))->used = 0;
+    return VK_SUCCESS;
+}
+
 static VKAPI_ATTR VkResult VKAPI_CALL
 AllocateDescriptorSets(VkDevice device, const VkDescriptorSetAllocateInfo *info, uint64_t *out)
 {
+    struct descriptor_pool *pool = OBJECT_OF(info->descriptorPool);
+    if (info->descriptorSetCount > pool->most - pool->used)
+        return VK_ERROR_OUT_OF_POOL_MEMORY;
     for (uint32_t i = 0; i < info->descriptorSetCount; i++)
-        out[i] = unique_handle();
+        out[i] = (uintptr_t)pool->sets[pool->used++];
     return VK_SUCCESS;
 }
 
@@ -166,12 +193,13 @@ const struct null_function null_object_functions[] = {
     NULL_CORE(DestroyShaderModule),
     NULL_CORE(DestroyPipeline),
     NULL_EXTENSION(DestroyShaderEXT, "VK_EXT_shader_object"),
-    UNIQUE_OBJECT(DescriptorPool),
+    NULL_CORE(CreateDescriptorPool),
+    NULL_ALIAS(DestroyDescriptorPool, null_free_object, NULL),
     UNIQUE_OBJECT(DescriptorSetLayout),
     UNIQUE_OBJECT(PipelineLayout),
     UNIQUE_OBJECT(Sampler),
     NULL_CORE(AllocateDescriptorSets),
-    NULL_IGNORED(ResetDescriptorPool),
+    NULL_CORE(ResetDescriptorPool),
     NULL_IGNORED(UpdateDescriptorSets),
     NULL_EXTENSION(SetDebugUtilsObjectNameEXT, "VK_EXT_debug_utils"),
     NULL_EXTENSION(DebugMarkerSetObjectNameEXT, "VK_EXT_debug_marker"),

@@ -91,12 +91,68 @@ static void every_draw_is_credited_to_its_program(void **state)
     cap_recording_finish(&recording);
 }
 
+enum { LISTED_IMAGES = 60 };
+
+/* A bit for each image, from 1. */
+static void add_reads(struct cap_recording *recording, uint64_t images)
+{
+    for (uint64_t image = 1; image <= LISTED_IMAGES; image++)
+        if (images >> image & 1)
+            cap_recording_access(recording, &(struct cap_access){.image = image});
+}
+
+static void append_reading_pass(struct cap_recording *queue, unsigned flags, uint64_t images,
+                                uint64_t images_after)
+{
+    struct cap_recording buffer = {0};
+    synthetic_begin(&buffer, synthetic_color(1, 8, 8), flags, 1);
+    add_reads(&buffer, images);
+    cap_recording_end(&buffer);
+    add_reads(&buffer, images_after);
+    cap_recording_append(queue, &buffer);
+    cap_recording_finish(&buffer);
+}
+
+static void expect_reads(const struct cap_recording *queue, uint32_t pass, uint64_t images)
+{
+    struct cap_range range = queue->passes.items[pass].accesses;
+    uint64_t found = 0;
+    for (uint32_t i = 0; i < range.count; i++)
+        found |= UINT64_C(1) << queue->accesses.items[range.first + i].image;
+    assert_int_equal(found, images);
+    assert_int_equal(range.count, __builtin_popcountll(images));
+}
+
+/* Lists that repeat, that never do, that follow loose accesses and that a later segment adds to. */
+static void a_reused_recording_gives_each_pass_its_own_accesses(void **state)
+{
+    (void)state;
+    const uint64_t all = (UINT64_C(2) << LISTED_IMAGES) - 2, same = 0xf0, loose = 0x6;
+    struct cap_recording queue = {0};
+    for (uint64_t round = 0; round < 3000; round++) {
+        uint64_t unique = cap_hash_mix(1, round) & all & ~same, carried = round % 2 ? loose : 0;
+        cap_recording_reuse(&queue);
+        append_reading_pass(&queue, 0, unique, carried);
+        append_reading_pass(&queue, 0, same, 0);
+        append_reading_pass(&queue, 0, 0, 0);
+        append_reading_pass(&queue, CAP_PASS_SUSPENDS, same, 0);
+        append_reading_pass(&queue, CAP_PASS_RESUMES, unique, loose);
+        expect_reads(&queue, 0, unique);
+        expect_reads(&queue, 1, same | carried);
+        expect_reads(&queue, 2, 0);
+        expect_reads(&queue, 3, same | unique);
+        require(!queue.failed && queue.accesses.count < 100000);
+    }
+    cap_recording_finish(&queue);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(segments_in_three_buffers_make_one_pass),
         cmocka_unit_test(labels_from_earlier_buffers_apply_until_they_are_closed),
         cmocka_unit_test(labels_that_are_never_closed_cost_bounded_memory),
+        cmocka_unit_test(a_reused_recording_gives_each_pass_its_own_accesses),
         cmocka_unit_test(every_draw_is_credited_to_its_program),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

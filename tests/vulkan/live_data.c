@@ -82,6 +82,60 @@ static void read_bound_earlier(const struct pass *pass, const struct image *text
                    descriptors_draw(set, pass, gpu->commands, "sample.frag")));
 }
 
+/* In a pool that was reset, and that had other sets freed; after enough others in the pass to
+ * start the search for repeats, and after a pass with the same program and contents. */
+static void read_recycled(const struct pass *pass, const struct image *texture)
+{
+    enum { SETS = 40 };
+    struct gpu *gpu = pass->gpu;
+    const struct descriptors *wanted = DESCRIPTORS(gpu, .bindings = {{.image = texture}});
+    const struct descriptors *other = DESCRIPTORS(gpu, .bindings = {{.image = TARGET(gpu, RGBA8)}});
+    const VkDescriptorPoolCreateInfo create = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+        .flags = VK_DESCRIPTOR_POOL_CREATE_FREE_DESCRIPTOR_SET_BIT,
+        .maxSets = 2 * SETS,
+        .poolSizeCount = 1,
+        .pPoolSizes = &(VkDescriptorPoolSize){VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 2 * SETS}};
+    VkDescriptorSetAllocateInfo allocate = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                            .descriptorSetCount = 1,
+                                            .pSetLayouts = &wanted->set_layout};
+    must(vkCreateDescriptorPool(gpu->device, &create, NULL, &allocate.descriptorPool));
+    gpu_own(gpu, VK_OBJECT_TYPE_DESCRIPTOR_POOL, (uint64_t)allocate.descriptorPool);
+
+    VkDescriptorSet sets[SETS];
+    for (int i = 0; i < 3 * SETS; i++) {
+        VkDescriptorSet *set = &sets[i % SETS];
+        if (i == SETS)
+            must(vkResetDescriptorPool(gpu->device, allocate.descriptorPool, 0));
+        if (i >= 2 * SETS)
+            must(vkFreeDescriptorSets(gpu->device, allocate.descriptorPool, 1, set));
+        must(vkAllocateDescriptorSets(gpu->device, &allocate, set));
+        VkWriteDescriptorSet writes[] = {other->writes[0], wanted->writes[0]};
+        writes[0].dstSet = writes[1].dstSet = *set;
+        vkUpdateDescriptorSets(gpu->device, i == 3 * SETS - 1 ? 2 : 1, writes, 0, NULL);
+    }
+
+    const struct pass *earlier =
+        PASS(gpu, .attachments = {{.image = TARGET(gpu, RGBA8), .ops = CLEAR_DISCARD}});
+    for (int round = 0; round < 2; round++) {
+        const struct pass *drawn = round ? pass : earlier;
+        if (drawn == earlier)
+            label_begin(gpu, gpu->commands, "unrelated");
+        pass_begin(drawn, gpu->commands, 0);
+        for (int i = 0; i < SETS; i++) {
+            vkCmdBindDescriptorSets(gpu->commands, GRAPHICS, wanted->layout, 0, 1, &sets[i], 0,
+                                    NULL);
+            if (i == 0)
+                descriptors_draw(wanted, drawn, gpu->commands, "sample.frag");
+            else
+                vkCmdDraw(gpu->commands, 3, 1, 0, 0);
+        }
+        pass_end(drawn, gpu->commands);
+        if (drawn == earlier)
+            label_end(gpu, gpu->commands);
+    }
+}
+
 static void read_in_secondary(const struct pass *pass, const struct image *texture)
 {
     struct gpu *gpu = pass->gpu;
@@ -131,6 +185,7 @@ static const struct {
     {"pushed template", "sampled", read_pushed_template},
     {"storage", "storage", read_storage},
     {"bound earlier", "sampled", read_bound_earlier},
+    {"recycled", "sampled", read_recycled},
     {"secondary", "sampled", read_in_secondary},
     {"resumed", "sampled", read_after_resuming},
     {"compute", "sampled", read_in_compute},
