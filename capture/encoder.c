@@ -1,8 +1,8 @@
 #include "capture/encoder.h"
 
+#include "capture/fields.h"
 #include "capture/hash.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,53 +10,12 @@ enum {
     /* Small, so that a cut-off file loses little; large enough to hide the block's header. */
     BLOCK_TARGET_SIZE = 512,
     EXECUTIONS_TARGET_SIZE = 64 << 10,
-    MAX_NUMBER_SIZE = 10,
     SLOT_BITS = 16,
 };
 
-static inline void put_number(struct cap_encoder *encoder, cap_bytes *bytes, uint64_t number)
-{
-    if (!CAP_RESERVE(bytes, MAX_NUMBER_SIZE)) {
-        encoder->failed = true;
-        return;
-    }
-    uint8_t *next = bytes->items + bytes->count;
-    for (; number >= 0x80; number >>= 7)
-        *next++ = (uint8_t)(number | 0x80);
-    *next++ = (uint8_t)number;
-    bytes->count = (uint32_t)(next - bytes->items);
-}
-
-static inline void put_delta(struct cap_encoder *encoder, cap_bytes *bytes, int64_t delta)
-{
-    put_number(encoder, bytes, (uint64_t)delta << 1 ^ (delta < 0 ? UINT64_MAX : 0));
-}
-
-static void put_bytes(struct cap_encoder *encoder, cap_bytes *bytes, const void *data, size_t size)
-{
-    encoder->failed |= !CAP_EXTEND(bytes, data, size);
-}
-
-static void add_number(struct cap_encoder *encoder, uint64_t number)
-{
-    put_number(encoder, &encoder->record, number);
-}
-
-static void add_text_within(struct cap_encoder *encoder, const char *text, size_t limit)
-{
-    size_t size = text ? strnlen(text, limit) : 0;
-    add_number(encoder, size);
-    put_bytes(encoder, &encoder->record, text, size);
-}
-
-static void add_text(struct cap_encoder *encoder, const char *text)
-{
-    add_text_within(encoder, text, CAP_MAX_BLOCK_SIZE);
-}
-
 static void add_host_time(struct cap_encoder *encoder, uint64_t host_ns)
 {
-    put_delta(encoder, &encoder->record, (int64_t)(host_ns - encoder->host_ns));
+    cap_put_delta(encoder, &encoder->record, (int64_t)(host_ns - encoder->host_ns));
     encoder->host_ns = host_ns;
 }
 
@@ -82,21 +41,21 @@ void cap_encoder_close_block(struct cap_encoder *encoder)
     store_u32(header + 4, (uint32_t)XXH3_64bits(header + CAP_BLOCK_HEADER_SIZE, size));
 }
 
-/* Writes `encoder->record`, and then `tail` if given, as one record. */
-static void write_record(struct cap_encoder *encoder, enum cap_record type, cap_bytes *tail)
+void cap_write_record(struct cap_encoder *encoder, enum cap_record type, cap_bytes *tail)
 {
     cap_bytes *output = &encoder->output;
     if (!encoder->failed) {
         if (!encoder->block_open) {
             encoder->block = output->count;
             encoder->block_open = true;
-            put_bytes(encoder, output, (uint8_t[CAP_BLOCK_HEADER_SIZE]){0}, CAP_BLOCK_HEADER_SIZE);
+            cap_put_bytes(encoder, output, (uint8_t[CAP_BLOCK_HEADER_SIZE]){0},
+                          CAP_BLOCK_HEADER_SIZE);
         }
-        put_number(encoder, output, type);
-        put_number(encoder, output, encoder->record.count + (tail ? tail->count : 0));
-        put_bytes(encoder, output, encoder->record.items, encoder->record.count);
+        cap_put_number(encoder, output, type);
+        cap_put_number(encoder, output, encoder->record.count + (tail ? tail->count : 0));
+        cap_put_bytes(encoder, output, encoder->record.items, encoder->record.count);
         if (tail)
-            put_bytes(encoder, output, tail->items, tail->count);
+            cap_put_bytes(encoder, output, tail->items, tail->count);
         if (output->count - encoder->block >= BLOCK_TARGET_SIZE)
             cap_encoder_close_block(encoder);
     }
@@ -109,15 +68,15 @@ void cap_encoder_init(struct cap_encoder *encoder, const struct cap_process *pro
 {
     uint8_t header[CAP_FILE_HEADER_SIZE] = CAP_MAGIC;
     store_u32(header + CAP_MAGIC_SIZE, CAP_FORMAT_VERSION);
-    put_bytes(encoder, &encoder->output, header, sizeof(header));
+    cap_put_bytes(encoder, &encoder->output, header, sizeof(header));
 
-    add_text(encoder, process->run);
-    add_text(encoder, process->name);
-    add_number(encoder, process->pid);
-    add_number(encoder, process->api);
-    add_number(encoder, process->started_ns);
-    add_number(encoder, process->first_frame);
-    write_record(encoder, CAP_RECORD_PROCESS, NULL);
+    cap_add_text(encoder, process->run);
+    cap_add_text(encoder, process->name);
+    cap_add_number(encoder, process->pid);
+    cap_add_number(encoder, process->api);
+    cap_add_number(encoder, process->started_ns);
+    cap_add_number(encoder, process->first_frame);
+    cap_write_record(encoder, CAP_RECORD_PROCESS, NULL);
     cap_encoder_close_block(encoder);
 }
 
@@ -139,49 +98,49 @@ void cap_encoder_take(struct cap_encoder *encoder, cap_bytes *bytes)
 
 void cap_encode_device(struct cap_encoder *encoder, const struct cap_device *device)
 {
-    add_text(encoder, device->name);
-    add_number(encoder, device->vendor_id);
-    add_number(encoder, device->device_id);
-    add_number(encoder, device->driver_version);
-    add_number(encoder, device->clock);
-    write_record(encoder, CAP_RECORD_DEVICE, NULL);
+    cap_add_text(encoder, device->name);
+    cap_add_number(encoder, device->vendor_id);
+    cap_add_number(encoder, device->device_id);
+    cap_add_number(encoder, device->driver_version);
+    cap_add_number(encoder, device->clock);
+    cap_write_record(encoder, CAP_RECORD_DEVICE, NULL);
 }
 
 void cap_encode_text(struct cap_encoder *encoder, enum cap_record type, const char *text)
 {
-    add_text(encoder, text);
-    write_record(encoder, type, NULL);
+    cap_add_text(encoder, text);
+    cap_write_record(encoder, type, NULL);
 }
 
 static void add_shader(struct cap_encoder *encoder, const struct cap_shader *shader)
 {
-    add_number(encoder, shader->hash);
-    add_number(encoder, shader->stage);
-    add_number(encoder, shader->origin);
+    cap_add_number(encoder, shader->hash);
+    cap_add_number(encoder, shader->stage);
+    cap_add_number(encoder, shader->origin);
 }
 
 void cap_encode_shader(struct cap_encoder *encoder, const struct cap_shader *shader)
 {
     add_shader(encoder, shader);
-    write_record(encoder, CAP_RECORD_SHADER, NULL);
+    cap_write_record(encoder, CAP_RECORD_SHADER, NULL);
 }
 
 void cap_encode_constant(struct cap_encoder *encoder, const struct cap_shader *shader,
                          struct cap_constant constant)
 {
     add_shader(encoder, shader);
-    add_number(encoder, constant.id);
-    add_number(encoder, constant.bits);
-    write_record(encoder, CAP_RECORD_CONSTANT, NULL);
+    cap_add_number(encoder, constant.id);
+    cap_add_number(encoder, constant.bits);
+    cap_write_record(encoder, CAP_RECORD_CONSTANT, NULL);
 }
 
 void cap_encode_program(struct cap_encoder *encoder, const struct cap_shader *shaders,
                         uint32_t count)
 {
-    add_number(encoder, count);
+    cap_add_number(encoder, count);
     for (uint32_t i = 0; i < count; i++)
         add_shader(encoder, &shaders[i]);
-    write_record(encoder, CAP_RECORD_PROGRAM, NULL);
+    cap_write_record(encoder, CAP_RECORD_PROGRAM, NULL);
 }
 
 /* Finds the slot of the definition with this hash. If there is none, takes a slot, starts a
@@ -199,60 +158,50 @@ static inline bool find_slot(struct cap_encoder *encoder, enum cap_definition_ki
         }
     *slot = encoder->slots_used++;
     encoder->slots[index] = (hash & ~slot_mask) | encoder->slots_used;
-    add_number(encoder, *slot);
-    add_number(encoder, kind);
+    cap_add_number(encoder, *slot);
+    cap_add_number(encoder, kind);
     return false;
 }
 
-static void add_numbers(struct cap_encoder *encoder, const uint64_t *numbers, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        add_number(encoder, numbers[i]);
-}
-
-#define ADD_NUMBERS(encoder, ...)                         \
-    add_numbers(encoder, (const uint64_t[]){__VA_ARGS__}, \
-                CAP_COUNT(((const uint64_t[]){__VA_ARGS__})))
-
 static void add_format(struct cap_encoder *encoder, const struct cap_format *format)
 {
-    add_text(encoder, format->name);
-    add_text(encoder, format->brief);
-    ADD_NUMBERS(encoder, format->bytes, format->stencil_bytes, format->aspects, format->block[0],
-                format->block[1], format->block[2]);
+    cap_add_text(encoder, format->name);
+    cap_add_text(encoder, format->brief);
+    CAP_ADD_NUMBERS(encoder, format->bytes, format->stencil_bytes, format->aspects,
+                    format->block[0], format->block[1], format->block[2]);
 }
 
 void cap_encode_image(struct cap_encoder *encoder, const struct cap_image *image)
 {
-    ADD_NUMBERS(encoder, image->number, image->width, image->height, image->layers, image->levels,
-                image->samples, image->traits);
+    CAP_ADD_NUMBERS(encoder, image->number, image->width, image->height, image->layers,
+                    image->levels, image->samples, image->traits);
     add_format(encoder, image->format);
-    write_record(encoder, CAP_RECORD_IMAGE, NULL);
+    cap_write_record(encoder, CAP_RECORD_IMAGE, NULL);
 }
 
 void cap_encode_image_event(struct cap_encoder *encoder, uint64_t image, enum cap_image_event event)
 {
-    ADD_NUMBERS(encoder, image, event);
-    write_record(encoder, CAP_RECORD_IMAGE_EVENT, NULL);
+    CAP_ADD_NUMBERS(encoder, image, event);
+    cap_write_record(encoder, CAP_RECORD_IMAGE_EVENT, NULL);
 }
 
 static void add_attachment(struct cap_encoder *encoder, const struct cap_target *target,
                            const struct cap_attachment *attachment)
 {
     const struct cap_rect *area = &attachment->area;
-    add_text(encoder, cap_target_text(target, attachment->name));
+    cap_add_text(encoder, cap_target_text(target, attachment->name));
     add_format(encoder, attachment->format);
-    ADD_NUMBERS(encoder, attachment->image, attachment->pixels, attachment->width,
-                attachment->height);
-    ADD_NUMBERS(encoder, area->x, area->y, area->width, area->height);
-    ADD_NUMBERS(encoder, attachment->base_layer, attachment->layers, attachment->view_mask,
-                attachment->level);
-    ADD_NUMBERS(encoder, attachment->samples, attachment->chip_samples, attachment->use,
-                attachment->memory);
-    ADD_NUMBERS(encoder, attachment->load, attachment->store, attachment->stencil_load,
-                attachment->stencil_store);
-    ADD_NUMBERS(encoder, attachment->traits, attachment->location, attachment->events,
-                attachment->stencil_events);
+    CAP_ADD_NUMBERS(encoder, attachment->image, attachment->pixels, attachment->width,
+                    attachment->height);
+    CAP_ADD_NUMBERS(encoder, area->x, area->y, area->width, area->height);
+    CAP_ADD_NUMBERS(encoder, attachment->base_layer, attachment->layers, attachment->view_mask,
+                    attachment->level);
+    CAP_ADD_NUMBERS(encoder, attachment->samples, attachment->chip_samples, attachment->use,
+                    attachment->memory);
+    CAP_ADD_NUMBERS(encoder, attachment->load, attachment->store, attachment->stencil_load,
+                    attachment->stencil_store);
+    CAP_ADD_NUMBERS(encoder, attachment->traits, attachment->location, attachment->events,
+                    attachment->stencil_events);
 }
 
 static uint32_t target_slot(struct cap_encoder *encoder, const struct cap_target *target)
@@ -269,12 +218,12 @@ static uint32_t target_slot(struct cap_encoder *encoder, const struct cap_target
     uint32_t slot;
     if (find_slot(encoder, CAP_DEFINES_TARGET, hash, &slot))
         return slot;
-    ADD_NUMBERS(encoder, target->attachment_count, target->operation, target->ended_by, target->key,
-                target->traits, target->width, target->height);
-    add_text(encoder, cap_target_text(target, target->name));
+    CAP_ADD_NUMBERS(encoder, target->attachment_count, target->operation, target->ended_by,
+                    target->key, target->traits, target->width, target->height);
+    cap_add_text(encoder, cap_target_text(target, target->name));
     for (uint32_t i = 0; i < target->attachment_count; i++)
         add_attachment(encoder, target, &target->attachments[i]);
-    write_record(encoder, CAP_RECORD_DEFINITION, NULL);
+    cap_write_record(encoder, CAP_RECORD_DEFINITION, NULL);
     return slot;
 }
 
@@ -284,11 +233,11 @@ static uint32_t work_slot(struct cap_encoder *encoder, const struct cap_tally *t
     uint32_t slot;
     if (find_slot(encoder, CAP_DEFINES_WORK, XXH3_64bits(tallies, count * sizeof(*tallies)), &slot))
         return slot;
-    add_number(encoder, count);
+    cap_add_number(encoder, count);
     for (const struct cap_tally *tally = tallies; count > 0; tally++, count--)
-        ADD_NUMBERS(encoder, tally->program, tally->draws, tally->items, tally->uncounted,
-                    tally->state, tally->vertex_size);
-    write_record(encoder, CAP_RECORD_DEFINITION, NULL);
+        CAP_ADD_NUMBERS(encoder, tally->program, tally->draws, tally->items, tally->uncounted,
+                        tally->state, tally->vertex_size);
+    cap_write_record(encoder, CAP_RECORD_DEFINITION, NULL);
     return slot;
 }
 
@@ -298,15 +247,15 @@ static uint32_t accesses_slot(struct cap_encoder *encoder, const struct cap_acce
     uint32_t slot;
     if (find_slot(encoder, CAP_DEFINES_ACCESSES, hash, &slot))
         return slot;
-    add_number(encoder, count);
+    cap_add_number(encoder, count);
     for (const struct cap_access *access = accesses; access < accesses + count; access++) {
         /* The sum wraps, so that the usual "all layers" takes one byte. */
         uint16_t layers_and_one = (uint16_t)(access->layers + 1);
-        ADD_NUMBERS(encoder, access->image, access->program, access->set, access->binding,
-                    access->kind | access->aspects << 2 | access->filter << 5, access->level,
-                    access->levels, access->base_layer, layers_and_one);
+        CAP_ADD_NUMBERS(encoder, access->image, access->program, access->set, access->binding,
+                        access->kind | access->aspects << 2 | access->filter << 5, access->level,
+                        access->levels, access->base_layer, layers_and_one);
     }
-    write_record(encoder, CAP_RECORD_DEFINITION, NULL);
+    cap_write_record(encoder, CAP_RECORD_DEFINITION, NULL);
     return slot;
 }
 
@@ -317,9 +266,9 @@ static uint32_t label_slot(struct cap_encoder *encoder, const char *outer, const
     uint32_t slot;
     if (find_slot(encoder, CAP_DEFINES_LABEL, hash, &slot))
         return slot;
-    add_text(encoder, outer);
-    add_text(encoder, inner);
-    write_record(encoder, CAP_RECORD_DEFINITION, NULL);
+    cap_add_text(encoder, outer);
+    cap_add_text(encoder, inner);
+    cap_write_record(encoder, CAP_RECORD_DEFINITION, NULL);
     return slot;
 }
 
@@ -328,7 +277,7 @@ static void put_execution(struct cap_encoder *encoder, const struct cap_recordin
 {
     cap_bytes *bytes = &encoder->executions;
     if (pass->flags & CAP_PASS_SEGMENT) {
-        put_number(encoder, bytes, CAP_EXECUTION_SEGMENT);
+        cap_put_number(encoder, bytes, CAP_EXECUTION_SEGMENT);
     } else {
         bool covered = pass->draws > 0 && pass->inner_draws == pass->draws;
         const char *outer = cap_recording_label(recording, pass->outer_label);
@@ -337,30 +286,30 @@ static void put_execution(struct cap_encoder *encoder, const struct cap_recordin
         const struct cap_tally *tallies =
             pass->tallies.count ? recording->tallies.items + pass->tallies.first : NULL;
 
-        put_number(encoder, bytes,
-                   pass->timing | (outer || inner ? CAP_EXECUTION_LABELLED : 0) |
-                       (pass->accesses.count ? CAP_EXECUTION_ACCESSES : 0));
-        put_number(encoder, bytes, target_slot(encoder, &target));
-        put_number(encoder, bytes, work_slot(encoder, tallies, pass->tallies.count));
+        cap_put_number(encoder, bytes,
+                       pass->timing | (outer || inner ? CAP_EXECUTION_LABELLED : 0) |
+                           (pass->accesses.count ? CAP_EXECUTION_ACCESSES : 0));
+        cap_put_number(encoder, bytes, target_slot(encoder, &target));
+        cap_put_number(encoder, bytes, work_slot(encoder, tallies, pass->tallies.count));
         if (outer || inner)
-            put_number(encoder, bytes, label_slot(encoder, outer, inner));
+            cap_put_number(encoder, bytes, label_slot(encoder, outer, inner));
         if (pass->accesses.count)
-            put_number(encoder, bytes,
-                       accesses_slot(encoder, recording->accesses.items + pass->accesses.first,
-                                     pass->accesses.count, pass->access_hash));
+            cap_put_number(encoder, bytes,
+                           accesses_slot(encoder, recording->accesses.items + pass->accesses.first,
+                                         pass->accesses.count, pass->access_hash));
         encoder->execution_count++;
     }
-    put_delta(encoder, bytes, (int32_t)(pass->serial - encoder->serial));
+    cap_put_delta(encoder, bytes, (int32_t)(pass->serial - encoder->serial));
     encoder->serial = pass->serial;
 }
 
 static void write_executions(struct cap_encoder *encoder, const struct cap_submit *submit,
                              bool last)
 {
-    add_number(encoder, (uint64_t)submit->device << 1 | last);
-    add_number(encoder, submit->queue);
+    cap_add_number(encoder, (uint64_t)submit->device << 1 | last);
+    cap_add_number(encoder, submit->queue);
     add_host_time(encoder, submit->host_ns);
-    write_record(encoder, CAP_RECORD_EXECUTIONS, &encoder->executions);
+    cap_write_record(encoder, CAP_RECORD_EXECUTIONS, &encoder->executions);
 }
 
 void cap_encode_submit(struct cap_encoder *encoder, const struct cap_submit *submit,
@@ -384,88 +333,28 @@ void cap_encode_submit(struct cap_encoder *encoder, const struct cap_submit *sub
 void cap_encode_times(struct cap_encoder *encoder, uint64_t first_execution,
                       const struct cap_time *times, uint32_t count)
 {
-    put_delta(encoder, &encoder->record, (int64_t)(first_execution - encoder->timed_until));
+    cap_put_delta(encoder, &encoder->record, (int64_t)(first_execution - encoder->timed_until));
     encoder->timed_until = first_execution + count;
     for (uint32_t i = 0; i < count; i++) {
         if (times[i].start_ns == 0) {
-            add_number(encoder, 0);
+            cap_add_number(encoder, 0);
             continue;
         }
-        add_number(encoder, times[i].end_ns - times[i].start_ns + 1);
-        put_delta(encoder, &encoder->record, (int64_t)(times[i].start_ns - encoder->gpu_ns));
+        cap_add_number(encoder, times[i].end_ns - times[i].start_ns + 1);
+        cap_put_delta(encoder, &encoder->record, (int64_t)(times[i].start_ns - encoder->gpu_ns));
         encoder->gpu_ns = times[i].end_ns;
     }
-    write_record(encoder, CAP_RECORD_TIMES, NULL);
-}
-
-void cap_encode_counter_set(struct cap_encoder *encoder, const struct cap_counter_set *set)
-{
-    const size_t limit = CAP_COUNTER_TEXT_SIZE - 1;
-    ADD_NUMBERS(encoder, set->method, set->count);
-    add_text_within(encoder, set->source, limit);
-    add_text_within(encoder, set->problem, limit);
-    for (uint32_t i = 0; i < set->count; i++) {
-        add_text_within(encoder, set->counters[i].name, limit);
-        add_text_within(encoder, set->counters[i].description, limit);
-        add_number(encoder, set->counters[i].unit);
-    }
-    write_record(encoder, CAP_RECORD_COUNTER_SET, NULL);
-}
-
-static void add_values(struct cap_encoder *encoder, struct cap_values values)
-{
-    for (uint32_t i = 0; i < values.count; i++) {
-        double value = values.items[i];
-        uint64_t bits;
-        memcpy(&bits, &value, sizeof(bits));
-        if (!isfinite(value))
-            add_number(encoder, CAP_VALUE_UNKNOWN);
-        else if (value >= 0 && value < 0x1p63 && (double)(uint64_t)value == value)
-            add_number(encoder, CAP_VALUE_WHOLE + (uint64_t)value);
-        else
-            ADD_NUMBERS(encoder, CAP_VALUE_DOUBLE, bits);
-    }
-}
-
-void cap_encode_pass_counters(struct cap_encoder *encoder, uint64_t execution,
-                              struct cap_values values, enum cap_uncounted why)
-{
-    ADD_NUMBERS(encoder, values.set, why);
-    put_delta(encoder, &encoder->record, (int64_t)(execution - encoder->counted));
-    encoder->counted = execution;
-    add_values(encoder, values);
-    write_record(encoder, CAP_RECORD_PASS_COUNTERS, NULL);
-}
-
-void cap_encode_counter_sample(struct cap_encoder *encoder, struct cap_time time,
-                               struct cap_values values)
-{
-    ADD_NUMBERS(encoder, values.set, time.end_ns - time.start_ns);
-    put_delta(encoder, &encoder->record, (int64_t)(time.start_ns - encoder->sampled_ns));
-    encoder->sampled_ns = time.end_ns;
-    add_values(encoder, values);
-    write_record(encoder, CAP_RECORD_COUNTER_SAMPLE, NULL);
-}
-
-void cap_encode_trial(struct cap_encoder *encoder, const struct cap_trial_event *event)
-{
-    uint32_t count = CAP_TRIAL_VALUES;
-    while (count && !event->values[count - 1])
-        count--;
-    ADD_NUMBERS(encoder, event->kind, event->fix, count);
-    add_numbers(encoder, event->values, count);
-    add_text_within(encoder, event->text, CAP_MAX_NAME);
-    write_record(encoder, CAP_RECORD_TRIAL, NULL);
+    cap_write_record(encoder, CAP_RECORD_TIMES, NULL);
 }
 
 void cap_encode_frame(struct cap_encoder *encoder, enum cap_frame_cause cause, uint64_t host_ns)
 {
-    add_number(encoder, cause);
+    cap_add_number(encoder, cause);
     add_host_time(encoder, host_ns);
-    write_record(encoder, CAP_RECORD_FRAME, NULL);
+    cap_write_record(encoder, CAP_RECORD_FRAME, NULL);
 }
 
 void cap_encode_mark(struct cap_encoder *encoder, enum cap_record type)
 {
-    write_record(encoder, type, NULL);
+    cap_write_record(encoder, type, NULL);
 }
