@@ -3,6 +3,7 @@
 #pragma once
 #include "capture/map.h"
 #include "capture/stream.h"
+#include "gles-shim/app_queries.h"
 #include "gles-shim/counters/counting.h"
 #include "gles-shim/driver.h"
 #include "gles-shim/framebuffers.h"
@@ -66,6 +67,7 @@ struct shim_context {
     struct shim_programs programs;
     struct shim_labels labels;
     struct shim_timers timers;
+    struct shim_app_queries app_queries;
 
     struct shim_driver gl;
     struct cap_stream *stream; /* NULL until the context is first current */
@@ -97,6 +99,8 @@ bool shim_context_start(struct shim_context *context);
 void shim_watch_errors(struct shim_context *context);
 bool shim_accepted(struct shim_context *context);
 GLenum shim_get_error(struct shim_context *context, GLenum from_driver);
+
+struct shim_listener shim_edge_listener(struct shim_context *context);
 
 /* Around a call that has been planned. The second makes no GL call, unless that call is a pass or
  * `collect` is set. */

@@ -46,7 +46,7 @@ bool shim_prepare_draw(struct shim_context *context)
         cap_stream_out_of_memory(context->stream);
         return false;
     }
-    if (pass_is_stale && (context->feeds_back || shim_is_counting(&context->timers)))
+    if (pass_is_stale && (context->feeds_back || shim_is_counting(&context->app_queries)))
         pass->traits |= CAP_TRAIT_FEEDS_APP;
     shim_passes_use_program(passes, in_use->number,
                             shim_vertex_size(&context->vertex_arrays, in_use));

@@ -207,88 +207,12 @@ void shim_collect_results(struct shim_context *context)
         retire_stamps(queries);
 }
 
-bool shim_owns_query(const struct shim_context *context, GLuint name)
-{
-    return shim_query_names_hold(&context->timers.names, name) ||
-           (context->counting && shim_counting_owns_query(context, name));
-}
-
-void shim_hide_current_query(const struct shim_context *context, GLenum question, GLint *answer)
-{
-    if (context->counting && question == GL_CURRENT_QUERY && answer &&
-        shim_owns_query(context, (GLuint)*answer))
-        *answer = 0;
-}
-
-void shim_yield_queries(struct shim_context *context, GLsizei count, const GLuint *names)
+void shim_yield_timers(struct shim_context *context)
 {
     struct shim_timers *timers = &context->timers;
-    for (GLsizei i = 0; names && i < count; i++)
-        if (shim_query_names_hold(&timers->names, names[i])) {
-            context->gl.DeleteQueries(QUERIES, timers->queries->names);
-            free(timers->queries);
-            timers->queries = NULL;
-            timers->names = (struct shim_query_names){0};
-            timers->given_up = true;
-        } else if (context->counting && shim_counting_owns_query(context, names[i])) {
-            shim_counting_yield_queries(context);
-        }
-}
-
-void shim_query_begins(struct shim_context *context, GLenum target, GLuint name)
-{
-    struct shim_timers *timers = &context->timers;
-    shim_yield_queries(context, 1, &name);
-    if (context->counting)
-        shim_counting_give_way(context, target);
-    context->stale |= SHIM_STALE_PASS;
-    for (size_t i = 0; i < CAP_COUNT(timers->app_active); i++)
-        if (!timers->app_active[i].target) {
-            timers->app_active[i].target = target;
-            timers->app_active[i].name = name;
-            return;
-        }
-}
-
-void shim_query_ends(struct shim_context *context, GLenum target)
-{
-    struct shim_timers *timers = &context->timers;
-    if (context->counting)
-        shim_counting_give_way(context, target);
-    for (size_t i = 0; i < CAP_COUNT(timers->app_active); i++)
-        if (timers->app_active[i].target == target) {
-            timers->app_active[i].target = 0;
-            shim_passes_query_ended(&context->passes, timers->app_active[i].name);
-        }
-}
-
-bool shim_is_counting(const struct shim_timers *timers)
-{
-    for (size_t i = 0; i < CAP_COUNT(timers->app_active); i++)
-        if (timers->app_active[i].target && timers->app_active[i].target != GL_TIME_ELAPSED_EXT)
-            return true;
-    return false;
-}
-
-bool shim_result_needs_submit(const struct shim_context *context, GLuint name, GLenum question)
-{
-    return (question == GL_QUERY_RESULT || question == GL_QUERY_RESULT_AVAILABLE) &&
-           shim_passes_hold_query(&context->passes, name);
-}
-
-bool shim_disturbs_state(const struct shim_context *context, GLenum name)
-{
-    return (name == GL_GPU_DISJOINT_EXT && context->gl.has_disjoint) ||
-           (name == GL_DEBUG_GROUP_STACK_DEPTH && context->gl.PushDebugGroup);
-}
-
-GLint shim_undisturbed_state(struct shim_context *context, GLenum name, GLint value)
-{
-    struct shim_timers *timers = &context->timers;
-    if (name == GL_DEBUG_GROUP_STACK_DEPTH)
-        return (GLint)context->labels.app_groups + 1;
-    timers->disjoint_for_us |= value != 0;
-    value = value || timers->disjoint_for_app;
-    timers->disjoint_for_app = false;
-    return value;
+    context->gl.DeleteQueries(QUERIES, timers->queries->names);
+    free(timers->queries);
+    timers->queries = NULL;
+    timers->names = (struct shim_query_names){0};
+    timers->given_up = true;
 }

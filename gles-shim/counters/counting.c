@@ -88,8 +88,8 @@ static bool takes_target(const struct shim_meter *meter, GLenum target)
 static enum cap_uncounted begin_meter(struct shim_meter *meter, struct shim_context *context,
                                       uint32_t span)
 {
-    for (size_t i = 0; i < CAP_COUNT(context->timers.app_active); i++)
-        if (takes_target(meter, context->timers.app_active[i].target))
+    for (size_t i = 0; i < CAP_COUNT(context->app_queries.active); i++)
+        if (takes_target(meter, context->app_queries.active[i].target))
             return CAP_UNCOUNTED_APP_QUERY;
     return meter->begin(meter, context, span) ? CAP_COUNTED : CAP_UNCOUNTED_FAILED;
 }

@@ -200,3 +200,26 @@ static void check_initial_scissor(const struct outcome *outcome)
     expect_rule_in(outcome->stream, "unused-pass", "");
 }
 FINDINGS_SCENE(initial_scissor, PLAIN);
+
+/* The app counts the primitives of a pass whose image nothing reads. */
+static void query_on_another_stream(void)
+{
+    struct target unread = plain_target();
+    GLuint queries[2];
+    glGenQueries(2, queries);
+    PFNGLBEGINQUERYINDEXEDPROC begin = PROC(glBeginQueryIndexed);
+    PFNGLENDQUERYINDEXEDPROC end = PROC(glEndQueryIndexed);
+    EACH_FRAME {
+        begin(GL_PRIMITIVES_GENERATED, 0, queries[0]);
+        begin(GL_PRIMITIVES_GENERATED, 1, queries[1]);
+        end(GL_PRIMITIVES_GENERATED, 1);
+        draw_afresh("counted", unread);
+        end(GL_PRIMITIVES_GENERATED, 0);
+    }
+}
+
+static void check_query_on_another_stream(const struct outcome *outcome)
+{
+    expect_rule_in(outcome->stream, "unused-pass", "");
+}
+FINDINGS_SCENE(query_on_another_stream, .gl.profile = CORE);
