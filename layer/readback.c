@@ -11,15 +11,21 @@ enum {
     COPIES_PER_FENCE = 16,
     MAX_COPIES = 4096, /* in flight on one queue; after that, queries are only reset */
     FLAG_BYTES = 8,    /* the flag comes first, and keeps the results aligned */
+    /* Large results that the ring has no room for get a buffer of their own. These two leave the
+     * app most of the 4,096 allocations that a device may be limited to. */
+    LEAST_OWN_BYTES = 128 << 10,
+    MOST_OWN_BYTES = 64 << 20, /* in flight on one queue */
     RECALIBRATE_NS = 250000000,
 };
 
 struct layer_copy {
     struct layer_copy *next;
     VkCommandBuffer commands, prologue;
-    struct layer_survey *survey;   /* like the prologue, made when first needed */
-    bool is_surveyed, only_resets; /* the latter has no flag, and nothing to read */
-    uint32_t offset;
+    struct layer_survey *survey;          /* like the prologue, made when first needed */
+    bool is_surveyed, only_resets;        /* the latter has no flag, and nothing to read */
+    const struct layer_host_buffer *host; /* the ring's, or `own` */
+    struct layer_host_buffer own;
+    uint32_t own_bytes, offset;
     uint64_t ring_end;
     CAP_ARRAY(bool) measured; /* for each execution */
     uint32_t results;         /* how many are */
@@ -43,22 +49,21 @@ static struct layer_copy *pop(struct layer_copies *list)
     return copy;
 }
 
-static _Atomic uint32_t *flag_of(const struct layer_readback *readback,
-                                 const struct layer_copy *copy)
+static _Atomic uint32_t *flag_of(const struct layer_copy *copy)
 {
-    return (_Atomic uint32_t *)(readback->ring.host.mapped + copy->offset);
+    return (_Atomic uint32_t *)(copy->host->mapped + copy->offset);
 }
 
-static bool has_arrived(const struct layer_readback *readback, const struct layer_copy *copy)
+static bool has_arrived(const struct layer_copy *copy)
 {
-    return copy->only_resets || atomic_load_explicit(flag_of(readback, copy), memory_order_acquire);
+    return copy->only_resets || atomic_load_explicit(flag_of(copy), memory_order_acquire);
 }
 
 static void read_times(struct layer_readback *readback, const struct layer_copy *copy)
 {
     struct cap_stream *stream = readback->device->stream;
     const struct cap_ticks *ticks =
-        (const struct cap_ticks *)(readback->ring.host.mapped + copy->offset + FLAG_BYTES);
+        (const struct cap_ticks *)(copy->host->mapped + copy->offset + FLAG_BYTES);
     if (!CAP_RESERVE(&readback->times, copy->measured.count)) {
         cap_stream_out_of_memory(stream);
         return;
@@ -82,20 +87,20 @@ static uint64_t time_bytes(const struct layer_copy *copy)
     return copy->results * (uint64_t)sizeof(struct cap_ticks);
 }
 
-static uint64_t *counters_of(const struct layer_readback *readback, const struct layer_copy *copy)
+static uint64_t *counters_of(const struct layer_copy *copy)
 {
-    return (uint64_t *)(readback->ring.host.mapped + copy->offset + FLAG_BYTES + time_bytes(copy));
+    return (uint64_t *)(copy->host->mapped + copy->offset + FLAG_BYTES + time_bytes(copy));
 }
 
 /* With the lock held, on any thread. */
 static void read_arrivals(struct layer_readback *readback)
 {
-    for (struct layer_copy *copy = readback->unread; copy && has_arrived(readback, copy);
+    for (struct layer_copy *copy = readback->unread; copy && has_arrived(copy);
          copy = readback->unread = copy->next) {
         if (copy->first_execution != CAP_UNKNOWN && copy->results)
             read_times(readback, copy);
         if (copy->is_surveyed)
-            layer_survey_read(copy->survey, counters_of(readback, copy), copy->first_execution);
+            layer_survey_read(copy->survey, counters_of(copy), copy->first_execution);
     }
 }
 
@@ -123,9 +128,18 @@ void layer_readback_init(struct layer_readback *readback, struct layer_device *d
     pthread_mutex_init(&readback->lock, NULL);
 }
 
-static void free_copies(struct layer_copies *list)
+static void free_own_buffer(struct layer_readback *readback, struct layer_copy *copy)
+{
+    layer_host_buffer_finish(&copy->own, readback->device);
+    readback->own_bytes -= copy->own_bytes;
+    copy->own = (struct layer_host_buffer){0};
+    copy->own_bytes = 0;
+}
+
+static void free_copies(struct layer_readback *readback, struct layer_copies *list)
 {
     for (struct layer_copy *copy; (copy = pop(list));) {
+        free_own_buffer(readback, copy);
         layer_survey_free(copy->survey);
         free(copy->measured.items);
         free(copy);
@@ -140,8 +154,8 @@ void layer_readback_finish(struct layer_readback *readback)
     /* The app may have heard of a loss only from a wait, which we do not see. */
     if (readback->unread && !cap_stream_is_stopped(device->stream))
         layer_note_loss(device, device->next.QueueSubmit(readback->queue, 0, NULL, VK_NULL_HANDLE));
-    free_copies(&readback->in_flight);
-    free_copies(&readback->spare);
+    free_copies(readback, &readback->in_flight);
+    free_copies(readback, &readback->spare);
     if (readback->pool)
         device->next.DestroyCommandPool(device->handle, readback->pool, NULL);
     if (readback->fence)
@@ -186,6 +200,9 @@ static void drop(struct layer_readback *readback, struct layer_copy *copy)
 {
     if (copy->is_surveyed)
         layer_survey_cancel(copy->survey);
+    /* Once broken, a copy may still be running. */
+    if (!readback->broken)
+        free_own_buffer(readback, copy);
     push(&readback->spare, copy);
 }
 
@@ -234,7 +251,7 @@ void layer_readback_prepare(struct layer_readback *readback, uint64_t now_ns)
         for (struct layer_readback *any = device->counters->readbacks; any; any = any->older)
             poll_arrivals(any);
 
-    if (readback->fenced && has_arrived(readback, readback->fenced) &&
+    if (readback->fenced && has_arrived(readback->fenced) &&
         vk->GetFenceStatus(device->handle, readback->fence) == VK_SUCCESS) {
         recycle_fenced(readback);
         readback->fence_needs_reset = true;
@@ -245,9 +262,10 @@ void layer_readback_prepare(struct layer_readback *readback, uint64_t now_ns)
 
     /* The fence goes ahead of the app's work, so it is done whenever the app knows its own to be.
      */
-    bool ring_is_filling = readback->ring.taken - readback->ring.returned > LAYER_RING_BYTES / 8;
+    bool needs_room = readback->own_bytes ||
+                      readback->ring.taken - readback->ring.returned > LAYER_RING_BYTES / 8;
     if (!readback->fenced && !readback->broken && !readback->fence_needs_reset &&
-        (readback->unfenced >= COPIES_PER_FENCE || (readback->unfenced && ring_is_filling)) &&
+        (readback->unfenced >= COPIES_PER_FENCE || (readback->unfenced && needs_room)) &&
         vk->QueueSubmit(readback->queue, 0, NULL, readback->fence) == VK_SUCCESS) {
         readback->fenced = readback->in_flight.last;
         readback->unfenced = 0;
@@ -304,7 +322,7 @@ static bool record_prologue(struct layer_readback *readback, struct layer_copy *
 static void copy_results(const struct layer_readback *readback, const struct layer_copy *copy,
                          const struct cap_pass *passes, uint32_t count)
 {
-    struct layer_query_run run = {readback->device, copy->commands, readback->ring.host.buffer,
+    struct layer_query_run run = {readback->device, copy->commands, copy->host->buffer,
                                   .offset = copy->offset + FLAG_BYTES};
     for (uint32_t i = 0; i < count; i++)
         for (int edge = 0; edge < 2 && layer_is_measured(&passes[i]); edge++)
@@ -314,7 +332,7 @@ static void copy_results(const struct layer_readback *readback, const struct lay
         layer_survey_record_after(copy->survey, &run);
 }
 
-static void show_to_host(const struct layer_readback *readback, VkCommandBuffer commands,
+static void show_to_host(const struct layer_readback *readback, const struct layer_copy *copy,
                          VkDeviceSize offset, VkDeviceSize size, VkPipelineStageFlags also_before)
 {
     const VkBufferMemoryBarrier barrier = {
@@ -323,13 +341,26 @@ static void show_to_host(const struct layer_readback *readback, VkCommandBuffer 
         .dstAccessMask = VK_ACCESS_HOST_READ_BIT,
         .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
         .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-        .buffer = readback->ring.host.buffer,
+        .buffer = copy->host->buffer,
         .offset = offset,
         .size = size,
     };
-    readback->device->next.CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
+    readback->device->next.CmdPipelineBarrier(copy->commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
                                               VK_PIPELINE_STAGE_HOST_BIT | also_before, 0, 0, NULL,
                                               1, &barrier, 0, NULL);
+}
+
+static bool take_room(struct layer_readback *readback, struct layer_copy *copy, uint64_t size)
+{
+    copy->host = &readback->ring.host;
+    if (layer_result_ring_take(&readback->ring, size, &copy->offset))
+        return true;
+    if (size < LEAST_OWN_BYTES || readback->own_bytes + size > MOST_OWN_BYTES)
+        return false;
+    copy->host = &copy->own;
+    copy->offset = 0;
+    readback->own_bytes += copy->own_bytes = (uint32_t)size;
+    return layer_host_buffer_init(&copy->own, readback->device, size);
 }
 
 static bool record_copy(struct layer_readback *readback, struct layer_copy *copy,
@@ -344,23 +375,22 @@ static bool record_copy(struct layer_readback *readback, struct layer_copy *copy
             copy->results += copy->measured.items[copy->measured.count++] =
                 layer_is_measured(&passes[i]);
     uint64_t result_bytes = time_bytes(copy) + (copy->is_surveyed ? copy->survey->result_bytes : 0);
-    if (!layer_result_ring_take(&readback->ring, FLAG_BYTES + result_bytes, &copy->offset))
+    if (!take_room(readback, copy, FLAG_BYTES + result_bytes))
         return false;
     copy->ring_end = readback->ring.taken;
-    *flag_of(readback, copy) = 0;
+    *flag_of(copy) = 0;
     /* Lavapipe 22 writes nothing for the queries of any view but the first. */
-    memset(counters_of(readback, copy), 0, (size_t)(result_bytes - time_bytes(copy)));
+    memset(counters_of(copy), 0, (size_t)(result_bytes - time_bytes(copy)));
 
     const struct layer_dispatch *vk = &readback->device->next;
     if (!begin_commands(readback, copy->commands))
         return false;
     copy_results(readback, copy, passes, count);
     if (result_bytes)
-        show_to_host(readback, copy->commands, copy->offset + FLAG_BYTES, result_bytes,
+        show_to_host(readback, copy, copy->offset + FLAG_BYTES, result_bytes,
                      VK_PIPELINE_STAGE_TRANSFER_BIT);
-    vk->CmdFillBuffer(copy->commands, readback->ring.host.buffer, copy->offset, sizeof(uint32_t),
-                      1);
-    show_to_host(readback, copy->commands, copy->offset, sizeof(uint32_t), 0);
+    vk->CmdFillBuffer(copy->commands, copy->host->buffer, copy->offset, sizeof(uint32_t), 1);
+    show_to_host(readback, copy, copy->offset, sizeof(uint32_t), 0);
     return vk->EndCommandBuffer(copy->commands) == VK_SUCCESS;
 }
 
@@ -379,6 +409,7 @@ struct layer_bracket layer_readback_stage(struct layer_readback *readback,
     if ((ledger && !record_prologue(readback, copy, ledger)) ||
         !record_copy(readback, copy, passes, count)) {
         readback->ring.taken = taken;
+        free_own_buffer(readback, copy);
         push(&readback->spare, copy);
         return (struct layer_bracket){0};
     }

@@ -28,7 +28,7 @@ struct layer_readback {
     bool broken, has_ring, fence_needs_reset;
     VkCommandPool pool;
     struct layer_result_ring ring;
-    uint32_t copy_count;
+    uint32_t copy_count, own_bytes; /* the latter of results that are not in the ring */
     struct layer_copies staged, spare;
     uint64_t ring_before_staged;
 

@@ -1,6 +1,8 @@
 /* GPU times on clocks, and GPUs, that misbehave. */
+#include "capture/reader.h"
 #include "tests/guest/scene.h"
 
+#include <glob.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -233,5 +235,43 @@ GUEST_TEST(the_layers_command_buffers_have_loader_data)
     struct guest *guest = guest_run(only_dispatches, 0);
     assert_int_equal(trace_count(guest, "vkCmdCopyQueryPoolResults"), DISPATCH_SUBMITS);
     assert_executions(guest_only_pass(guest), DISPATCH_SUBMITS, DISPATCH_SUBMITS);
+    guest_free(guest);
+}
+
+/* The times of two such submits take more than the layer's 2 MiB for results. */
+enum { MANY_PASSES = 70000, LARGE_SUBMITS = 4 };
+
+GUEST_APP(large_submits)
+{
+    struct scene scene = scene_open(0);
+    for (int i = 0; i < MANY_PASSES; i++)
+        scene_dispatch(&scene, scene.commands, 1);
+    VK_CHECK(vkEndCommandBuffer(scene.commands));
+    for (int i = 0; i < LARGE_SUBMITS; i++) {
+        VK_CHECK(client_submit(scene.client->queue, scene.commands, NULL));
+        VK_CHECK(vkQueueWaitIdle(scene.client->queue));
+    }
+    client_close(scene.client);
+}
+
+static void count_time(void *count, uint64_t execution, struct cap_time time)
+{
+    (void)execution;
+    *(int *)count += time.end_ns > time.start_ns;
+}
+
+GUEST_TEST(very_large_submits_keep_their_times)
+{
+    struct guest *guest = guest_run(large_submits, .like_benchmark = true, .no_report = true);
+    glob_t files;
+    require(glob(text_format("%s/*.tmc", guest->capture.chars).chars, 0, NULL, &files) == 0);
+    struct cap_reader *reader = cap_reader_open(files.gl_pathv[0], (char[CAP_PROBLEM_SIZE]){0});
+    require(reader);
+    int timed = 0;
+    while (cap_reader_step(reader, &(struct cap_visitor){.time = count_time}, &timed))
+        ;
+    assert_int_equal(timed, MANY_PASSES * LARGE_SUBMITS);
+    cap_reader_close(reader);
+    globfree(&files);
     guest_free(guest);
 }
