@@ -53,6 +53,12 @@ const char *capture_request_text(const struct capture_request *request, const ch
     return request->texts[row_of(name)];
 }
 
+/* An inherited run ID would mix this run with another, and a plan would change its rendering. */
+static bool is_inherited(const char *name)
+{
+    return !g_str_equal(name, "run") && !g_str_equal(name, "trial");
+}
+
 bool capture_request_settle(struct capture_request *request)
 {
     struct cap_settings *settings = &request->settings;
@@ -61,8 +67,7 @@ bool capture_request_settle(struct capture_request *request)
         const struct cap_setting *setting = &cap_settings_table[i];
         if (request->switches[i])
             capture_request_set(request, setting->name, "on");
-        /* An inherited run ID would mix this run with another. */
-        if (!request->texts[i] && !g_str_equal(setting->name, "run"))
+        if (!request->texts[i] && is_inherited(setting->name))
             request->texts[i] = g_strdup(cap_setting_text(setting->name));
         const char *text = request->texts[i];
         if (text && !setting->parse(settings, text)) {

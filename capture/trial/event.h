@@ -4,7 +4,8 @@
 
 enum cap_trial_event_kind {
     CAP_TRIAL_BEGAN,      /* `values`: whether it poisons, and whether it hashes */
-    CAP_TRIAL_APPLIED,    /* to `values[0]` more executions; `text` names the fix the first time */
+    CAP_TRIAL_APPLIED,    /* to `values[0]` more executions; the first time, `text` names the fix
+                             and `values[1]` is the moment */
     CAP_TRIAL_REFUSED,    /* the fix matched a pass, but was left out of it; `text` says why */
     CAP_TRIAL_UNPOISONED, /* the fix was applied without its poison; `text` says why */
     CAP_TRIAL_INVALID,  /* the app needed what the fix dropped, in frame `values[0]`; see `text` */
@@ -19,6 +20,7 @@ enum cap_output_value {
     CAP_OUTPUT_WIDTH,
     CAP_OUTPUT_HEIGHT,
     CAP_OUTPUT_PIXEL_BYTES,
+    CAP_OUTPUT_MOMENT,
     CAP_TRIAL_VALUES
 };
 

@@ -31,6 +31,11 @@ static void save(const struct cap_trial *trial, const struct cap_trial_pixels *p
     free(rows);
 }
 
+uint64_t cap_trial_moment(const struct cap_trial *trial)
+{
+    return trial->moment;
+}
+
 void cap_trial_output(struct cap_trial *trial, const struct cap_trial_pixels *pixels)
 {
     uint64_t hash = 0;
@@ -39,7 +44,8 @@ void cap_trial_output(struct cap_trial *trial, const struct cap_trial_pixels *pi
                                     hash);
     struct cap_trial_event event = {
         .kind = CAP_TRIAL_OUTPUT,
-        .values = {pixels->kind, hash, pixels->width, pixels->height, pixels->pixel_bytes},
+        .values = {pixels->kind, hash, pixels->width, pixels->height, pixels->pixel_bytes,
+                   pixels->moment},
         .text = pixels->format,
     };
 
@@ -56,11 +62,16 @@ void cap_trial_output(struct cap_trial *trial, const struct cap_trial_pixels *pi
         save(trial, pixels);
 }
 
+void cap_trial_note_unhashed(struct cap_trial *trial, const char *why)
+{
+    if (trial->plan.mode.hash && !trial->missed_output)
+        cap_trial_note(trial, CAP_TRIAL_UNHASHED, 0, 0, why);
+    trial->missed_output = true;
+}
+
 void cap_trial_unhashed(struct cap_trial *trial, const char *why)
 {
     pthread_mutex_lock(&trial->lock);
-    if (!trial->missed_output)
-        cap_trial_note(trial, CAP_TRIAL_UNHASHED, 0, 0, why);
-    trial->missed_output = true;
+    cap_trial_note_unhashed(trial, why);
     pthread_mutex_unlock(&trial->lock);
 }

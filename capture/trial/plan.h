@@ -14,6 +14,7 @@
 #include "capture/array.h"
 
 #define CAP_PLAN_HEADER "tilemeter-plan 1"
+#define CAP_PLAN_SUFFIX ".plan"
 
 enum cap_trial_output { CAP_OUTPUT_PRESENT, CAP_OUTPUT_READBACK, CAP_OUTPUT_KINDS };
 

@@ -18,7 +18,7 @@ struct cap_hole {
 struct cap_watched_image {
     uint32_t layers;
     uint32_t defined_levels[ASPECTS]; /* a bit for each that may hold anything, without the fixes */
-    bool is_hidden, is_for_shaders;
+    bool is_hidden, is_for_shaders, is_for_host;
     CAP_ARRAY(struct cap_hole) holes;
 };
 
@@ -39,6 +39,7 @@ struct cap_trial {
     bool hidden_from_shaders;              /* they can read images that no binding shows */
     bool failed;                           /* memory ran out, so nothing more is matched */
     uint64_t frame;
+    _Atomic uint64_t moment;
     uint64_t outputs[CAP_OUTPUT_KINDS];
     bool missed_output;
 };
@@ -46,6 +47,8 @@ struct cap_trial {
 /* The rest need the lock. */
 void cap_trial_note(struct cap_trial *trial, enum cap_trial_event_kind kind, uint32_t fix,
                     uint64_t value, const char *text);
+
+void cap_trial_note_unhashed(struct cap_trial *trial, const char *why);
 
 /* Marks the trial invalid, and matches the fix no more. */
 void cap_trial_withdraw(struct cap_trial *trial, uint32_t fix, const char *why);

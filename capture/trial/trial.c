@@ -13,6 +13,15 @@ const struct cap_poison cap_poisons[2] = {
     {.color = {0, 1, 0, 0}, .depth = 0.9375F, .integer = {0, 90, 0, 0}, .stencil = 0x5a},
 };
 
+/* `tilemeter try` names a plan after the run that it is for. */
+static bool is_for_this_run(const struct cap_settings *settings)
+{
+    const char *name = strrchr(settings->trial, '/');
+    size_t size = strlen(settings->run);
+    return name && strncmp(name + 1, settings->run, size) == 0 &&
+           strcmp(name + 1 + size, CAP_PLAN_SUFFIX) == 0;
+}
+
 struct cap_trial *cap_trial_open(const struct cap_settings *settings,
                                  const struct cap_process *process,
                                  void (*record)(void *context, const struct cap_trial_event *event),
@@ -29,6 +38,9 @@ struct cap_trial *cap_trial_open(const struct cap_settings *settings,
         free(trial);
         return NULL;
     }
+    /* The setting may be left over from earlier work. */
+    if (plan.fixes.count && !is_for_this_run(settings))
+        cap_warn("this run is a trial: the plan %s changes what the app renders", settings->trial);
     *trial = (struct cap_trial){.plan = plan,
                                 .settings = settings,
                                 .process = process,

@@ -46,6 +46,9 @@ void cap_trial_unpoisoned(struct cap_trial *trial, uint32_t fix, const char *why
 /* Marks the trial invalid, for a use of what the fix dropped that no submit shows. */
 void cap_trial_report_use(struct cap_trial *trial, uint32_t fix, const char *why);
 
+/* How many submits with passes the stream has had. It shows which fixes came before an output. */
+uint64_t cap_trial_moment(const struct cap_trial *trial);
+
 /* A presented frame or a read-back, in host memory. */
 struct cap_trial_pixels {
     enum cap_trial_output kind;
@@ -53,6 +56,7 @@ struct cap_trial_pixels {
     uint32_t width, height, pixel_bytes;
     const void *top_row;
     ptrdiff_t stride; /* in bytes; negative where the rows are stored from the bottom up */
+    uint64_t moment;  /* with the last submit that can have changed it */
 };
 
 /* If the mode has `hash`, call one of these for each output, in the app's order. The first records

@@ -87,6 +87,13 @@ static void set_defined(struct cap_watched_image *image, struct span span, bool 
     }
 }
 
+static void see_write(struct cap_trial *trial, const struct cap_watched_image *image)
+{
+    if (image->is_for_host)
+        cap_trial_note_unhashed(trial, "the GPU writes an image that the app can read in place, "
+                                       "such as a mapped linear one");
+}
+
 static void see_access(struct cap_trial *trial, const struct cap_pass *pass,
                        const struct cap_access *access)
 {
@@ -102,8 +109,10 @@ static void see_access(struct cap_trial *trial, const struct cap_pass *pass,
     if (cap_plan_is_unread(&trial->plan, cap_trial_binding(program, access->set, access->binding)))
         return;
     read_span(trial, image, access_span(access), pass, "bound, for a shader,");
-    if (access->kind == CAP_ACCESS_STORAGE)
+    if (access->kind == CAP_ACCESS_STORAGE) {
         set_defined(image, access_span(access), true);
+        see_write(trial, image);
+    }
 }
 
 /* One attachment of a pass that is being submitted. */
@@ -114,7 +123,18 @@ struct use {
     struct cap_attachment attachment; /* with its operations */
     struct cap_watched_image *image;
     uint32_t dropped_loads, dropped_stores;
+    bool is_upload;
 };
+
+/* A transfer that reads no image can pass on nothing that a fix dropped. */
+static bool is_upload(const struct cap_recording *recording, const struct cap_pass *pass)
+{
+    const struct cap_attachment *all = &recording->attachments.items[pass->attachments.first];
+    for (uint32_t i = 0; i < pass->attachments.count; i++)
+        if (all[i].use != CAP_USE_DESTINATION && all[i].image)
+            return false;
+    return true;
+}
 
 static struct use use_of(struct cap_trial *trial, const struct cap_recording *recording,
                          const struct cap_pass *pass, uint32_t index)
@@ -125,6 +145,7 @@ static struct use use_of(struct cap_trial *trial, const struct cap_recording *re
         .drops = pass->drops ? &trial->drop_sets.items[pass->drops - 1] : &none,
         .index = index,
         .attachment = recording->attachments.items[pass->attachments.first + index],
+        .is_upload = is_upload(recording, pass),
     };
     use.image = image_of(trial, use.attachment.image);
     if (pass->ended_by != CAP_END_STATED)
@@ -189,6 +210,8 @@ static void see_store(struct cap_trial *trial, const struct use *use, int aspect
         !loses_contents)
         return;
 
+    if (store == CAP_STORE_MEMORY && !use->is_upload)
+        see_write(trial, use->image);
     struct span span = attachment_span(&original, 1U << aspect);
     bool whole = covers_level(&original), replaces = replaces_area(&original, aspect, span);
     if (replaces)
@@ -209,8 +232,12 @@ static void count_fixes(struct cap_trial *trial, const struct cap_drops *drops)
 {
     for (uint32_t i = 0; i < drops->count; i++) {
         uint32_t fix = drops->items[i].fix;
-        cap_trial_note(trial, CAP_TRIAL_APPLIED, fix, 1,
-                       trial->fixes[fix].named ? NULL : trial->plan.fixes.items[fix].name);
+        struct cap_trial_event event = {.kind = CAP_TRIAL_APPLIED, .fix = fix, .values = {1}};
+        if (!trial->fixes[fix].named) {
+            event.values[1] = trial->moment;
+            event.text = trial->plan.fixes.items[fix].name;
+        }
+        trial->record(trial->context, &event);
         trial->fixes[fix].named = true;
     }
 }
@@ -243,7 +270,9 @@ void cap_trial_see_submit(struct cap_trial *trial, const struct cap_recording *r
 {
     pthread_mutex_lock(&trial->lock);
     trial->frame = frame;
-    for (uint32_t i = 0; i < recording->passes.count && trial->plan.fixes.count; i++)
+    trial->moment += recording->passes.count > 0;
+    bool watches = trial->plan.fixes.count || trial->plan.mode.hash;
+    for (uint32_t i = 0; i < recording->passes.count && watches; i++)
         if (!(recording->passes.items[i].flags & CAP_PASS_SEGMENT))
             see_pass(trial, recording, &recording->passes.items[i]);
     pthread_mutex_unlock(&trial->lock);
@@ -299,6 +328,7 @@ void cap_trial_see_image_event(struct cap_trial *trial, uint64_t image, enum cap
         read_span(trial, watched, WHOLE_IMAGE, NULL, "presented");
     } else if (watched && event != CAP_IMAGE_UPDATED) {
         watched->is_hidden = true;
+        watched->is_for_host |= event == CAP_HIDDEN_HOST;
         expose(watched, trial);
     }
     pthread_mutex_unlock(&trial->lock);

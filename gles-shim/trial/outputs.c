@@ -39,9 +39,11 @@ void *shim_trial_begin_read(struct shim_context *context, GLsizei width, int64_t
         return NULL;
     }
     *size = (GLsizei)(rows * stride);
+    /* The driver has had the open pass, and the stream has not. */
+    uint64_t moment = cap_trial_moment(trial->core) + context->passes.recording.open;
     read->pixels = (struct cap_trial_pixels){
-        CAP_OUTPUT_READBACK, format_name(format, type),          (uint32_t)width,   (uint32_t)rows,
-        pixel_bytes,         read->memory + (rows - 1) * stride, (ptrdiff_t)-stride};
+        CAP_OUTPUT_READBACK, format_name(format, type),          (uint32_t)width,    (uint32_t)rows,
+        pixel_bytes,         read->memory + (rows - 1) * stride, (ptrdiff_t)-stride, moment};
 
     shim_trial_hush(context);
     for (uint32_t i = 0; i < trial->gl.pack_states; i++) {

@@ -162,7 +162,8 @@ static VkFramebuffer framebuffer_for(struct layer_trial *trial, const struct tri
     return wanted.handle;
 }
 
-bool trial_fill_objects(struct layer_trial *trial, const struct trial_fill *fill, VkRenderPass *pass, VkFramebuffer *framebuffer)
+bool trial_fill_objects(struct layer_trial *trial, const struct trial_fill *fill,
+                        VkRenderPass *pass, VkFramebuffer *framebuffer)
 {
     pthread_mutex_lock(&trial->objects_lock);
     *pass = pass_for(trial, fill);

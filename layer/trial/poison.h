@@ -24,7 +24,8 @@ struct trial_fill {
 void trial_fill(struct layer_trial *trial, VkCommandBuffer commands, const struct trial_fill *fill);
 
 /* For the first two ways. False if they cannot be made. */
-bool trial_fill_objects(struct layer_trial *trial, const struct trial_fill *fill, VkRenderPass *pass, VkFramebuffer *framebuffer);
+bool trial_fill_objects(struct layer_trial *trial, const struct trial_fill *fill,
+                        VkRenderPass *pass, VkFramebuffer *framebuffer);
 
 #define ANY_ACCESS (VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT)
 

@@ -189,7 +189,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL present(VkQueue handle, const VkPresentInf
         cap_trial_unhashed(trial->core,
                            "a frame could not be copied on the queue that presents it");
     for (uint32_t i = 0; copied && i < frame.snapshots.count; i++)
-        trial_snapshot_hash(frame.snapshots.items[i]);
+        trial_snapshot_hash(frame.snapshots.items[i], cap_trial_moment(trial->core));
 
     trial->below.DestroyCommandPool(device, frame.pool, NULL);
     trial->below.DestroyFence(device, frame.fence, NULL);

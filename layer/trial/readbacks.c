@@ -8,6 +8,7 @@
 struct trial_batch {
     struct trial_batch *next;
     VkFence fence;
+    uint64_t moment;
     trial_snapshots snapshots;
 };
 
@@ -103,7 +104,7 @@ static bool collect_oldest(struct layer_trial *trial, uint64_t patience_ns)
     for (uint32_t i = 0; i < batch->snapshots.count; i++) {
         batch->snapshots.items[i]->in_flight--;
         if (result == VK_SUCCESS)
-            trial_snapshot_hash(batch->snapshots.items[i]);
+            trial_snapshot_hash(batch->snapshots.items[i], batch->moment);
         else
             cap_trial_unhashed(trial->core, "the device was lost");
     }
@@ -149,6 +150,7 @@ static struct trial_batch *start_batch(struct layer_trial *trial, trial_snapshot
                            batch ? "a read-back ran again before it had ended" : "memory ran out");
     if (batch) {
         batch->snapshots = snapshots;
+        batch->moment = cap_trial_moment(trial->core) + 1; /* the stream has the submit later */
     } else {
         trial_release_snapshots(&snapshots);
         free(snapshots.items);

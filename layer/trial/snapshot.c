@@ -62,9 +62,10 @@ struct trial_snapshot *trial_snapshot_take(struct layer_trial *trial, VkCommandB
     return snapshot;
 }
 
-void trial_snapshot_hash(struct trial_snapshot *snapshot)
+void trial_snapshot_hash(struct trial_snapshot *snapshot, uint64_t moment)
 {
-    const struct cap_trial_pixels *pixels = &snapshot->pixels;
+    struct cap_trial_pixels *pixels = &snapshot->pixels;
+    pixels->moment = moment;
     for (size_t i = 0; snapshot->has_padding && i < (size_t)pixels->width * pixels->height; i++)
         snapshot->host.mapped[4 * i + 3] = 0;
     cap_trial_output(snapshot->trial->core, pixels);

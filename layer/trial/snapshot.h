@@ -22,6 +22,6 @@ struct trial_snapshot *trial_snapshot_take(struct layer_trial *trial, VkCommandB
                                            enum cap_trial_output kind, VkImage image,
                                            VkImageLayout layout, VkBufferImageCopy region);
 
-/* Once the copy has run. */
-void trial_snapshot_hash(struct trial_snapshot *snapshot);
+/* Once the copy has run. `moment` is as in struct cap_trial_pixels. */
+void trial_snapshot_hash(struct trial_snapshot *snapshot, uint64_t moment);
 void trial_snapshot_release(struct trial_snapshot *snapshot);

@@ -92,7 +92,8 @@ static void app_run(struct app *app, const char *const *arguments, const char *r
 }
 
 /* Runs `try --verify` on the capture of app_run(). `only` is for --only. */
-static json_t *app_verify(const struct app *app, const char *const *arguments, const char *only)
+static json_t *app_verify(const struct app *app, const char *const *arguments, const char *only,
+                          const char *verdict)
 {
     struct command command = {.arguments = arguments,
                               .environment = app->environment.items,
@@ -104,7 +105,7 @@ static json_t *app_verify(const struct app *app, const char *const *arguments, c
     const struct process silent = {.out = (char[]){""}, .err = (char[]){""}};
     assert_no_new_messages(&process, &silent, NULL);
     json_t *trial = json_loads(process.out, 0, NULL);
-    assert_string(member(trial, "verification"), "verdict", "identical");
+    assert_string(member(trial, "verification"), "verdict", verdict);
     process_free(&process);
     return trial;
 }
@@ -169,7 +170,8 @@ static void expect_no_waste(const struct app *app)
 /* The cube turns in front of a grey of 0.2, in a window of 500x500. */
 static void expect_frames_hashed(const struct app *app)
 {
-    json_t *trial = app_verify(app, STRINGS("vkcube", "--c", "3"), "dead-store");
+    json_t *trial =
+        app_verify(app, STRINGS("vkcube", "--c", "3"), "dead-store", "nothing_to_verify");
     assert_integer(member(trial, "verification"), "frames", 3);
     json_decref(trial);
 
@@ -363,7 +365,7 @@ static void godot_on_zink(void **state)
     /* That of the depth samples stands first. Zink alone upsets validation. */
     const json_t *finding = element_with(app.stream, "findings", "rule", "msaa-writeback");
     strings_add(&app.environment, "VK_INSTANCE_LAYERS");
-    json_t *trial = app_verify(&app, godot, string_of(finding, "pass"));
+    json_t *trial = app_verify(&app, godot, string_of(finding, "pass"), "identical");
     assert_integer(member(trial, "verification"), "poisoned_fixes", 1);
     assert_integer(element(trial, "fixes", 0), "bytes_per_frame", depth_samples);
     assert_integer(element(trial, "fixes", 0), "executions", 10);

@@ -215,3 +215,25 @@ static void check_ends_early(const struct outcome *outcome)
     json_decref(verification);
 }
 FINDINGS_SCENE(ends_early, .tries_itself = true);
+
+/* It shows every frame, and only its status tells that it found poison. */
+static void fails_at_the_end(void)
+{
+    struct target target = TARGET(.depth = D16);
+    GLushort depth = 0;
+    for (int frame = 0; frame < FRAMES; frame++) {
+        draw_afresh("scene", target);
+        show(target);
+        UNSEEN(glReadPixels)(0, 0, 1, 1, GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT, &depth);
+        end_frame();
+    }
+    if (depth != 0xffff)
+        exit(3);
+}
+
+static void check_fails_at_the_end(const struct outcome *outcome)
+{
+    (void)outcome;
+    expect_words("draw", 1, "NOT VERIFIED: the app ended with status 3 with the fixes, and 0");
+}
+FINDINGS_SCENE(fails_at_the_end, .tries_itself = true);

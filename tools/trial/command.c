@@ -12,13 +12,14 @@ struct app {
     char **arguments;
     const struct capture_request *request;
     bool quiets_output; /* our own standard output is for a machine */
+    struct launch_result ending;
 };
 
 /* The plan stays beside the capture that it made. False after a complaint. */
 static bool write_plan(struct capture_request *request, const char *text)
 {
     const struct cap_settings *settings = &request->settings;
-    g_autofree char *file = g_strconcat(settings->run, ".plan", NULL);
+    g_autofree char *file = g_strconcat(settings->run, CAP_PLAN_SUFFIX, NULL);
     g_autofree char *path = g_build_filename(settings->output, file, NULL);
     int error = cap_files_make_directory(settings->output);
     if (!error)
@@ -38,8 +39,10 @@ bool trial_request(struct capture_request *request, const struct capture_request
         complain("'try' writes its own plan, so it takes no --trial");
         return false;
     }
-    for (size_t i = 0; i < cap_settings_count; i++)
+    for (size_t i = 0; i < cap_settings_count; i++) {
         request->texts[i] = g_strdup(base->texts[i]);
+        request->switches[i] = base->switches[i];
+    }
     capture_request_set(request, "output", directory);
     return capture_request_settle(request) && write_plan(request, plan_text);
 }
@@ -62,7 +65,7 @@ static struct launch_result launch(const struct app *app, char **environment)
 
 static char *run_app(void *context, const char *plan_text, const char *directory)
 {
-    const struct app *app = context;
+    struct app *app = context;
     const char *name = app->arguments[0];
     g_auto(CaptureRequest) request = {0};
     g_auto(GStrv) environment = g_get_environ();
@@ -71,7 +74,7 @@ static char *run_app(void *context, const char *plan_text, const char *directory
         return NULL;
     capture_request_export(&request, &environment);
 
-    struct launch_result result = launch(app, environment);
+    struct launch_result result = app->ending = launch(app, environment);
     if (result.signal)
         complain("%s was killed by signal %d (%s)", name, result.signal, strsignal(result.signal));
     else if (result.started && result.status)
@@ -94,8 +97,8 @@ static int try_app(int argc, char **argv, struct capture_request *request,
         .operands = "CAPTURE -o DIR -- APP [ARGS...]",
         .summary = "Runs the unmodified app with CAPTURE's dead-store, needless-load and "
                    "msaa-writeback fixes applied,\nrecords it in DIR, and prints what changed. "
-                   "Exits with 1 if the app needed what a fix dropped,\nor if --verify does not "
-                   "find it identical.",
+                   "Exits with 1 if the app crashed or needed what a\nfix dropped, or if --verify "
+                   "cannot prove the fixes.",
         .examples = "  tilemeter try before -o after -- ./game --level 3\n"
                     "  tilemeter try before -o after --verify -- ./game --replay demo\n"
                     "  tilemeter try before -o after --poison --only dead-store -- ./game\n"
@@ -110,9 +113,9 @@ static int try_app(int argc, char **argv, struct capture_request *request,
         return complain("name the capture, where to record, and the app: "
                         "'tilemeter try CAPTURE -o DIR -- APP ARGS...'");
 
-    struct app app = {arguments, request, options->json};
+    struct app app = {.arguments = arguments, .request = request, .quiets_output = options->json};
     return trial_command(argv[1], directory, options,
-                         &(struct trial_launcher){run_app, &app, request});
+                         &(struct trial_launcher){run_app, &app, request, &app.ending});
 }
 
 int command_try(int argc, char **argv)

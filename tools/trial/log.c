@@ -60,10 +60,12 @@ static void keep_first(char **kept, const char *text)
 static void add_output(struct trial_log *log, const struct cap_trial_event *event)
 {
     const uint64_t *values = event->values;
-    struct output_log output = {values[CAP_OUTPUT_HASH], (uint32_t)values[CAP_OUTPUT_WIDTH],
+    struct output_log output = {values[CAP_OUTPUT_HASH],
+                                (uint32_t)values[CAP_OUTPUT_WIDTH],
                                 (uint32_t)values[CAP_OUTPUT_HEIGHT],
                                 (uint32_t)values[CAP_OUTPUT_PIXEL_BYTES],
-                                g_intern_string(event->text)};
+                                g_intern_string(event->text),
+                                values[CAP_OUTPUT_MOMENT]};
     if (values[CAP_OUTPUT_KIND] < CAP_OUTPUT_KINDS)
         g_array_append_val(log->outputs[values[CAP_OUTPUT_KIND]], output);
 }
@@ -78,6 +80,8 @@ void trial_log_add(struct trial_log **kept, const struct cap_trial_event *event)
         break;
     case CAP_TRIAL_APPLIED:
         fix_of(log, event->fix)->executions += event->values[0];
+        if (event->values[1])
+            fix_of(log, event->fix)->first_moment = event->values[1];
         keep_first(&fix_of(log, event->fix)->name, event->text);
         break;
     case CAP_TRIAL_REFUSED:

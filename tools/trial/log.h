@@ -11,12 +11,14 @@ struct fix_log {
     uint64_t executions;                  /* that ran with it */
     char *refused, *unpoisoned, *invalid; /* why; or NULL */
     uint64_t invalid_frame;
+    uint64_t first_moment; /* see cap_trial_moment() */
 };
 
 struct output_log {
     uint64_t hash;
     uint32_t width, height, pixel_bytes;
     const char *format; /* interned */
+    uint64_t moment;
 };
 
 struct trial_log {

@@ -92,12 +92,6 @@ static void add_row(struct table *table, const struct planned_fix *planned, stru
         table_cell(table, "applied in %s", runs);
 }
 
-/* Such a finding only gives the cost of a store that must stay. */
-static bool has_no_fix(const struct planned_fix *planned)
-{
-    return planned->obstacle && planned->finding->saved_bytes == CAP_UNKNOWN;
-}
-
 static void add_reason(GPtrArray *reasons, const struct planned_fix *planned,
                        struct outcome outcome)
 {

@@ -15,6 +15,12 @@ struct planned_fix {
     uint32_t twins;     /* other passes that have the same fix, and that it also matches */
 };
 
+/* Such a finding only gives the cost of a store that must stay. */
+static inline bool has_no_fix(const struct planned_fix *planned)
+{
+    return planned->obstacle && planned->finding->saved_bytes == CAP_UNKNOWN;
+}
+
 struct trial_plan {
     GPtrArray *fixes; /* struct planned_fix, in the order of streams and findings */
     uint32_t applied; /* how many have no obstacle */

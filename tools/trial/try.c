@@ -7,6 +7,8 @@
 #include "tools/trial/outcome.h"
 #include "tools/trial/verify.h"
 
+#include <signal.h>
+
 GOptionEntry *trial_option_entries(struct trial_options *options)
 {
     const GOptionEntry entries[] = {
@@ -75,6 +77,14 @@ static void print_tables(const struct trial_plan *plan, const struct diff *diff,
     }
 }
 
+/* Other signals, and any exit status, can be how the app is always stopped. */
+static bool has_crashed(const struct launch_result *ending)
+{
+    int signal = ending ? ending->signal : 0;
+    return signal == SIGSEGV || signal == SIGBUS || signal == SIGABRT || signal == SIGILL ||
+           signal == SIGFPE || signal == SIGTRAP;
+}
+
 static int try_plan(const struct capture *before, const struct trial_plan *plan,
                     const char *directory, const struct trial_options *options,
                     const struct trial_launcher *launcher)
@@ -83,12 +93,15 @@ static int try_plan(const struct capture *before, const struct trial_plan *plan,
         trial_run(launcher, plan, (struct cap_trial_mode){.poison = options->poison}, directory);
     if (!after)
         return EXIT_BAD_INPUT;
-    struct verification *verification =
-        options->verify ? verify_plan(launcher, plan, directory) : NULL;
+    bool crashed = has_crashed(launcher->ending);
+    /* --run names the trial, and each run that verifies it needs a name of its own. */
+    if (launcher->request)
+        capture_request_set(launcher->request, "run", NULL);
+    struct verification *verification = options->verify ? verify_plan(launcher, plan, after) : NULL;
     struct diff *diff = diff_new(before, after);
     (options->json ? print_json : print_tables)(plan, diff, verification);
     bool failed =
-        trial_is_invalid(after) || (verification && verification->verdict != VERDICT_IDENTICAL);
+        crashed || trial_is_invalid(after) || (verification && !verification_passes(verification));
     int status = options->verify && !verification ? EXIT_BAD_INPUT : failed ? EXIT_CHECK_FAILED : 0;
     verification_free(verification);
     diff_free(diff);

@@ -1,6 +1,7 @@
 /* `tilemeter try`, apart from how the app is started. */
 #pragma once
 #include "tools/capture_request.h"
+#include "tools/launch.h"
 #include "tools/trial/planner.h"
 
 struct trial_launcher {
@@ -11,6 +12,8 @@ struct trial_launcher {
     void *context;
     /* The settings that `run` will use; or NULL. Those without a text get the capture's own. */
     struct capture_request *request;
+    /* Where `run` leaves how the app ended; NULL if it cannot know. */
+    const struct launch_result *ending;
 };
 
 /* For a launcher's `run`: settles a zeroed `request` like `base`, and writes the plan's file that

@@ -4,39 +4,19 @@
 #include "tools/cli.h"
 #include "tools/files.h"
 #include "tools/trial/picture.h"
+#include "tools/trial/proof.h"
 
 #include <inttypes.h>
 #include <string.h>
-#include <unistd.h>
 
 struct verifier {
     const struct trial_launcher *launcher;
     const struct trial_plan *plan;
+    const struct capture *trial;
     const char *directory;
     GPtrArray *runs; /* to free */
     struct verification *result;
 };
-
-struct run {
-    struct capture *capture;
-    GPtrArray *streams; /* see struct output_place */
-};
-
-static void run_free(void *object)
-{
-    struct run *run = object;
-    g_ptr_array_unref(run->streams);
-    capture_free(run->capture);
-    g_free(run);
-}
-
-/* The sort is stable, so streams with one name stay in the order in which they started. */
-static int compare_streams(const void *left, const void *right)
-{
-    const struct stream *a = *(void *const *)left, *b = *(void *const *)right;
-    int order = strcmp(a->process.name, b->process.name);
-    return order ? order : (int)a->process.api - (int)b->process.api;
-}
 
 /* `saved` is the output to keep, or NULL. NULL after a complaint. */
 static const struct run *run_app(struct verifier *verifier, bool with_fixes,
@@ -52,52 +32,15 @@ static const struct run *run_app(struct verifier *verifier, bool with_fixes,
                                         mode, verifier->directory);
     if (!capture)
         return NULL;
-    struct run *run = g_new(struct run, 1);
-    *run = (struct run){capture, g_ptr_array_new()};
-    for (guint i = 0; i < capture->streams->len; i++) {
-        struct stream *stream = capture->streams->pdata[i];
-        GArray *const *outputs = stream->trial->outputs;
-        if (outputs[CAP_OUTPUT_PRESENT]->len || outputs[CAP_OUTPUT_READBACK]->len)
-            g_ptr_array_add(run->streams, stream);
-    }
-    g_ptr_array_sort(run->streams, compare_streams);
+    const struct launch_result *ending = verifier->launcher->ending;
+    struct run *run = run_new(capture, ending ? ending->status : 0);
     g_ptr_array_add(verifier->runs, run);
     return run;
-}
-
-/* NULL if the run has none there. */
-static const struct output_log *output_at(const struct run *run, struct output_place place)
-{
-    if (place.stream >= run->streams->len)
-        return NULL;
-    const struct stream *stream = run->streams->pdata[place.stream];
-    const GArray *outputs = stream->trial->outputs[place.kind];
-    return place.index < outputs->len ? &g_array_index(outputs, struct output_log, place.index)
-                                      : NULL;
-}
-
-static bool same_shape(const struct output_log *a, const struct output_log *b)
-{
-    return a->width == b->width && a->height == b->height && a->pixel_bytes == b->pixel_bytes;
-}
-
-static bool same_output(const struct output_log *a, const struct output_log *b)
-{
-    return a && b && a->hash == b->hash && same_shape(a, b);
 }
 
 static uint64_t sum(const uint64_t counts[CAP_OUTPUT_KINDS])
 {
     return counts[CAP_OUTPUT_PRESENT] + counts[CAP_OUTPUT_READBACK];
-}
-
-static uint64_t output_count(const struct run *run)
-{
-    uint64_t count = 0;
-    for (guint i = 0; i < run->streams->len; i++)
-        for (int kind = 0; kind < CAP_OUTPUT_KINDS; kind++)
-            count += ((struct stream *)run->streams->pdata[i])->trial->outputs[kind]->len;
-    return count;
 }
 
 /* Over the outputs that all three runs have: an app that is stopped by hand or by a clock has more
@@ -205,36 +148,12 @@ static bool show_difference(struct verifier *verifier, const struct run *plain)
     return conclude(result, VERDICT_DIFFERENT, NULL);
 }
 
-static char *why_unhashed(const struct run *run)
+static bool has_left_out(const struct trial_plan *plan)
 {
-    for (guint i = 0; i < run->capture->streams->len; i++) {
-        const struct stream *stream = run->capture->streams->pdata[i];
-        if (stream->trial->unhashed)
-            return g_strconcat("some output could not be hashed: ", stream->trial->unhashed, NULL);
-    }
-    return NULL;
-}
-
-/* Counts the fixes that the run has put to the test. Returns why it has not proved all that it
- * applied, or NULL. */
-static char *why_unproven(struct verification *result, const struct run *fixed)
-{
-    g_autoptr(GHashTable) poisoned = g_hash_table_new(g_int_hash, g_int_equal);
-    char *why = NULL;
-    for (guint s = 0; s < fixed->capture->streams->len; s++) {
-        const GPtrArray *fixes = ((struct stream *)fixed->capture->streams->pdata[s])->trial->fixes;
-        for (guint i = 0; i < fixes->len; i++) {
-            struct fix_log *fix = fixes->pdata[i];
-            if (fix->executions && !fix->unpoisoned)
-                g_hash_table_add(poisoned, &fix->fix);
-            if (!why && fix->invalid)
-                why = g_strconcat("the run with the fixes was invalid: ", fix->invalid, NULL);
-            if (!why && fix->executions && fix->unpoisoned)
-                why = g_strconcat(fix->name, " was not poisoned: ", fix->unpoisoned, NULL);
-        }
-    }
-    result->poisoned_fixes = g_hash_table_size(poisoned);
-    return why;
+    for (guint i = 0; i < plan->fixes->len; i++)
+        if (!has_no_fix(plan->fixes->pdata[i]))
+            return true;
+    return false;
 }
 
 static bool verify(struct verifier *verifier)
@@ -254,33 +173,30 @@ static bool verify(struct verifier *verifier)
     if (compare(result, plain, plain, again))
         return conclude(result, VERDICT_NOT_DETERMINISTIC, NULL);
 
+    if (verifier->plan->applied == 0)
+        return has_left_out(verifier->plan)
+                   ? conclude(result, VERDICT_INCONCLUSIVE, g_strdup("every fix was left out"))
+                   : conclude(result, VERDICT_NOTHING_TO_VERIFY, NULL);
+
     const struct run *fixed = run_app(verifier, true, NULL);
     if (!fixed)
         return false;
-    g_autofree char *why = why_unproven(result, fixed);
+    const struct evidence evidence = {verifier->trial, plain, again, fixed};
+    g_autofree char *why = why_unproven(&evidence, &result->poisoned_fixes);
     if (compare(result, again, plain, fixed))
         return show_difference(verifier, plain);
-    uint64_t usual = output_count(plain), count = output_count(fixed);
-    if (!why && (sum(result->compared) == 0 || (usual == output_count(again) && count != usual)))
-        why = g_strdup_printf("the app gave %" PRIu64 " frames and read-backs with the fixes, and "
-                              "%" PRIu64 " without",
-                              count, usual);
-    if (!why)
-        why = why_unhashed(fixed);
-    if (!why && verifier->plan->applied && result->poisoned_fixes == 0)
-        why = g_strdup("no fix was applied");
     enum verdict verdict = why ? VERDICT_INCONCLUSIVE : VERDICT_IDENTICAL;
     return conclude(result, verdict, g_steal_pointer(&why));
 }
 
 struct verification *verify_plan(const struct trial_launcher *launcher,
-                                 const struct trial_plan *plan, const char *directory)
+                                 const struct trial_plan *plan, const struct capture *trial)
 {
-    g_autofree char *folder = g_build_filename(directory, "verify", NULL);
+    g_autofree char *folder = g_build_filename(trial->directory, "verify", NULL);
     g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func(run_free);
     struct verification *result = g_new0(struct verification, 1);
     result->pixels = result->differing_pixels = CAP_UNKNOWN;
-    if (!verify(&(struct verifier){launcher, plan, folder, runs, result}))
+    if (!verify(&(struct verifier){launcher, plan, trial, folder, runs, result}))
         g_clear_pointer(&result, verification_free);
     return result;
 }

@@ -64,6 +64,11 @@ void verification_print(const struct verification *verification, FILE *out)
                             differing, compared, first);
         fputs("Give it a fixed time step, seed and input; or watch it with --poison.\n", out);
         break;
+    case VERDICT_NOTHING_TO_VERIFY:
+        fprintf(out,
+                "Nothing to verify: there is no fix. Two runs of the app are the same in %s.\n",
+                compared);
+        break;
     case VERDICT_INCONCLUSIVE:
         text_print_line(out, "NOT VERIFIED: %s.", verification->reason);
         if (verification->compared[CAP_OUTPUT_PRESENT] ||
@@ -90,7 +95,7 @@ static json_t *difference_json(const struct verification *verification)
 json_t *verification_json(const struct verification *verification)
 {
     static const char *const verdicts[] = {"identical", "different", "not_deterministic",
-                                           "inconclusive"};
+                                           "inconclusive", "nothing_to_verify"};
     if (!verification)
         return json_null();
     return json_pack(
