@@ -368,6 +368,7 @@ static void select_lavapipe(const char *home, struct strings *environment)
     const char *name = getenv("RANDOM_FRAMES_STACK");
     struct stack stack = stack_find(name ? name : "system");
     stack_environment(&stack, home, false, environment);
+    strings_add(environment, REPEATABLE_LLVMPIPE);
     strings_add_all(environment, STRINGS("VK_LOADER_DEBUG", "TILEMETER_FRAME_ON=submit",
                                          "LSAN_OPTIONS=detect_leaks=0",
                                          SCENE_LAYERS_VARIABLE "=" VALIDATION_LAYER));

@@ -16,6 +16,10 @@ void strings_add(struct strings *list, const char *format, ...)
 void strings_add_all(struct strings *list, const char *const *items); /* `items` may be NULL */
 void strings_free(struct strings *list);
 
+/* With its threads, llvmpipe 22.3, which lavapipe uses too, draws some frames differently from run
+ * to run. */
+#define REPEATABLE_LLVMPIPE "LP_NUM_THREADS=0"
+
 struct command {
     const char *const *arguments; /* the first is looked up in PATH */
     /* Changes to our environment, in order: "NAME=value" sets and "NAME" unsets. May be NULL. */

@@ -149,6 +149,13 @@ void draw_trial_scene(const char *name, bool app_strays)
         {"dropped_stores", .draw = draw_dropped_stores},
         {"dropped_loads", .draw = draw_dropped_loads},
         {"read_only", .draw = draw_read_only},
+        {"separate_layouts", .draw = draw_separate_layouts},
+        {"operations", .draw = draw_operations},
+        {"half_dead_resolve", .draw = draw_half_dead_resolve},
+        {"window", .draw = draw_window},
+        {"mapped_image", .draw = draw_mapped_image},
+        {"early_read_back", .draw = draw_early_read_back},
+        {"crash", .draw = draw_crash},
         {"late_read", .draw = draw_late_read},
         {"late_load", .draw = draw_late_load},
         {"dead_resolve", .draw = draw_dead_resolve},
@@ -161,7 +168,11 @@ void draw_trial_scene(const char *name, bool app_strays)
     while (strcmp(all[index].name, name) != 0)
         require(++index < COUNT_OF(all));
     strays = app_strays;
-    gpu = gpu_open((struct gpu_info){0});
+    bool presents = all[index].draw == draw_window;
+    gpu =
+        gpu_open((struct gpu_info){.presents = presents,
+                                   .extensions = STRINGS(presents ? "VK_KHR_swapchain" : NULL),
+                                   .separates_layouts = all[index].draw == draw_separate_layouts});
     if (all[index].draw)
         all[index].draw();
     else

@@ -195,6 +195,13 @@ static void record_read_only(const struct probe *probe)
 }
 
 /* A load keeps the last frame's store alive, so a clear must come between. */
+static void clear_depth_and_stencil(const struct image *image)
+{
+    vkCmdClearDepthStencilImage(gpu->commands, image->handle, LAYOUT,
+                                &(VkClearDepthStencilValue){0.5F, 3}, 1,
+                                &(VkImageSubresourceRange){image->aspects, 0, 1, 0, LAYERS});
+}
+
 void draw_read_only(void)
 {
     struct probe probe = {
@@ -203,10 +210,8 @@ void draw_read_only(void)
         DEPTH_POISON,
         .layer_mask = 3};
     const struct image *image = image_of(&probe);
-    const VkImageSubresourceRange range = {image->aspects, 0, 1, 0, LAYERS};
     for (int frame = 0; frame < 2; frame++) {
-        vkCmdClearDepthStencilImage(gpu->commands, image->handle, LAYOUT,
-                                    &(VkClearDepthStencilValue){0.5F, 3}, 1, &range);
+        clear_depth_and_stencil(image);
         record_read_only(&probe);
         const uint8_t *bytes[LAYERS] = {0};
         for (uint32_t layer = 0; layer < LAYERS && strays; layer++)
@@ -215,6 +220,116 @@ void draw_read_only(void)
         for (uint32_t layer = 0; layer < LAYERS && bytes[layer] && frame == 0; layer++)
             report_layer(&probe, bytes[layer], layer);
     }
+}
+
+static void transition_apart(const struct image *image, const VkImageLayout layouts[2], bool back)
+{
+    for (int i = 0; i < 2; i++)
+        image_transition_range(
+            gpu->commands, image, back ? layouts[i] : LAYOUT, back ? LAYOUT : layouts[i],
+            (VkImageSubresourceRange){i ? VK_IMAGE_ASPECT_STENCIL_BIT : VK_IMAGE_ASPECT_DEPTH_BIT,
+                                      0, 1, 0, LAYERS});
+}
+
+static void begin_rendering_apart(const struct probe *probe, const VkImageLayout layouts[2])
+{
+    VkRenderingAttachmentInfo slots[2];
+    for (int i = 0; i < 2; i++)
+        slots[i] = (VkRenderingAttachmentInfo){.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+                                               .imageView = image_of(probe)->view,
+                                               .imageLayout = layouts[i]};
+    vkCmdBeginRendering(gpu->commands, &(VkRenderingInfo){.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
+                                                          .renderArea = probe->pass.area,
+                                                          .layerCount = 1,
+                                                          .pDepthAttachment = &slots[0],
+                                                          .pStencilAttachment = &slots[1]});
+}
+
+static void begin_render_pass_apart(const struct probe *probe, const VkImageLayout layouts[2])
+{
+    VkAttachmentDescriptionStencilLayout stencil = {
+        VK_STRUCTURE_TYPE_ATTACHMENT_DESCRIPTION_STENCIL_LAYOUT, NULL, layouts[1], layouts[1]};
+    const VkAttachmentDescription2 attachment = {.sType =
+                                                     VK_STRUCTURE_TYPE_ATTACHMENT_DESCRIPTION_2,
+                                                 .pNext = &stencil,
+                                                 .format = D32S8,
+                                                 .samples = 1,
+                                                 .initialLayout = layouts[0],
+                                                 .finalLayout = layouts[0]};
+    VkAttachmentReferenceStencilLayout inside = {
+        VK_STRUCTURE_TYPE_ATTACHMENT_REFERENCE_STENCIL_LAYOUT, NULL, layouts[1]};
+    const VkAttachmentReference2 reference = {
+        .sType = VK_STRUCTURE_TYPE_ATTACHMENT_REFERENCE_2, .pNext = &inside, .layout = layouts[0]};
+    const VkSubpassDescription2 subpass = {.sType = VK_STRUCTURE_TYPE_SUBPASS_DESCRIPTION_2,
+                                           .pDepthStencilAttachment = &reference};
+    const VkRenderPassCreateInfo2 pass = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO_2,
+                                          .attachmentCount = 1,
+                                          .pAttachments = &attachment,
+                                          .subpassCount = 1,
+                                          .pSubpasses = &subpass};
+    VkRenderPassBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+                                   .renderArea = probe->pass.area};
+    must(vkCreateRenderPass2(gpu->device, &pass, NULL, &begin.renderPass));
+    gpu_own(gpu, VK_OBJECT_TYPE_RENDER_PASS, (uint64_t)begin.renderPass);
+    const VkFramebufferCreateInfo framebuffer = {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
+                                                 .renderPass = begin.renderPass,
+                                                 .attachmentCount = 1,
+                                                 .pAttachments = &image_of(probe)->view,
+                                                 .width = W,
+                                                 .height = H,
+                                                 .layers = 1};
+    must(vkCreateFramebuffer(gpu->device, &framebuffer, NULL, &begin.framebuffer));
+    gpu_own(gpu, VK_OBJECT_TYPE_FRAMEBUFFER, (uint64_t)begin.framebuffer);
+    vkCmdBeginRenderPass(gpu->commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
+}
+
+/* The probe's aspect is read-only and dead. The other can be written, and is read back. */
+static void run_apart(const struct probe *dead, bool reports)
+{
+    bool is_depth = dead->aspect == VK_IMAGE_ASPECT_DEPTH_BIT,
+         dynamic = dead->pass.api == DYNAMIC_RENDERING;
+    const VkImageLayout layouts[2] = {is_depth ? VK_IMAGE_LAYOUT_DEPTH_READ_ONLY_OPTIMAL
+                                               : VK_IMAGE_LAYOUT_DEPTH_ATTACHMENT_OPTIMAL,
+                                      is_depth ? VK_IMAGE_LAYOUT_STENCIL_ATTACHMENT_OPTIMAL
+                                               : VK_IMAGE_LAYOUT_STENCIL_READ_ONLY_OPTIMAL};
+    const struct probe live = is_depth ? (struct probe){dead->name, STENCIL_POISON, .is_live = true}
+                                       : (struct probe){dead->name, DEPTH_POISON, .is_live = true};
+    const struct image *image = image_of(dead);
+    step(gpu, dead->name);
+    clear_depth_and_stencil(image);
+    transition_apart(image, layouts, false);
+    VkQueryPool query = query_create(gpu->commands);
+    (dynamic ? begin_rendering_apart : begin_render_pass_apart)(dead, layouts);
+    query_run(gpu->commands, query);
+    (dynamic ? vkCmdEndRendering : vkCmdEndRenderPass)(gpu->commands);
+    transition_apart(image, layouts, true);
+
+    const uint8_t *kept[LAYERS], *dropped[LAYERS];
+    for (uint32_t layer = 0; layer < LAYERS; layer++) {
+        kept[layer] = read_back(image, live.aspect, layer);
+        dropped[layer] = reports ? read_back(image, dead->aspect, layer) : NULL;
+    }
+    end_frame();
+    for (uint32_t layer = 0; layer < LAYERS && reports; layer++) {
+        report_layer(&live, kept[layer], layer);
+        report_layer(dead, dropped[layer], layer);
+    }
+}
+
+void draw_separate_layouts(void)
+{
+    struct probe probes[] = {
+        {"depth", {ON(D32S8, STORED)}, DEPTH_POISON},
+        {"stencil", {ON(D32S8, STORED)}, STENCIL_POISON},
+        {"old depth", {.api = RENDER_PASS_2, ON(D32S8, STORED)}, DEPTH_POISON},
+        {"old stencil", {.api = RENDER_PASS_2, ON(D32S8, STORED)}, STENCIL_POISON},
+    };
+    for (int round = 0; round < (strays ? 1 : 2); round++)
+        for (size_t i = 0; i < COUNT_OF(probes); i++) {
+            probes[i].pass.area = (VkRect2D){{AREA_X, AREA_Y}, {AREA_W, AREA_H}};
+            probes[i].layer_mask = 1;
+            run_apart(&probes[i], strays);
+        }
 }
 
 #define LOADED .ops = LOAD_STORE

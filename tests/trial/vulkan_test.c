@@ -2,6 +2,7 @@
  *
  *     PROGRAM system|current     test on that driver stack
  *     PROGRAM draw SCENE [stray] be the app */
+#include "tests/support/display.h"
 #include "tests/support/files.h"
 #include "tests/trial/app.h"
 #include "tests/vulkan/harness/stack.h"
@@ -18,6 +19,7 @@ static struct {
     struct text scratch, before, after;
     struct strings environment;
     struct process plain, process;
+    struct display display;
     json_t *result;
 } test;
 
@@ -35,7 +37,10 @@ static void capture(const char *scene, const char *const *options)
     test.before = text_format("%s/before", test.scratch.chars);
     test.after = text_format("%s/after", test.scratch.chars);
     stack_environment(&stack, test.scratch.chars, false, &test.environment);
-    strings_add_all(&test.environment, STRINGS("LSAN_OPTIONS=detect_leaks=0", "VK_LOADER_DEBUG"));
+    strings_add_all(&test.environment,
+                    STRINGS("LSAN_OPTIONS=detect_leaks=0", "VK_LOADER_DEBUG", REPEATABLE_LLVMPIPE));
+    if (test.display.server.pid)
+        strings_add(&test.environment, "%s", test.display.variable.chars);
     struct strings all = {0};
     strings_add_all(&all, STRINGS("--frame-on", "submit"));
     strings_add_all(&all, options);
@@ -69,6 +74,8 @@ static int finish(void **state)
     process_free(&test.process);
     json_decref(test.result);
     strings_free(&test.environment);
+    if (test.display.server.pid)
+        display_stop(&test.display);
     scratch_remove(test.scratch.chars);
     memset(&test, 0, sizeof(test));
     return 0;
@@ -106,6 +113,50 @@ static void poison_reaches_a_read_only_layout(void **state)
 {
     (void)state;
     expect_poison("read_only", 1, 1, 1);
+}
+
+static void poison_keeps_separate_layouts(void **state)
+{
+    (void)state;
+    expect_poison("separate_layouts", 1, 2 * 4, 4);
+}
+
+static void add_witness(void)
+{
+    strings_add_all(&test.environment,
+                    STRINGS("VK_ADD_LAYER_PATH=" TEST_LAYERS,
+                            SCENE_LAYERS_VARIABLE "=VK_LAYER_TILEMETER_witness"));
+}
+
+static void expect_driver_got(const char *operations, size_t passes)
+{
+    struct text line = text_format("driver gets %s\n", operations);
+    size_t count = 0;
+    for (const char *at = test.process.err; (at = strstr(at, line.chars)); at++)
+        count++;
+    assert_int_equal(count, passes);
+}
+
+static void the_driver_gets_the_changed_operations(void **state)
+{
+    (void)state;
+    capture("operations", NULL);
+    add_witness();
+    try(NULL, 0, STRINGS("--json"));
+    expect_driver_got("-/store clear/- clear/store", 2 * PASS_APIS);
+    try(NULL, 0, STRINGS("--json", "--only", "dead-store"));
+    expect_driver_got("load/store clear/- clear/store", 2 * PASS_APIS);
+}
+
+static void a_resolve_that_cannot_be_halved_stays(void **state)
+{
+    (void)state;
+    capture("half_dead_resolve", NULL);
+    add_witness();
+    try(NULL, 0, STRINGS("--json"));
+    assert_string(fix_at(0), "status", "left out");
+    assert_contains(string_of(fix_at(0), "reason"), "resolves depth and stencil only together");
+    expect_driver_got("clear/-/resolve clear/-/resolve", 2);
 }
 
 static void a_late_read_ends_that_fix_only(void **state)
@@ -171,6 +222,66 @@ static void a_right_finding_is_verified_and_saves_its_bytes(void **state)
     json_decref(report);
 }
 
+static void presented_frames_prove_and_disprove(void **state)
+{
+    (void)state;
+    test.display = display_start();
+    capture("window", STRINGS("--frame-on", "present"));
+    validate();
+    try(NULL, 0, STRINGS("--json", "--verify", "--run", "named"));
+    assert_string(member(test.result, "verification"), "verdict", "identical");
+    assert_integer(member(test.result, "verification"), "frames", STRAYING_FRAME + 1);
+
+    try("stray", 1, STRINGS("--json", "--verify"));
+    const json_t *first = member(member(test.result, "verification"), "first_difference");
+    assert_string(member(test.result, "verification"), "verdict", "different");
+    assert_string(first, "kind", "frame");
+    assert_integer(first, "index", STRAYING_FRAME);
+    assert_integer(first, "pixels", PIXELS);
+    assert_true(integer_of(first, "differing_pixels") > 0);
+    assert_int_equal(file_count(string_of(first, "with_fixes")), 1);
+}
+
+static void expect_inconclusive(const char *path, const char *reason)
+{
+    try(path, 1, STRINGS("--json", "--verify"));
+    assert_string(member(test.result, "verification"), "verdict", "inconclusive");
+    assert_contains(string_of(member(test.result, "verification"), "reason"), reason);
+}
+
+static void a_mapped_image_is_not_verified(void **state)
+{
+    (void)state;
+    capture("mapped_image", NULL);
+    expect_inconclusive(NULL, "mapped linear");
+    expect_inconclusive("stray", "mapped linear");
+}
+
+static void an_output_proves_nothing_of_later_fixes(void **state)
+{
+    (void)state;
+    capture("early_read_back", NULL);
+    expect_inconclusive("stray", "no frame or read-back that was compared came after dead-store");
+}
+
+static void nothing_is_verified_without_a_fix(void **state)
+{
+    (void)state;
+    capture("half_dead_resolve", NULL);
+    add_witness();
+    expect_inconclusive(NULL, "no fix was applied");
+    try(NULL, 0, STRINGS("--verify", "--only", "needless-load"));
+    assert_contains(test.process.out, "Nothing to verify");
+}
+
+static void a_crash_fails_the_trial(void **state)
+{
+    (void)state;
+    capture("crash", NULL);
+    try("stray", 1, NULL);
+    assert_contains(test.process.err, "was killed by signal");
+}
+
 static void the_driver_leaves_out_a_dead_resolve(void **state)
 {
     (void)state;
@@ -220,7 +331,8 @@ static void twins_are_fixed_together_or_not_at_all(void **state)
     assert_integer(member(test.result, "delta"), "store_bytes", -2 * BYTES - BYTES / 2);
 
     struct text id = text_format("%s", string_of(fix_at(0), "pass"));
-    try(NULL, 0, STRINGS("--json", "--only", id.chars));
+    try(NULL, 1, STRINGS("--json", "--only", id.chars, "--verify"));
+    assert_string(member(test.result, "verification"), "reason", "every fix was left out");
     assert_length(test.result, "fixes", 1);
     assert_contains(string_of(fix_at(0), "reason"), "depends on the same fix");
     assert_integer(member(test.result, "delta"), "store_bytes", 0);
@@ -256,6 +368,26 @@ static void a_damaged_plan_leaves_the_app_alone(void **state)
     json_decref(report);
 }
 
+static void a_plan_is_neither_inherited_nor_used_in_silence(void **state)
+{
+    (void)state;
+    capture("late_load", NULL);
+    try(NULL, 0, STRINGS("--run", "first"));
+    assert_null(strstr(test.process.err, "this run is a trial"));
+    struct text plan = text_format("%s/first.plan", test.after.chars);
+    strings_add(&test.environment, "TILEMETER_TRIAL=%s", plan.chars);
+
+    struct process process = tool_run(test.before.chars, NULL, APP(NULL));
+    json_t *report = tool_report(test.before.chars, NULL);
+    assert_json_null(only_stream(report), "trial");
+    json_decref(report);
+    process_free(&process);
+
+    process = tool_run(test.after.chars, STRINGS("--trial", plan.chars), APP(NULL));
+    assert_contains(process.err, "this run is a trial");
+    process_free(&process);
+}
+
 #define TEST(name) cmocka_unit_test_teardown(name, finish)
 
 int main(int argc, char **argv)
@@ -271,6 +403,7 @@ int main(int argc, char **argv)
         TEST(poison_fills_exactly_what_stores_drop),
         TEST(poison_fills_exactly_what_loads_drop),
         TEST(poison_reaches_a_read_only_layout),
+        TEST(poison_keeps_separate_layouts),
         TEST(a_right_finding_is_verified_and_saves_its_bytes),
         TEST(one_render_pass_object_serves_a_dead_and_a_live_pass),
     };
@@ -278,6 +411,14 @@ int main(int argc, char **argv)
         TEST(a_late_read_ends_that_fix_only),
         TEST(a_load_that_is_needed_after_all_is_caught),
         TEST(read_backs_show_a_wrong_finding),
+        TEST(presented_frames_prove_and_disprove),
+        TEST(a_mapped_image_is_not_verified),
+        TEST(an_output_proves_nothing_of_later_fixes),
+        TEST(nothing_is_verified_without_a_fix),
+        TEST(a_crash_fails_the_trial),
+        TEST(a_plan_is_neither_inherited_nor_used_in_silence),
+        TEST(the_driver_gets_the_changed_operations),
+        TEST(a_resolve_that_cannot_be_halved_stays),
         TEST(the_driver_leaves_out_a_dead_resolve),
         TEST(an_ambiguous_match_is_left_out),
         TEST(a_command_buffer_that_serves_live_data_is_left_out),

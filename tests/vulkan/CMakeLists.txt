@@ -26,6 +26,9 @@ if(have_current_headers)
   target_compile_definitions(scene_harness PRIVATE HAVE_CURRENT_HEADERS)
 endif()
 
+add_library(scene_window STATIC harness/window.c)
+target_link_libraries(scene_window PUBLIC scene_harness PkgConfig::XCB)
+
 # Builds SUBJECT.c, and tests it on each driver stack that follows.
 function(add_scenes subject)
   add_executable(scenes_${subject} ${subject}.c)
@@ -42,7 +45,7 @@ foreach(subject attachments command_buffers draws frames isolated names processe
   add_scenes(${subject} system current)
 endforeach()
 target_link_libraries(scenes_isolated PRIVATE fake_mali)
-target_link_libraries(scenes_frames PRIVATE PkgConfig::XCB)
+target_link_libraries(scenes_frames PRIVATE scene_window)
 
 # Findings do not depend on the driver.
 foreach(subject estimates hints joins live_data)

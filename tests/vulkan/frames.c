@@ -1,82 +1,8 @@
 /* Where frames end, with and without a swapchain. */
 #include "tests/vulkan/harness/scene.h"
+#include "tests/vulkan/harness/window.h"
 
-#include <xcb/xcb.h>
-
-#include <vulkan/vulkan_xcb.h>
-
-enum { W = 96, H = 64, BYTES = W * H * 4, FRAMES = 5, MAX_IMAGES = 8 };
-
-struct window {
-    xcb_connection_t *connection;
-    VkSurfaceKHR surface;
-    VkSwapchainKHR swapchain;
-    struct image images[MAX_IMAGES];
-};
-
-static struct window window_open(const struct gpu *gpu)
-{
-    struct window window = {.connection = xcb_connect(NULL, NULL)};
-    require(!xcb_connection_has_error(window.connection));
-    const xcb_screen_t *screen = xcb_setup_roots_iterator(xcb_get_setup(window.connection)).data;
-    VkXcbSurfaceCreateInfoKHR create = {.sType = VK_STRUCTURE_TYPE_XCB_SURFACE_CREATE_INFO_KHR,
-                                        .connection = window.connection,
-                                        .window = xcb_generate_id(window.connection)};
-    xcb_create_window(window.connection, XCB_COPY_FROM_PARENT, create.window, screen->root, 0, 0, W,
-                      H, 0, XCB_WINDOW_CLASS_INPUT_OUTPUT, screen->root_visual, 0, NULL);
-    xcb_map_window(window.connection, create.window);
-    must(vkCreateXcbSurfaceKHR(gpu->instance, &create, NULL, &window.surface));
-    return window;
-}
-
-static void window_replace_swapchain(const struct gpu *gpu, struct window *window)
-{
-    VkSurfaceCapabilitiesKHR surface;
-    must(
-        vkGetPhysicalDeviceSurfaceCapabilitiesKHR(gpu->physical_device, window->surface, &surface));
-    VkSwapchainCreateInfoKHR create = {.sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
-                                       .surface = window->surface,
-                                       .minImageCount = surface.minImageCount,
-                                       .imageFormat = VK_FORMAT_B8G8R8A8_UNORM,
-                                       .imageExtent = {W, H},
-                                       .imageArrayLayers = 1,
-                                       .imageUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT |
-                                                     VK_IMAGE_USAGE_TRANSFER_SRC_BIT,
-                                       .preTransform = surface.currentTransform,
-                                       .compositeAlpha = VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
-                                       .presentMode = VK_PRESENT_MODE_FIFO_KHR,
-                                       .oldSwapchain = window->swapchain};
-    must(vkCreateSwapchainKHR(gpu->device, &create, NULL, &window->swapchain));
-    vkDestroySwapchainKHR(gpu->device, create.oldSwapchain, NULL);
-
-    VkImage handles[MAX_IMAGES];
-    uint32_t count;
-    must(vkGetSwapchainImagesKHR(gpu->device, window->swapchain, &count, NULL));
-    require(count <= MAX_IMAGES);
-    must(vkGetSwapchainImagesKHR(gpu->device, window->swapchain, &count, handles));
-    for (uint32_t i = 0; i < count; i++)
-        window->images[i] = (struct image){.info = {.format = create.imageFormat,
-                                                    .width = W,
-                                                    .height = H,
-                                                    .layers = 1,
-                                                    .levels = 1,
-                                                    .samples = 1},
-                                           .handle = handles[i],
-                                           .aspects = VK_IMAGE_ASPECT_COLOR_BIT};
-}
-
-static uint32_t window_acquire(const struct gpu *gpu, const struct window *window)
-{
-    VkFence fence;
-    VkFenceCreateInfo create = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-    must(vkCreateFence(gpu->device, &create, NULL, &fence));
-    uint32_t index;
-    must(vkAcquireNextImageKHR(gpu->device, window->swapchain, UINT64_MAX, VK_NULL_HANDLE, fence,
-                               &index));
-    must(vkWaitForFences(gpu->device, 1, &fence, VK_TRUE, UINT64_MAX));
-    vkDestroyFence(gpu->device, fence, NULL);
-    return index;
-}
+enum { W = 96, H = 64, BYTES = W * H * 4, FRAMES = 5 };
 
 /* Reads the image back, since the digest cannot see a swapchain's memory. */
 static void present_frame(struct gpu *gpu, const struct window *window)
@@ -91,29 +17,20 @@ static void present_frame(struct gpu *gpu, const struct window *window)
                                 .imageExtent = {W, H, 1}};
     vkCmdCopyImageToBuffer(gpu->commands, image->handle, LAYOUT,
                            buffer_create(gpu, BYTES, NULL, 0).handle, 1, &region);
-    image_transition(gpu->commands, image, LAYOUT, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
-    gpu_flush(gpu);
-
-    VkPresentInfoKHR present = {.sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
-                                .swapchainCount = 1,
-                                .pSwapchains = &window->swapchain,
-                                .pImageIndices = &index};
-    must(vkQueuePresentKHR(gpu->queue, &present));
-    must(vkQueueWaitIdle(gpu->queue));
+    window_present(gpu, window, index);
 }
 
 static void draw_swapchain(struct gpu *gpu)
 {
-    struct window window = window_open(gpu);
+    struct window window = window_open(
+        gpu, W, H, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT);
     image_clear(gpu->commands, IMAGE(gpu, RGBA8, 10, 10));
     for (int frame = 0; frame < FRAMES; frame++) {
         if (frame == 0 || frame == 3)
             window_replace_swapchain(gpu, &window);
         present_frame(gpu, &window);
     }
-    vkDestroySwapchainKHR(gpu->device, window.swapchain, NULL);
-    vkDestroySurfaceKHR(gpu->instance, window.surface, NULL);
-    xcb_disconnect(window.connection);
+    window_close(gpu, &window);
     image_clear(gpu->commands, IMAGE(gpu, RGBA8, 200, 200));
 }
 

@@ -8,9 +8,6 @@
  * from libraries that it unloads, where no suppression can name them. */
 #define SANITIZER_OPTIONS "verify_asan_link_order=0:detect_leaks=0"
 
-/* With its threads, llvmpipe 22.3 draws some frames differently from run to run. */
-#define REPEATABLE_LLVMPIPE "LP_NUM_THREADS=0"
-
 enum driver { LLVMPIPE, ZINK };
 enum launch { ALONE, BY_PRELOAD, BY_TOOL };
 

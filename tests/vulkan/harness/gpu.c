@@ -136,6 +136,7 @@ static void create_device(struct gpu *gpu)
         .drawIndirectCount = VK_TRUE,
         .descriptorBindingSampledImageUpdateAfterBind = gpu->info.updates_after_bind,
         .imagelessFramebuffer = VK_TRUE,
+        .separateDepthStencilLayouts = gpu->info.separates_layouts,
         .timelineSemaphore = VK_TRUE,
         .bufferDeviceAddress = VK_TRUE};
     VkPhysicalDeviceVulkan11Features features_1_1 = {

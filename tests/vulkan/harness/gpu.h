@@ -29,7 +29,7 @@
 struct gpu_info {
     uint32_t version;              /* 0 for Vulkan 1.3, with debug utils and common features */
     const char *const *extensions; /* of the device; each comes with all its features */
-    bool presents, updates_after_bind, counts_statistics;
+    bool presents, updates_after_bind, counts_statistics, separates_layouts;
 };
 
 /* Zero means one for every count. */
