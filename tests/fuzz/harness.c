@@ -2,6 +2,7 @@
 
 #include "tools/cli.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,8 +27,10 @@ struct text harness_start(const struct harness *harness, GPtrArray *seeds)
     struct text directory = scratch_create("fuzz");
     harness->prepare(directory.chars, seeds);
     g_log_set_default_handler(stop_at_warning, NULL);
-    /* The descriptors stay, for libFuzzer and the sanitizers. */
-    stdout = stderr = fopen("/dev/null", "w");
+    /* Descriptors 1 and 2 stay, for libFuzzer and the sanitizers. In a worker, 3 is the channel. */
+    int nowhere = open("/dev/null", O_WRONLY);
+    stdout = stderr = fdopen(fcntl(nowhere, F_DUPFD_CLOEXEC, 10), "w");
+    close(nowhere);
     return directory;
 }
 

@@ -21,6 +21,7 @@ static void fuzz(const struct harness *harness, unsigned count)
     g_autoptr(GPtrArray) seeds = seeds_new();
     struct text directory = harness_start(harness, seeds);
     dprintf(STDOUT_FILENO, "Each input goes to %s/last-input\n", directory.chars);
+    INSIST(seeds->len > 0);
     for (guint i = 0; i < seeds->len; i++)
         INSIST(run(harness, directory.chars, seeds->pdata[i]));
 

@@ -116,7 +116,7 @@ static void scan(const struct cap_shader *facts, const void *code, size_t size)
 static bool run(const char *directory, const GString *input)
 {
     size_t size = input->len - 1;
-    g_autofree char *code = memcpy(g_malloc(size + 1), input->str + 1, size + 1); /* aligned */
+    g_autofree char *code = g_memdup2(input->str + 1, size + 1); /* aligned */
     const struct cap_shader facts = {XXH3_64bits(code, size), input_choice(input, CAP_STAGE_COUNT),
                                      is_spirv(input) ? CAP_ORIGIN_SPIRV : CAP_ORIGIN_GLSL};
     scan(&facts, code, size);

@@ -72,11 +72,11 @@ static bool read_note(const char *text)
 
 static bool read_setting(const char *text)
 {
-    g_autofree struct cap_settings *settings = g_new0(struct cap_settings, 1);
+    struct cap_settings settings = {0};
     for (size_t i = 0; i < cap_settings_count; i++)
-        cap_settings_table[i].parse(settings, text);
-    INSIST(!strchr(settings->run, '/') && settings->first_frame <= settings->last_frame);
-    return *settings->output;
+        cap_settings_table[i].parse(&settings, text);
+    INSIST(!strchr(settings.run, '/') && settings.first_frame <= settings.last_frame);
+    return *settings.output;
 }
 
 static bool read_kept_import(const char *directory, const GString *input)
