@@ -125,13 +125,23 @@ void cap_encode_shader(struct cap_encoder *encoder, const struct cap_shader *sha
     cap_write_record(encoder, CAP_RECORD_SHADER, NULL);
 }
 
-void cap_encode_constant(struct cap_encoder *encoder, const struct cap_shader *shader,
-                         struct cap_constant constant)
+void cap_encode_constants(struct cap_encoder *encoder, const struct cap_shader *shader,
+                          const struct cap_constant *constants, uint32_t count)
 {
     add_shader(encoder, shader);
-    cap_add_number(encoder, constant.id);
-    cap_add_number(encoder, constant.bits);
-    cap_write_record(encoder, CAP_RECORD_CONSTANT, NULL);
+    cap_add_number(encoder, count);
+    for (uint32_t i = 0; i < count; i++) {
+        cap_add_number(encoder, constants[i].id);
+        cap_add_number(encoder, constants[i].bits);
+    }
+    cap_write_record(encoder, CAP_RECORD_CONSTANTS, NULL);
+}
+
+void cap_encode_link(struct cap_encoder *encoder, uint32_t program, bool succeeded)
+{
+    cap_add_number(encoder, program);
+    cap_add_number(encoder, succeeded);
+    cap_write_record(encoder, CAP_RECORD_LINK, NULL);
 }
 
 void cap_encode_program(struct cap_encoder *encoder, const struct cap_shader *shaders,

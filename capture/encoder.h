@@ -38,8 +38,9 @@ void cap_encode_device(struct cap_encoder *encoder, const struct cap_device *dev
 void cap_encode_text(struct cap_encoder *encoder, enum cap_record type, const char *text);
 
 void cap_encode_shader(struct cap_encoder *encoder, const struct cap_shader *shader);
-void cap_encode_constant(struct cap_encoder *encoder, const struct cap_shader *shader,
-                         struct cap_constant constant);
+void cap_encode_constants(struct cap_encoder *encoder, const struct cap_shader *shader,
+                          const struct cap_constant *constants, uint32_t count);
+void cap_encode_link(struct cap_encoder *encoder, uint32_t program, bool succeeded);
 
 void cap_encode_image(struct cap_encoder *encoder, const struct cap_image *image);
 void cap_encode_image_event(struct cap_encoder *encoder, uint64_t image,

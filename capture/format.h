@@ -35,7 +35,8 @@ enum cap_record {
     CAP_RECORD_PASS_COUNTERS,
     CAP_RECORD_COUNTER_SAMPLE,
     CAP_RECORD_TRIAL,
-    CAP_RECORD_CONSTANT,
+    CAP_RECORD_CONSTANTS,
+    CAP_RECORD_LINK,
 };
 
 enum cap_definition_kind {

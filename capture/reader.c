@@ -171,6 +171,7 @@ void cap_reader_close(struct cap_reader *reader)
         fclose(reader->file);
     free(reader->block.items);
     free(reader->program.items);
+    free(reader->constants.items);
     free(reader->set_sizes.items);
     free(reader);
 }

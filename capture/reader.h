@@ -67,8 +67,10 @@ struct cap_visitor {
     void (*unknown_extension)(void *context, const char *name);
     void (*gap)(void *context, const char *what);
     void (*shader)(void *context, const struct cap_shader *shader);
-    void (*constant)(void *context, const struct cap_shader *shader, struct cap_constant constant);
+    void (*constants)(void *context, const struct cap_shader *shader,
+                      const struct cap_constant *constants, uint32_t count);
     void (*program)(void *context, const struct cap_shader *shaders, uint32_t count);
+    void (*link)(void *context, uint32_t program, bool succeeded); /* never program 0 */
     void (*image)(void *context, const struct cap_image *image);
     void (*image_event)(void *context, uint64_t image, enum cap_image_event event);
     void (*execution)(void *context, const struct cap_execution *execution);

@@ -23,6 +23,7 @@ struct cap_reader {
         sampled_ns; /* what the next delta is relative to */
     uint32_t serial;
     CAP_ARRAY(struct cap_shader) program;
+    CAP_ARRAY(struct cap_constant) constants;
     CAP_ARRAY(uint8_t) set_sizes; /* of the counter sets; 0 for one that has no values */
     struct cap_definition *slots[CAP_SLOTS];
 };

@@ -199,12 +199,26 @@ void cap_stream_shader(struct cap_stream *stream, const struct cap_shader *shade
 void cap_stream_constants(struct cap_stream *stream, const struct cap_shader *shader,
                           const struct cap_constant *constants, uint32_t count)
 {
-    uint64_t key = known_key(CAP_RECORD_CONSTANT, cap_shader_key(shader));
-    if (!cap_stream_is_live(stream) || cap_map_get(&stream->known, key) || !begin_records(stream))
+    uint64_t hash = cap_shader_key(shader);
+    for (uint32_t i = 0; i < count; i++)
+        hash = cap_hash_mix(cap_hash_mix(hash, constants[i].id), constants[i].bits);
+    uint64_t key = known_key(CAP_RECORD_CONSTANTS, hash);
+    if (count == 0 || !cap_stream_is_live(stream) || cap_map_get(&stream->known, key) ||
+        !begin_records(stream))
         return;
     if (remember(stream, key, 0))
-        for (uint32_t i = 0; i < count; i++)
-            cap_encode_constant(&stream->encoder, shader, constants[i]);
+        cap_encode_constants(&stream->encoder, shader, constants, count);
+    end_records(stream, true);
+}
+
+void cap_stream_link(struct cap_stream *stream, uint32_t program, bool succeeded)
+{
+    uint64_t key = known_key(CAP_RECORD_LINK, cap_hash_mix(cap_hash_mix(0, program), succeeded));
+    if (!program || !cap_stream_is_live(stream) || cap_map_get(&stream->known, key) ||
+        !begin_records(stream))
+        return;
+    if (remember(stream, key, 0))
+        cap_encode_link(&stream->encoder, program, succeeded);
     end_records(stream, true);
 }
 

@@ -59,13 +59,16 @@ void cap_stream_gpu_lost(struct cap_stream *stream);
 void cap_stream_shader(struct cap_stream *stream, const struct cap_shader *shader, const void *code,
                        size_t size);
 
-/* Notes how a shader was specialized, the first time only. */
+/* Notes each way in which a shader is specialized, once. */
 void cap_stream_constants(struct cap_stream *stream, const struct cap_shader *shader,
                           const struct cap_constant *constants, uint32_t count);
 
 /* The number of the program with these shaders, or 0 on failure. Takes no lock for a known one. */
 uint32_t cap_stream_program(struct cap_stream *stream, const struct cap_shader *shaders,
                             uint32_t count);
+
+/* Notes how a link of that program turned out. */
+void cap_stream_link(struct cap_stream *stream, uint32_t program, bool succeeded);
 
 /* Before any pass uses it; and again if its facts change, which leaves its contents alone. */
 void cap_stream_image(struct cap_stream *stream, const struct cap_image *image);

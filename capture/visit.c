@@ -37,12 +37,25 @@ static void visit_shader(struct cap_visit *visit)
     CAP_TELL(visit, shader, &shader);
 }
 
-static void visit_constant(struct cap_visit *visit)
+static void visit_constants(struct cap_visit *visit)
 {
+    struct cap_reader *reader = visit->reader;
     struct cap_shader shader = get_shader(&visit->cursor);
-    struct cap_constant constant = {.id = cap_get_u32(&visit->cursor)};
-    constant.bits = cap_get_number(&visit->cursor);
-    CAP_TELL(visit, constant, &shader, constant);
+    uint32_t count = cap_get_below(&visit->cursor, cap_cursor_left(&visit->cursor) / 2 + 1);
+    visit->cursor.bad |= count == 0 || !CAP_RESERVE(&reader->constants, count);
+    for (uint32_t i = 0; i < count && !visit->cursor.bad; i++) {
+        reader->constants.items[i].id = cap_get_u32(&visit->cursor);
+        reader->constants.items[i].bits = cap_get_number(&visit->cursor);
+    }
+    CAP_TELL(visit, constants, &shader, reader->constants.items, count);
+}
+
+static void visit_link(struct cap_visit *visit)
+{
+    uint32_t program = cap_get_below(&visit->cursor, (uint64_t)visit->reader->programs + 1);
+    bool succeeded = cap_get_below(&visit->cursor, 2);
+    visit->cursor.bad |= program == 0;
+    CAP_TELL(visit, link, program, succeeded);
 }
 
 static void visit_program(struct cap_visit *visit)
@@ -188,8 +201,11 @@ bool cap_reader_step(struct cap_reader *reader, const struct cap_visitor *visito
     case CAP_RECORD_SHADER:
         visit_shader(&visit);
         break;
-    case CAP_RECORD_CONSTANT:
-        visit_constant(&visit);
+    case CAP_RECORD_CONSTANTS:
+        visit_constants(&visit);
+        break;
+    case CAP_RECORD_LINK:
+        visit_link(&visit);
         break;
     case CAP_RECORD_PROGRAM:
         visit_program(&visit);

@@ -44,11 +44,25 @@ void shim_programs_finish(struct shim_programs *programs)
     free(programs->lingering.items);
 }
 
+static bool record_link(struct shim_context *context, const struct shim_program *program)
+{
+    GLint linked = GL_FALSE;
+    context->gl.GetProgramiv(program->name, GL_LINK_STATUS, &linked);
+    cap_stream_link(context->stream, program->number, linked);
+    return linked;
+}
+
+void shim_see_link(struct shim_context *context, GLuint name)
+{
+    const struct shim_program *program = cap_map_get(&context->group->programs, name);
+    if (program && program->link == SHIM_LINK_PENDING)
+        record_link(context, program);
+}
+
 static void settle_link(struct shim_context *context, struct shim_program *program)
 {
     /* This waits for the link, so it comes before the lock. */
-    GLint linked = GL_FALSE;
-    context->gl.GetProgramiv(program->name, GL_LINK_STATUS, &linked);
+    bool linked = record_link(context, program);
     pthread_mutex_lock(&context->group->lock);
     if (program->link == SHIM_LINK_PENDING) {
         if (linked)

@@ -68,6 +68,8 @@ void shim_program_release(void *object); /* accepts NULL */
 
 void shim_define_program(struct shim_context *context, GLuint name,
                          const struct cap_shader *shaders, uint32_t count);
+/* After the app has waited for the link's result, so that asking again costs nothing. */
+void shim_see_link(struct shim_context *context, GLuint name);
 void shim_delete_program(struct shim_context *context, GLuint name);
 
 /* Whether the driver is sure to accept the name in glUseProgram, or in glBindProgramPipeline. */

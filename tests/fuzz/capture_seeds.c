@@ -28,8 +28,9 @@ static void add_program(struct cap_encoder *encoder, const char *directory)
         require(!cap_files_write_shader(directory, &shaders[i], sources[i], strlen(sources[i])));
         cap_encode_shader(encoder, &shaders[i]);
     }
-    cap_encode_constant(encoder, &shaders[0], (struct cap_constant){.id = 1, .bits = 2});
+    cap_encode_constants(encoder, &shaders[0], &(struct cap_constant){.id = 1, .bits = 2}, 1);
     cap_encode_program(encoder, shaders, COUNT_OF(shaders));
+    cap_encode_link(encoder, 1, true);
 }
 
 static void attach(struct cap_recording *recording, uint64_t image, enum cap_use use, GRand *random)

@@ -237,6 +237,38 @@ static void check_compiled_again(const struct outcome *outcome)
 }
 SCENE(stale_binary, .check = check_compiled_again);
 
+static void failed_link(void)
+{
+    GLuint broken = glCreateProgram();
+    glAttachShader(broken, shader_compile(GL_VERTEX_SHADER, plain_vertex_source));
+    glAttachShader(broken, shader_compile(GL_FRAGMENT_SHADER, FRAGMENT("undeclared")));
+    glLinkProgram(broken);
+    GLint linked;
+    glGetProgramiv(broken, GL_LINK_STATUS, &linked);
+    require(!linked);
+    program_link(plain_vertex_source, green);
+    glUseProgram(program_link(plain_vertex_source, red));
+    draw();
+}
+
+static void check_failed_link(const struct outcome *outcome)
+{
+    struct process export = process_run((struct command){
+        .arguments = STRINGS(TILEMETER_TOOL, "shaders", "export", ".", "--shader-db", "corpus"),
+        .directory = outcome->directory});
+    assert_status(&export, 0);
+    assert_contains(export.err, "it failed to link in the app");
+    assert_contains(export.out, "1 left out");
+    process_free(&export);
+    struct process grep =
+        process_run((struct command){.arguments = STRINGS("grep", "-rh", "gl_FragColor", "corpus"),
+                                     .directory = outcome->directory});
+    assert_contains(grep.out, "vec4(0, 1, 0, 1)"); /* never drawn with */
+    assert_null(strstr(grep.out, "undeclared"));
+    process_free(&grep);
+}
+SCENE(failed_link, .check = check_failed_link);
+
 /* Keeps a program's binary in HOME, as apps do, and compiles only if there is none. The scene's run
  * without the shim comes first, so the shim never sees the sources of a shared cache. */
 static void draw_with_cached_program(const char *cache_name)

@@ -42,12 +42,28 @@ GUEST_APP(specializing)
     scene_finish(&scene);
 }
 
-GUEST_TEST(the_first_pipelines_values_replace_the_defaults)
+static struct process show_after(const char *gains)
 {
-    struct guest *guest = guest_run(specializing, .argument = "35");
+    struct guest *guest = guest_run(specializing, .argument = gains);
     struct process shown = TILEMETER(0, "shaders", "show", guest->capture.chars,
                                      scene_hash(client_specialized_code).chars);
     guest_free(guest);
+    return shown;
+}
+
+GUEST_TEST(the_order_of_pipelines_does_not_change_the_values)
+{
+    for (const char *const *gains = STRINGS("354", "543", "435"); *gains; gains++) {
+        struct process shown = show_after(*gains);
+        assert_contains(shown.err, "in several ways");
+        assert_prints(shown, "float gain = 5.0;");
+    }
+}
+
+GUEST_TEST(the_pipelines_values_replace_the_defaults)
+{
+    struct process shown = show_after("33");
+    assert_string_equal(shown.err, "");
     assert_contains(shown.out, "float gain = 3.0;");
     assert_contains(shown.out, "bool enabled = true;");
     assert_contains(shown.out, "double precise_gain = 0.25lf;");

@@ -49,23 +49,52 @@ struct shader *shader_catalog_get(struct shader_catalog *catalog, const struct c
     return shader;
 }
 
-void shader_catalog_add_program(struct shader_catalog *catalog, enum cap_api api,
-                                const GPtrArray *shaders)
+static int compare_constants(const void *left, const void *right)
+{
+    const struct cap_constant *a = left, *b = right;
+    return a->id != b->id ? (a->id > b->id) - (a->id < b->id)
+                          : (a->bits > b->bits) - (a->bits < b->bits);
+}
+
+static int compare_specializations(const GArray *a, const GArray *b)
+{
+    int order = 0;
+    for (guint i = 0; order == 0 && i < MIN(a->len, b->len); i++)
+        order = compare_constants(&g_array_index(a, struct cap_constant, i),
+                                  &g_array_index(b, struct cap_constant, i));
+    return order ? order : (a->len > b->len) - (a->len < b->len);
+}
+
+void shader_specialize(struct shader *shader, const struct cap_constant *constants, guint count)
+{
+    g_autoptr(GArray) given = g_array_new(FALSE, FALSE, sizeof(*constants));
+    g_array_sort(g_array_append_vals(given, constants, count), compare_constants);
+    int order = shader->constants ? compare_specializations(given, shader->constants) : 1;
+    shader->has_other_constants |= shader->constants && order != 0;
+    if (order > 0) {
+        g_clear_pointer(&shader->constants, g_array_unref);
+        shader->constants = g_steal_pointer(&given);
+    }
+}
+
+struct shader_program *shader_catalog_add_program(struct shader_catalog *catalog, enum cap_api api,
+                                                  const GPtrArray *shaders)
 {
     uint64_t key = cap_hash_mix(0, api);
     for (guint i = 0; i < shaders->len; i++)
         key = cap_hash_mix(key, ((struct shader *)shaders->pdata[i])->key);
-    if (shaders->len == 0 || g_hash_table_contains(catalog->programs_by_key, &key))
-        return;
-    struct shader_program *program =
-        g_malloc(sizeof(*program) + shaders->len * sizeof(struct shader *));
+    struct shader_program *program = g_hash_table_lookup(catalog->programs_by_key, &key);
+    if (program || shaders->len == 0)
+        return program;
+    program = g_malloc(sizeof(*program) + shaders->len * sizeof(struct shader *));
     *program = (struct shader_program){.key = key, .api = api, .count = shaders->len};
     for (guint i = 0; i < shaders->len; i++) {
         program->shaders[i] = shaders->pdata[i];
         g_ptr_array_add(program->shaders[i]->programs, program);
     }
     g_ptr_array_add(catalog->programs, program);
-    g_hash_table_add(catalog->programs_by_key, &program->key);
+    g_hash_table_insert(catalog->programs_by_key, &program->key, program);
+    return program;
 }
 
 const char *shader_file(const struct shader *shader, const char *directory,

@@ -7,6 +7,7 @@
 struct shader_program {
     uint64_t key; /* of its shaders and API */
     enum cap_api api;
+    bool has_linked, has_failed; /* in GL, where the app asked or used it */
     guint count;
     struct shader *shaders[];
 };
@@ -14,8 +15,9 @@ struct shader_program {
 struct shader {
     struct cap_shader facts;
     uint64_t key;
-    GPtrArray *programs; /* struct shader_program: those that it is in, in order of creation */
-    GArray *constants;   /* struct cap_constant, of its first specialization; or NULL */
+    GPtrArray *programs;      /* struct shader_program: those that it is in, in order of creation */
+    GArray *constants;        /* struct cap_constant, of one specialization; or NULL */
+    bool has_other_constants; /* the app specialized it in more ways */
     /* Its work in all the passes that are reported. */
     uint64_t passes, draws, items;
     bool uncounted; /* `items` is unknown */
@@ -51,9 +53,13 @@ void shader_catalog_finish(struct shader_catalog *catalog);
 /* Adds the shader if it is new. The result lives as long as the catalog. */
 struct shader *shader_catalog_get(struct shader_catalog *catalog, const struct cap_shader *facts);
 
-/* Adds the program if it is new. `shaders` are the catalog's. */
-void shader_catalog_add_program(struct shader_catalog *catalog, enum cap_api api,
-                                const GPtrArray *shaders);
+/* Of all that it is given, keeps the specialization with the greatest values, in order of their
+ * IDs. So the choice does not depend on which thread made its pipeline first. */
+void shader_specialize(struct shader *shader, const struct cap_constant *constants, guint count);
+
+/* Adds the program if it is new. `shaders` are the catalog's; NULL if there are none. */
+struct shader_program *shader_catalog_add_program(struct shader_catalog *catalog, enum cap_api api,
+                                                  const GPtrArray *shaders);
 
 /* Its file's bytes and a NUL, for g_free(). NULL if the file is missing, or is not this shader. */
 char *shader_code(const struct shader *shader, size_t *size);

@@ -95,12 +95,22 @@ static void on_shader(void *context, const struct cap_shader *shader)
     shader_catalog_get(((struct loader *)context)->catalog, shader);
 }
 
-static void on_constant(void *context, const struct cap_shader *facts, struct cap_constant constant)
+static void on_constants(void *context, const struct cap_shader *facts,
+                         const struct cap_constant *constants, uint32_t count)
 {
-    struct shader *shader = shader_catalog_get(((struct loader *)context)->catalog, facts);
-    if (!shader->constants)
-        shader->constants = g_array_new(FALSE, FALSE, sizeof constant);
-    g_array_append_val(shader->constants, constant);
+    shader_specialize(shader_catalog_get(((struct loader *)context)->catalog, facts), constants,
+                      count);
+}
+
+static void on_link(void *context, uint32_t number, bool succeeded)
+{
+    struct loader *loader = context;
+    struct shader_program *program = shader_catalog_add_program(
+        loader->catalog, loader->stream->process.api, loader->programs->pdata[number - 1]);
+    if (program) {
+        program->has_linked |= succeeded;
+        program->has_failed |= !succeeded;
+    }
 }
 
 static void on_program(void *context, const struct cap_shader *shaders, uint32_t count)
@@ -307,7 +317,8 @@ struct stream *stream_load(const char *path, uint64_t only_frame, struct shader_
         .unknown_extension = on_unknown_extension,
         .gap = on_gap,
         .shader = on_shader,
-        .constant = on_constant,
+        .constants = on_constants,
+        .link = on_link,
         .program = on_program,
         .image = on_image,
         .image_event = on_image_event,

@@ -62,12 +62,16 @@ static char *requirements(uint32_t stages, struct glsl_version version)
     return g_string_free(text, FALSE);
 }
 
-/* NULL, with a reason, if the format cannot hold the program. */
+/* NULL, with a reason, if the program is broken or the format cannot hold it. */
 static GString *shader_test(const struct shader_program *program, const char **why)
 {
     g_autoptr(GString) test = g_string_new(NULL);
     struct glsl_version newest = {0, ""};
     uint32_t stages = 0;
+    if (program->has_failed && !program->has_linked) {
+        *why = "it failed to link in the app";
+        return NULL;
+    }
     for (guint i = 0; i < program->count; i++) {
         const struct shader *shader = program->shaders[i];
         size_t size;

@@ -73,13 +73,15 @@ static void add_facts(struct table *table, const struct shader *shader)
     table_take(table, describe_interface(code, false));
     table_take(table, describe_interface(code, true));
     table_cell(table, "%u", count_samplers(code));
-    const char *notes[4] = {0}, **next = notes;
+    const char *notes[5] = {0}, **next = notes;
     if (code->discards)
         *next++ = "discard";
     if (code->writes_depth)
         *next++ = "writes depth";
     if (code->early_tests)
         *next++ = "early tests";
+    if (shader->has_other_constants)
+        *next++ = "several specializations";
     table_take(table, g_strjoinv(", ", (char **)notes));
 }
 

@@ -150,6 +150,9 @@ static int show(const struct shader *shader, bool assembly)
         print_code(code, size);
         return 0;
     }
+    if (shader->has_other_constants)
+        complain("the app specializes this shader in several ways; this is the one with the "
+                 "greatest values");
     g_autofree char *text = assembly ? NULL : translate(shader, code, size, false);
     if (!text)
         text = translate(shader, code, size, true);
