@@ -1,6 +1,6 @@
 /* All of ours that reads SPIR-V or GLSL. glslang and SPIRV-Cross trust their input, so the tool
  * runs them in processes of their own. Here they run in this one, where our code around them is
- * watched, on whatever such a process has survived. */
+ * watched, on valid code that such a process has survived. */
 #include "capture/files.h"
 #include "capture/hash.h"
 #include "layer/stages.h"
@@ -13,6 +13,10 @@
 #include "tools/reflect/reflect_parts.h"
 
 #include <stdio.h>
+
+/* The header defines this variable, and the tool includes it too. */
+#define kDefaultMaxIdBound harness_max_id_bound
+#include <spirv-tools/libspirv.h>
 
 static const struct {
     enum cap_stage stage;
@@ -70,6 +74,15 @@ static bool is_spirv(const GString *input)
     return input->len > 4 && memcmp(input->str + 1, &(uint32_t){SpvMagicNumber}, 4) == 0;
 }
 
+/* On other code SPIRV-Cross reads out of bounds, and whether it survives is chance. */
+static bool is_valid(const void *code, size_t size)
+{
+    spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
+    spv_result_t result = spvValidateBinary(context, code, size / sizeof(uint32_t), NULL);
+    spvContextDestroy(context);
+    return result == SPV_SUCCESS;
+}
+
 static void build_around(const struct spirv_module *module)
 {
     struct partner partners[MAX_PARTNERS];
@@ -123,9 +136,10 @@ static bool run(const char *directory, const GString *input)
     const char *why = NULL;
     struct reflection *reflection = reflect(&facts, code, size, &why);
     INSIST(reflection || why);
-    if (!reflection)
-        return false;
+    bool is_understood = reflection != NULL;
     reflection_free(reflection);
+    if (!is_understood || (is_spirv(input) && !is_valid(code, size)))
+        return false;
     reflection_free(reflect_unguarded(&facts, code, size, &why));
     open_as_module(directory, &facts, code, size);
     return true;
