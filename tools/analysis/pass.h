@@ -45,21 +45,21 @@ struct pass {
     char id[24];
     uint32_t index;                        /* among the stream's reported passes */
     uint64_t executions, timed_executions; /* in the frames that are reported */
-    uint64_t split_executions;     /* after which rendering went on to the same attachments */
-    struct cap_definition *target; /* that most executions have */
-    struct cap_definition *label;  /* that it kept for longest; or NULL */
-    bool depth_is_reused;          /* by a later pass with colour */
-
-    uint64_t measured_vertices;       /* the median by pipeline statistics, or CAP_UNKNOWN */
+    uint64_t split_executions;        /* after which rendering went on to the same attachments */
+    struct cap_definition *target;    /* that most executions have */
+    struct cap_definition *label;     /* that it kept for longest; or NULL */
+    bool depth_is_reused;             /* by a later pass with colour */
     enum cap_uncounted why_uncounted; /* if any execution has no counters */
+
+    uint64_t measured_vertices; /* the median by pipeline statistics, or CAP_UNKNOWN */
 
     /* These hold once the pass is reduced. */
     enum cap_role role;
+    bool has_unknown_shaders;
     struct cap_traffic traffic;
     struct work work;
     GPtrArray *shaders; /* struct shader_work, in order of first use */
     uint64_t gpu_ns;    /* if there are timed executions */
-    bool has_unknown_shaders;
     struct estimate estimate;
 
     /* The frame graph's, which sees every frame. */

@@ -39,11 +39,11 @@ static char *name_shaders(const struct cap_definition *work, const struct replay
     return g_string_free(names, FALSE);
 }
 
-static void count_work(struct remembered *pass)
+static void count_work(struct remembered *pass, const struct cap_definition *work)
 {
     pass->draws = pass->items = 0;
-    for (uint32_t i = 0; i < pass->work->work.count; i++) {
-        const struct cap_tally *tally = &pass->work->work.tallies[i];
+    for (uint32_t i = 0; i < work->work.count; i++) {
+        const struct cap_tally *tally = &work->work.tallies[i];
         pass->draws += tally->draws;
         pass->items = estimate_sum(pass->items, tally->uncounted ? CAP_UNKNOWN : tally->items);
     }
@@ -75,7 +75,7 @@ static struct exported describe(const struct replayed *each, struct remembered *
     }
     if (pass->work != each->work) {
         hold_instead(&pass->work, each->work);
-        count_work(pass);
+        count_work(pass, each->work);
     }
     if (has_new_label) {
         struct pass as_labelled = *each->pass;

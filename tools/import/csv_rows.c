@@ -35,7 +35,7 @@ static void on_cell(void *bytes, size_t size, void *context)
     for (size_t i = 0; i < size; i++) {
         char byte = ((const char *)bytes)[i];
         reading->line_breaks += byte == '\n';
-        *end++ = byte ? byte : (char)'?';
+        *end++ = (char)(byte ? byte : '?');
     }
     while (start < end && g_ascii_isspace(*start))
         start++;

@@ -214,8 +214,8 @@ static void draw_scene(struct level *level)
         ATTACHMENTS(level->gbuffer[0], level->gbuffer[1], level->gbuffer[2], loaded(level->depth)));
     draw_materials(level, 0, 30, true);
     begin(level, CAP_OP_RENDER, "Lighting", 1500, ATTACHMENTS(level->lit));
-    for (uint16_t i = 0; i < COUNT_OF(level->gbuffer) + COUNT_OF(level->shadows); i++)
-        sample(level, 1 + MATERIALS, i % 3,
+    for (size_t i = 0; i < COUNT_OF(level->gbuffer) + COUNT_OF(level->shadows); i++)
+        sample(level, 1 + MATERIALS, (uint16_t)(i % 3),
                i < 3 ? level->gbuffer[i].image : level->shadows[i - 3].image);
     draw(level, 1 + MATERIALS, 1, 3);
     /* Nothing reads the depth that this stores, which gives `try` a fix to plan. */
