@@ -161,6 +161,10 @@ static void forks(void)
     void (*const children[])(void) = {exits, draws, executes};
     for (size_t i = 0; i < COUNT_OF(children); i++) {
         draw_frames(lane, FRAMES);
+#ifdef __SANITIZE_ADDRESS__
+        /* With GCC 12, a child inherits the sanitizer's lock from a thread that is allocating. */
+        await_writer();
+#endif
         in_child(children[i]);
     }
     draw_frames(lane, FRAMES);
