@@ -211,7 +211,7 @@ void cap_recording_end(struct cap_recording *recording)
 void cap_recording_push_label(struct cap_recording *recording, const char *text,
                               const float color[4], uint32_t flavor)
 {
-    cap_label_stack_push(&recording->labels, text, color, flavor);
+    recording->failed |= !cap_label_stack_push(&recording->labels, text, color, flavor);
     struct cap_pass *pass = cap_recording_open_pass(recording);
     if (pass && !recording->inner_depth && pass->draws + recording->pending.draws == 0) {
         pass->inner_label = keep_label(recording, text);
@@ -376,7 +376,7 @@ void cap_recording_append(struct cap_recording *recording, const struct cap_reco
         (struct cap_range){later->first_access, later->accesses.count - later->first_access},
         later->access_hash);
     recording->next_traits |= later->next_traits;
-    cap_label_stack_append(&recording->labels, &later->labels);
+    recording->failed |= !cap_label_stack_append(&recording->labels, &later->labels);
 }
 
 void cap_recording_label_rest(struct cap_recording *recording, const char *label)

@@ -312,10 +312,10 @@ static void unbind(struct shim_units *units, struct shim_address address)
 {
     for (uint32_t unit = 0; unit < units->count; unit++)
         if (units->textures[unit][address.kind] == address.name)
-            units->textures[unit][address.kind] = 0;
+            SHIM_SET_BINDING(units->textures[unit][address.kind], 0);
     for (uint32_t unit = 0; unit < SHIM_IMAGE_UNITS; unit++)
         if (units->images[unit].texture == address.name)
-            units->images[unit].texture = 0;
+            SHIM_SET_BINDING(units->images[unit].texture, 0);
 }
 
 /* With the group's lock held. Other contexts keep a deleted texture for as long as they bind it. */

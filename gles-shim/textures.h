@@ -55,6 +55,9 @@ struct shim_units {
     GLuint textures[SHIM_TEXTURE_UNITS][SHIM_TEXTURE_KINDS];
 };
 
+/* A context that deletes a texture looks at the units of the others. */
+#define SHIM_SET_BINDING(place, name) __atomic_store_n(&(place), name, __ATOMIC_RELAXED)
+
 /* How a call names its texture or renderbuffer. A name of 0 is none that we follow. */
 struct shim_address {
     GLuint name;

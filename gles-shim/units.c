@@ -75,7 +75,7 @@ bool shim_bind_texture(struct shim_context *context, uint32_t unit, GLenum targe
         if (name < CAP_COUNT(group->texture_kinds))
             atomic_store_explicit(&group->texture_kinds[name], kind, memory_order_relaxed);
     }
-    context->units.textures[unit][kind] = name;
+    SHIM_SET_BINDING(context->units.textures[unit][kind], name);
     context->units.used = CAP_MAX(context->units.used, unit + 1);
     context->stale |= shim_may_be_attached(&context->framebuffers, name) ? SHIM_STALE_SAMPLERS
                                                                          : SHIM_STALE_TEXTURES;
@@ -91,9 +91,10 @@ void shim_bind_textures(struct shim_context *context, GLuint first, GLsizei coun
     for (GLsizei i = 0; i < count; i++) {
         enum shim_kind kind = names ? shim_named_texture(context, names[i]).kind : SHIM_NO_KIND;
         if (!names || !names[i])
-            memset(units->textures[first + i], 0, sizeof(units->textures[0]));
+            for (size_t each = 0; each < SHIM_TEXTURE_KINDS; each++)
+                SHIM_SET_BINDING(units->textures[first + i][each], 0);
         else if (kind)
-            units->textures[first + i][kind] = names[i];
+            SHIM_SET_BINDING(units->textures[first + i][kind], names[i]);
     }
     units->used = CAP_MAX(units->used, first + (uint32_t)count);
     context->stale |= SHIM_STALE_SAMPLERS;
@@ -108,7 +109,10 @@ bool shim_bind_image(struct shim_context *context, GLuint unit, struct shim_imag
     if (!accepted && (bound->texture != binding.texture || bound->level != binding.level ||
                       bound->layer != binding.layer || bound->writable != binding.writable))
         return false;
-    *bound = binding;
+    SHIM_SET_BINDING(bound->texture, binding.texture);
+    bound->level = binding.level;
+    bound->layer = binding.layer;
+    bound->writable = binding.writable;
     context->stale |= SHIM_STALE_TEXTURES;
     return true;
 }
