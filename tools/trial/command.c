@@ -92,6 +92,9 @@ static int try_app(int argc, char **argv, struct capture_request *request,
 {
     g_autofree GOptionEntry *own = trial_option_entries(options);
     g_autofree GOptionEntry *entries = capture_request_options(request, own);
+    for (GOptionEntry *entry = entries; entry->long_name; entry++)
+        if (g_str_equal(entry->long_name, "output"))
+            entry->description = "where to write the trial's capture";
     const struct usage usage = {
         .command = "try",
         .operands = "CAPTURE -o DIR -- APP [ARGS...]",

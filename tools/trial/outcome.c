@@ -97,7 +97,7 @@ static void add_reason(GPtrArray *reasons, const struct planned_fix *planned,
 {
     char *line = g_strdup_printf("%s, %s: %s.", planned->fix.name, status_names[outcome.status],
                                  outcome.reason);
-    if (reasons->len && g_str_equal(line, reasons->pdata[reasons->len - 1]))
+    if (g_ptr_array_find_with_equal_func(reasons, line, g_str_equal, NULL))
         g_free(line);
     else
         g_ptr_array_add(reasons, line);
