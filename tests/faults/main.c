@@ -12,13 +12,14 @@ enum mode mode;
 static struct CMUnitTest tests[MAX_TESTS];
 static size_t test_count;
 
-/* Apps here leave their objects behind on purpose, and memory.c weighs the heap exactly. */
+/* Apps here leave their objects behind on purpose, and memory.c weighs the heap exactly.
+ * `probe` is defined twice on purpose too. */
 #ifdef __SANITIZE_ADDRESS__
 __attribute__((visibility("default"))) const char *
 sanitizer_options(void) __asm__("__asan_default_options");
 const char *sanitizer_options(void)
 {
-    return "detect_leaks=0";
+    return "detect_leaks=0:detect_odr_violation=0";
 }
 #endif
 

@@ -181,9 +181,11 @@ FAULT_TEST(processes_that_are_forked_leave_the_parents_capture_whole)
 }
 
 static pthread_t parents_thread;
+static _Atomic bool has_started;
 
 static void *idle(void *unused)
 {
+    has_started = true;
     pause();
     return unused;
 }
@@ -199,6 +201,8 @@ static void draws_and_joins(void)
 static void forks_beside_a_thread(void)
 {
     require(pthread_create(&parents_thread, NULL, idle, NULL) == 0);
+    while (!has_started) /* it may allocate as it starts */
+        usleep(1000);
     in_child(draws_and_joins);
 }
 
