@@ -19,11 +19,11 @@ enum recorded {
 
 struct workload {
     const char *name;
+    const char *const *arguments; /* further ones for the program; may be NULL */
     enum api api;
     int passes, draws;
-    const char *const *arguments; /* further ones for the program; may be NULL */
-    int frames;                   /* by default, where that is not DEFAULT_FRAMES */
-    int new_pipelines;            /* in each frame */
+    int frames;        /* by default, where that is not DEFAULT_FRAMES */
+    int new_pipelines; /* in each frame */
     enum recorded recorded;
     const char *counters, *counter_source; /* as in --counters, and as the capture names them */
     bool isolated;                         /* the method for Mali's counters */
