@@ -110,8 +110,8 @@ static bool read_start(struct cap_reader *reader)
                     version > CAP_FORMAT_VERSION ? ": install a newer one" : "");
     reader->next_offset = sizeof(header);
 
-    uint64_t type;
-    struct cap_cursor cursor;
+    uint64_t type = 0;
+    struct cap_cursor cursor = {0};
     if (!cap_reader_next_record(reader, &type, &cursor))
         return false;
     struct cap_process *process = &reader->process;
