@@ -120,10 +120,13 @@ bool shim_bind_image(struct shim_context *context, GLuint unit, struct shim_imag
 void shim_bind_images(struct shim_context *context, GLuint first, GLsizei count,
                       const GLuint *names)
 {
-    for (GLsizei i = 0; i < count && first < SHIM_IMAGE_UNITS; i++)
-        shim_bind_image(context, first++,
-                        (struct shim_image_unit){names ? names[i] : 0, 0, SHIM_ALL_LAYERS, true},
-                        true);
+    /* The driver skips a name that is no texture, and binds the rest. */
+    for (GLsizei i = 0; i < count && first < SHIM_IMAGE_UNITS; i++, first++) {
+        GLuint name = names ? names[i] : 0;
+        if (!name || shim_named_texture(context, name).kind)
+            shim_bind_image(context, first,
+                            (struct shim_image_unit){name, 0, SHIM_ALL_LAYERS, true}, true);
+    }
 }
 
 void shim_bind_samplers(struct shim_context *context, GLuint first, GLsizei count,

@@ -76,6 +76,12 @@ static void bind_of_a_deleted_name(void)
 }
 SCENE(bind_of_a_deleted_name, .check = check_source_is_read, .gl.profile = CORE);
 
+static GLuint image_reader(void)
+{
+    return program_with("layout(rgba8) readonly uniform highp image2D image;",
+                        "imageLoad(image, ivec2(gl_FragCoord))");
+}
+
 /* GLES binds only immutable textures to image units. */
 static void bind_of_a_mutable_image(void)
 {
@@ -87,8 +93,7 @@ static void bind_of_a_mutable_image(void)
     glBindImageTexture(0, source.color, 0, GL_FALSE, 0, GL_READ_ONLY, GL_RGBA8);
     REJECTED(GL_INVALID_OPERATION,
              glBindImageTexture(0, other, 0, GL_FALSE, 0, GL_READ_ONLY, GL_RGBA8));
-    draw_and_read(source, program_with("layout(rgba8) readonly uniform highp image2D image;",
-                                       "imageLoad(image, ivec2(gl_FragCoord))"));
+    draw_and_read(source, image_reader());
 }
 
 static void check_no_savings(const struct outcome *outcome)
@@ -96,6 +101,16 @@ static void check_no_savings(const struct outcome *outcome)
     EXPECT_NO_SAVINGS(outcome->stream);
 }
 SCENE(bind_of_a_mutable_image, .check = check_no_savings);
+
+static void bind_of_several_images(void)
+{
+    struct target source = plain_target();
+    PFNGLBINDIMAGETEXTURESPROC bind = PROC(glBindImageTextures);
+    bind(0, 1, &source.color);
+    REJECTED(GL_INVALID_OPERATION, bind(0, 1, &(GLuint){12345}));
+    draw_and_read(source, image_reader());
+}
+SCENE(bind_of_several_images, .check = check_no_savings, .gl.profile = CORE);
 
 #define ON_UNIT(unit)                                              \
     "#version 320 es\n"                                            \
