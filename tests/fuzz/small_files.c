@@ -1,4 +1,5 @@
-/* A trial's plan, the note of a GL program binary, the settings, and a capture's kept imports. */
+/* A trial's plan, the note of a GL program binary, the settings, and a capture's kept imports with
+ * their sums. */
 #include "capture/settings.h"
 #include "gles-shim/program_note.h"
 #include "tests/fuzz/harness.h"
@@ -7,11 +8,16 @@
 #include "tools/import/import.h"
 #include "tools/import/store.h"
 
+#include "capture/files.h"
 #include "capture/trial/plan.h"
+#include "tools/counters/kept_sums.h"
 
-enum { PLAN, NOTE, SETTING, KEPT_IMPORT, KINDS };
+enum { PLAN, NOTE, SETTING, KEPT_IMPORT, KEPT_SUMS, KINDS };
 
 #define KEPT_PATH "%s/imports/run.trace.tmi"
+#define SUMS_FILE "sums/run.trace.tms"
+
+static GString *sound_import;
 
 /* Without its time, so that it is the same in every run; and without its tail, which is put right.
  */
@@ -20,6 +26,7 @@ static GString *kept_import(const char *directory)
     struct text trace = put_table(directory, "trace", import_trace(import_world(directory)));
     require(import_into_run(directory, NULL, trace.chars));
     GString *seed = seed_of_file(KEPT_IMPORT, text_format(KEPT_PATH, directory).chars);
+    sound_import = g_string_new_len(seed->str, (gssize)seed->len);
     char *time = memmem(seed->str, seed->len, "imported_us\":", strlen("imported_us\":"));
     require(time);
     time += strlen("imported_us\":");
@@ -41,6 +48,10 @@ static void prepare(const char *directory, GPtrArray *seeds)
                                          {UINT64_MAX, CAP_STAGE_FRAGMENT, CAP_ORIGIN_SPIRV}};
     g_ptr_array_add(seeds, seed_of(NOTE, note, shim_note_write(note, shaders, COUNT_OF(shaders))));
     g_ptr_array_add(seeds, kept_import(directory));
+    GString *sums = seed_of_file(KEPT_SUMS, text_format("%s/" SUMS_FILE, directory).chars);
+    g_ptr_array_add(seeds,
+                    g_string_truncate(sums, sums->len - sizeof(uint64_t))); /* its checksum */
+    cap_files_remove(directory, SUMS_FILE);
 }
 
 static bool read_plan(const char *directory, const GString *input)
@@ -79,6 +90,15 @@ static bool read_setting(const char *text)
     return *settings.output;
 }
 
+static void report(const char *directory)
+{
+    /* A damaged import must not keep a capture from being read. */
+    INSIST(COMMAND("report", directory, "--all") == 0);
+    INSIST(COMMAND("counters", directory, "--csv") == 0);
+    INSIST(COMMAND("export", directory, "--perfetto",
+                   text_format("%s/exported", directory).chars) == 0);
+}
+
 static bool read_kept_import(const char *directory, const GString *input)
 {
     const char *json = memmem(input->str, input->len, "{\"source", strlen("{\"source"));
@@ -86,11 +106,22 @@ static bool read_kept_import(const char *directory, const GString *input)
     g_autoptr(GString) whole = g_string_new_len(input->str, (gssize)input->len);
     g_string_append_len(whole, (const char *)tail, sizeof(tail));
     input_write(whole, text_format(KEPT_PATH, directory).chars, NULL);
-    /* A damaged import must not keep a capture from being read. */
-    INSIST(COMMAND("report", directory, "--all") == 0);
-    INSIST(COMMAND("counters", directory, "--csv") == 0);
-    INSIST(COMMAND("export", directory, "--perfetto",
-                   text_format("%s/exported", directory).chars) == 0);
+    report(directory);
+    return true;
+}
+
+static bool read_kept_sums(const char *directory, const GString *input)
+{
+    input_write(sound_import, text_format(KEPT_PATH, directory).chars, NULL);
+    struct capture *capture = capture_load_work(directory, NULL);
+    g_autoptr(GPtrArray) imports = imports_of(capture);
+    struct kept_sums sums = {0};
+    kept_sums_move(&sums, input->str + 1, input->len - 1);
+    kept_sums_write(&sums, capture, imports->pdata[0]);
+    capture_free(capture);
+    report(directory);
+    /* They must not stand in for the next input's import. */
+    cap_files_remove(directory, SUMS_FILE);
     return true;
 }
 
@@ -98,16 +129,18 @@ static bool run(const char *directory, const GString *input)
 {
     g_autofree char *text = g_strdup(input->str + 1);
     unsigned kind = input_choice(input, KINDS);
-    return kind == PLAN      ? read_plan(directory, input)
-           : kind == NOTE    ? read_note(text)
-           : kind == SETTING ? read_setting(text)
-                             : read_kept_import(directory, input);
+    return kind == PLAN        ? read_plan(directory, input)
+           : kind == NOTE      ? read_note(text)
+           : kind == SETTING   ? read_setting(text)
+           : kind == KEPT_SUMS ? read_kept_sums(directory, input)
+                               : read_kept_import(directory, input);
 }
 
 static void mutate(GString *input, GRand *random)
 {
-    bool in_rows = input_choice(input, KINDS) == KEPT_IMPORT && g_rand_boolean(random);
-    (in_rows ? mutate_words : mutate_text)(input, random);
+    unsigned kind = input_choice(input, KINDS);
+    bool is_binary = kind == KEPT_SUMS || (kind == KEPT_IMPORT && g_rand_boolean(random));
+    (is_binary ? mutate_words : mutate_text)(input, random);
 }
 
 const struct harness small_files_harness = {"small_files", prepare, run, mutate};

@@ -101,9 +101,10 @@ static void all_is_private_whatever_the_umask(void **state)
     finish(TILEMETER(0, "report", "in", "--html", "old.html"));
     finish(TILEMETER(0, "report", "in", "--html", "new.html"));
     /* The test itself wrote the one capture file in "in". */
-    assert_output("ls in/imports/* in/statistics/* corpus/game/* new/out/*.tmc new/out/*/* | wc -l;"
-                  "rm in/*.tmc; find . -perm /077",
-                  "6\n");
+    assert_output(
+        "ls in/imports/* in/sums/* in/statistics/* corpus/game/* new/out/*.tmc new/out/*/* | wc -l;"
+        "rm in/*.tmc; find . -perm /077",
+        "7\n");
 }
 
 static void the_libraries_write_through_no_link(void **state)
@@ -146,6 +147,8 @@ static void the_tool_writes_through_no_linked_folder(void **state)
     assert_says(TILEMETER(0, "counters", "in", "--import", "counts.csv"), NOT_FOLLOWED);
     assert_says(TILEMETER(0, "shaders", "stats", "in", "--compiler", "malioc"), NOT_FOLLOWED);
     assert_int_equal(unlink("outside/.importing-1"), 0);
+    finish(shell("rm -rf in/imports in/sums; ln -s ../outside in/sums"));
+    finish(TILEMETER(0, "counters", "in", "--import", "counts.csv"));
 }
 
 static void the_tool_replaces_a_link_that_has_the_name_of_its_file(void **state)
@@ -153,7 +156,7 @@ static void the_tool_replaces_a_link_that_has_the_name_of_its_file(void **state)
     (void)state;
     for (int round = 0; round < 2; round++) {
         finish(shell("mkdir -p tried; ln -sf ../outside/file tried/r.plan;"
-                     "find . -name '*.tmi' -o -name '*.json' -o -name '*.shader_test' |"
+                     "find . -name '*.tm[is]' -o -name '*.json' -o -name '*.shader_test' |"
                      "xargs -r -n 1 ln -sf \"$PWD/outside/file\""));
         assert_says(try_without_recording(), "mode 600");
         finish(TILEMETER(0, "counters", "in", "--import", "counts.csv"));
