@@ -51,8 +51,8 @@ static bool calibrates_to_our_clock(const struct layer_instance *instance, VkPhy
                                     const struct calibration *calibration)
 {
     PFN_vkGetPhysicalDeviceCalibrateableTimeDomainsEXT list =
-        (PFN_vkGetPhysicalDeviceCalibrateableTimeDomainsEXT)instance->get_proc(
-            instance->handle, calibration->list_domains);
+        (PFN_vkGetPhysicalDeviceCalibrateableTimeDomainsEXT)layer_instance_function(
+            instance, calibration->list_domains);
     VkTimeDomainEXT domains[16];
     uint32_t count = CAP_COUNT(domains), found = 0;
     if (!list || list(gpu, &count, domains) < VK_SUCCESS)

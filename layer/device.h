@@ -9,10 +9,12 @@
 /* Each is keyed by layer_dispatch_key(), but command buffers by their own handles. */
 extern struct cap_map layer_instances, layer_devices, layer_command_buffers;
 
+enum { LAYER_INSTANCE_FUNCTIONS = 15 };
+
 struct layer_instance {
     VkInstance handle;
     PFN_vkGetInstanceProcAddr get_proc;
-    PFN_vkDestroyInstance destroy;
+    PFN_vkVoidFunction below[LAYER_INSTANCE_FUNCTIONS];
     bool has_debug_utils, added_debug_utils;
     uint32_t api_version; /* that the app asked for */
     bool has_properties2; /* which calibrated timestamps require */
@@ -87,5 +89,7 @@ static inline VkResult layer_note_loss(const struct layer_device *device, VkResu
 bool layer_offers_extension(const struct layer_instance *instance, VkPhysicalDevice gpu,
                             const char *name);
 
+/* The next layer's function, for our own calls. `name` must be in the list in instance.c. */
+PFN_vkVoidFunction layer_instance_function(const struct layer_instance *instance, const char *name);
 #define LAYER_INSTANCE_PROC(instance, name) \
-    ((PFN_vk##name)(instance)->get_proc((instance)->handle, "vk" #name))
+    ((PFN_vk##name)layer_instance_function(instance, "vk" #name))

@@ -3,6 +3,7 @@
 #include "layer/extensions.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct cap_map layer_instances = CAP_ESSENTIAL_MAP_INIT, layer_devices = CAP_ESSENTIAL_MAP_INIT,
                layer_command_buffers = CAP_MAP_INIT;
@@ -25,6 +26,35 @@ static void unlock_maps(void)
 __attribute__((constructor)) static void prepare_for_forks(void)
 {
     pthread_atfork(lock_maps, unlock_maps, unlock_maps);
+}
+
+/* Looked up while the instance is being made. Later, the loader answers with the functions of the
+ * topmost layer, which may expect handles of its own. */
+static const char *const function_names[] = {
+    "vkDestroyInstance",
+    "vkEnumerateDeviceExtensionProperties",
+    "vkEnumeratePhysicalDeviceQueueFamilyPerformanceQueryCountersKHR",
+    "vkGetPhysicalDeviceCalibrateableTimeDomainsEXT",
+    "vkGetPhysicalDeviceCalibrateableTimeDomainsKHR",
+    "vkGetPhysicalDeviceFeatures",
+    "vkGetPhysicalDeviceFeatures2",
+    "vkGetPhysicalDeviceFeatures2KHR",
+    "vkGetPhysicalDeviceMemoryProperties",
+    "vkGetPhysicalDeviceProperties",
+    "vkGetPhysicalDeviceProperties2",
+    "vkGetPhysicalDeviceProperties2KHR",
+    "vkGetPhysicalDeviceQueueFamilyPerformanceQueryPassesKHR",
+    "vkGetPhysicalDeviceQueueFamilyProperties",
+    "vkGetPhysicalDeviceSurfaceCapabilitiesKHR",
+};
+_Static_assert(CAP_COUNT(function_names) == LAYER_INSTANCE_FUNCTIONS, "one for each");
+
+PFN_vkVoidFunction layer_instance_function(const struct layer_instance *instance, const char *name)
+{
+    for (size_t i = 0; i < CAP_COUNT(function_names); i++)
+        if (strcmp(function_names[i], name) == 0)
+            return instance->below[i];
+    return NULL;
 }
 
 static VkLayerInstanceCreateInfo *find_link(const void *chain)
@@ -58,7 +88,8 @@ static VkResult create_below(struct layer_instance *instance, VkLayerInstanceCre
             names[ours.enabledExtensionCount++] = debug_utils;
     }
 
-    PFN_vkCreateInstance create = LAYER_INSTANCE_PROC(instance, CreateInstance);
+    PFN_vkCreateInstance create =
+        (PFN_vkCreateInstance)instance->get_proc(NULL, "vkCreateInstance");
     VkLayerInstanceLink *below = link->u.pLayerInfo->pNext;
     VkInstance loaders_handle = *handle;
     VkResult result;
@@ -94,11 +125,12 @@ VKAPI_ATTR VkResult VKAPI_CALL layer_CreateInstance(const VkInstanceCreateInfo *
     VkResult result = create_below(instance, link, info, allocator, handle);
     if (result == VK_SUCCESS) {
         instance->handle = *handle;
-        instance->destroy = LAYER_INSTANCE_PROC(instance, DestroyInstance);
+        for (size_t i = 0; i < CAP_COUNT(function_names); i++)
+            instance->below[i] = instance->get_proc(*handle, function_names[i]);
         if (cap_map_add(&layer_instances, layer_dispatch_key(*handle), instance) == CAP_MAP_ADDED)
             return VK_SUCCESS;
         /* Without its state we could not even forward calls. */
-        instance->destroy(*handle, allocator);
+        LAYER_INSTANCE_PROC(instance, DestroyInstance)(*handle, allocator);
         result = VK_ERROR_OUT_OF_HOST_MEMORY;
     }
     cap_reserve_free(instance);
@@ -111,6 +143,6 @@ VKAPI_ATTR void VKAPI_CALL layer_DestroyInstance(VkInstance handle,
     struct layer_instance *instance =
         handle ? cap_map_remove(&layer_instances, layer_dispatch_key(handle)) : NULL;
     if (instance)
-        instance->destroy(handle, allocator);
+        LAYER_INSTANCE_PROC(instance, DestroyInstance)(handle, allocator);
     cap_reserve_free(instance);
 }

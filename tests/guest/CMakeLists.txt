@@ -18,5 +18,7 @@ set_target_properties(guest_isolation guest_lifetime PROPERTIES ENABLE_EXPORTS O
 target_compile_definitions(guest_host PRIVATE LAYER_LIBRARY="$<TARGET_FILE:VkLayer_tilemeter>")
 
 add_small_layer(refusing)
-target_compile_definitions(guest_support PRIVATE TEST_LAYERS="${CMAKE_CURRENT_BINARY_DIR}/layers")
+add_small_layer(watching)
+target_compile_definitions(guest_support PUBLIC TEST_LAYERS="${CMAKE_CURRENT_BINARY_DIR}/layers")
 add_dependencies(guest_labels refusing_layer)
+add_dependencies(guest_forwarding watching_layer)

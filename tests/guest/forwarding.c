@@ -222,3 +222,20 @@ GUEST_TEST(an_unknown_extension_works_and_is_listed)
     process_free(&table);
     guest_free(guest);
 }
+
+GUEST_TEST(a_layer_above_sees_no_call_of_ours)
+{
+    static const char path[] =
+        "VK_LAYER_PATH=" TEST_LAYERS ":" TILEMETER_BUILD_DIR "/share/vulkan/explicit_layer.d";
+    struct guest *alone =
+        guest_run(unknown_extension, .without_layer = true,
+                  .environment = STRINGS(path, "VK_INSTANCE_LAYERS=VK_LAYER_TILEMETER_watching"));
+    struct guest *above = guest_run(
+        unknown_extension,
+        .environment = STRINGS(
+            path, "VK_INSTANCE_LAYERS=VK_LAYER_TILEMETER_watching:VK_LAYER_TILEMETER_capture"));
+    assert_contains(alone->process.out, "watching");
+    assert_string_equal(above->process.out, alone->process.out);
+    guest_free(alone);
+    guest_free(above);
+}
