@@ -4,6 +4,9 @@
 
 enum { APP_LANES = 3, APP_PASSES = 2 /* in a frame, with one draw each */ };
 
+/* The most that the interposer may first need at any frame, depending on addresses. */
+extern const int app_late_bytes;
+
 /* What one thread draws with: a queue and pools, or a context of the share group. */
 struct lane;
 

@@ -7,6 +7,8 @@
 /* Compiling takes far longer than the rest of a frame. */
 enum { FRAMES_PER_PROGRAM = 16 };
 
+const int app_late_bytes = 0;
+
 struct lane {
     struct gl *gl;
     GLuint sampling;

@@ -27,7 +27,7 @@ void require_flat(void (*step)(void *context), void *context, uint64_t warm_up, 
            "; at most %" PRId64 " with unwritten records\n",
            before, warm_up, after, steps, probe.peak_bytes);
     fflush(stdout);
-    require(before > 0 && after <= before + SLACK_BYTES);
+    require(before > 0 && after <= before + SLACK_BYTES + app_late_bytes);
     require(after < PROMISED_BYTES && (!is_full() || probe.peak_bytes < PROMISED_BYTES));
 }
 
@@ -39,7 +39,7 @@ void draw_frame(void *lane)
 /* Isolation waits for the GPU at each pass. */
 static uint64_t frame_count(void)
 {
-    return mode == MALI_ISOLATED ? (is_full() ? 20000 : 300) : is_full() ? 1000000 : 2000;
+    return !is_full() ? 2000 : mode == MALI_ISOLATED ? 20000 : 1000000;
 }
 
 static void churns(void)

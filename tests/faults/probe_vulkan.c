@@ -5,10 +5,10 @@
 
 #include <string.h>
 
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define CREATES(X, Name, Info, Handle) \
     X(Name, (VkDevice a, const Info *b, const VkAllocationCallbacks *c, Handle *d), (a, b, c, d))
 
-/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define FALLIBLE(X)                                                                               \
     CREATES(X, CreateQueryPool, VkQueryPoolCreateInfo, VkQueryPool)                               \
     CREATES(X, CreateCommandPool, VkCommandPoolCreateInfo, VkCommandPool)                         \

@@ -7,6 +7,9 @@
 
 enum { SIZE = 64 };
 
+/* Descriptor sets are spread over 64 maps, each of which gets a table at its first use. */
+const int app_late_bytes = 64 * 1500;
+
 struct lane {
     struct client *client; /* other lanes have a copy, which owns only their objects */
     bool presents;
