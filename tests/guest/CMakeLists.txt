@@ -13,6 +13,7 @@ endforeach()
 
 target_compile_definitions(
   guest_forwarding PRIVATE VULKAN_CORE_HEADER="${TILEMETER_VULKAN_INCLUDE}/vulkan/vulkan_core.h")
+target_link_libraries(guest_lifetime PRIVATE capture)
 target_link_libraries(guest_isolation PRIVATE fake_mali)
 set_target_properties(guest_isolation guest_lifetime PROPERTIES ENABLE_EXPORTS ON)
 target_compile_definitions(guest_host PRIVATE LAYER_LIBRARY="$<TARGET_FILE:VkLayer_tilemeter>")

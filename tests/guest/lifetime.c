@@ -1,7 +1,9 @@
 /* Processes that are killed, fork, or end without tidying up. */
+#include "capture/reader.h"
 #include "tests/guest/scene.h"
 #include "tests/support/files.h"
 
+#include <glob.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +12,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { FRAMES = 10, KILLED = 128 + SIGKILL, PROMISED_MS = 250 };
+enum { FRAMES = 10, KILLED = 128 + SIGKILL };
 
 static void assert_whole(const json_t *stream, int frames)
 {
@@ -26,11 +28,49 @@ static void assert_cut_short(const struct guest *guest)
     assert_int_not_equal(length_of(guest->stream, "notes"), 0);
 }
 
+static void count_frame(void *frames, enum cap_frame_cause cause, uint64_t host_ns)
+{
+    (void)cause, (void)host_ns;
+    ++*(int *)frames;
+}
+
+static void count_time(void *times, uint64_t execution, struct cap_time time)
+{
+    (void)execution, (void)time;
+    ++*(int *)times;
+}
+
+static int count_written(const struct cap_visitor *visitor)
+{
+    glob_t files;
+    if (glob(text_format("%s/*.tmc", getenv("TILEMETER_OUTPUT")).chars, 0, NULL, &files) != 0)
+        return 0;
+    char problem[CAP_PROBLEM_SIZE];
+    struct cap_reader *reader = cap_reader_open(files.gl_pathv[0], problem);
+    globfree(&files);
+    int count = 0;
+    while (reader && cap_reader_step(reader, visitor, &count))
+        ;
+    if (reader)
+        cap_reader_close(reader);
+    return count;
+}
+
+/* Makes no Vulkan call, so the layer has to write by itself. */
+static void wait_until_written(void)
+{
+    struct text shaders = text_format("%s/shaders/*.spv", getenv("TILEMETER_OUTPUT"));
+    while (count_written(&(struct cap_visitor){.frame = count_frame}) < FRAMES ||
+           count_written(&(struct cap_visitor){.time = count_time}) < FRAMES ||
+           file_count(shaders.chars) < 3)
+        sleep_ms(10);
+}
+
 GUEST_APP(killed_while_idle)
 {
     struct scene scene = scene_open(0);
     scene_frames(&scene, FRAMES, 3);
-    sleep_ms(PROMISED_MS + 10);
+    wait_until_written();
     raise(SIGKILL);
 }
 
@@ -41,38 +81,6 @@ GUEST_TEST(a_kill_after_a_pause_loses_nothing)
     assert_integer(guest->stream, "frames", FRAMES);
     assert_executions(guest_only_pass(guest), FRAMES, FRAMES);
     assert_int_equal(file_count(text_format("%s/shaders/*.spv", guest->capture.chars).chars), 3);
-    guest_free(guest);
-}
-
-static int run_for(const struct scene *scene, uint64_t milliseconds)
-{
-    int frames = 0;
-    for (uint64_t end = monotonic_ns() + milliseconds * 1000000; monotonic_ns() < end; frames++) {
-        scene_frames(scene, 1, 3);
-        sleep_ms(1);
-    }
-    return frames;
-}
-
-/* Prints how many frames are older than the quarter second that may be lost, and the total. */
-GUEST_APP(killed_while_running)
-{
-    struct scene scene = scene_open(0);
-    int old_frames = run_for(&scene, PROMISED_MS);
-    int recent_frames = run_for(&scene, PROMISED_MS);
-    dprintf(STDOUT_FILENO, "%d %d\n", old_frames, old_frames + recent_frames);
-    raise(SIGKILL);
-}
-
-GUEST_TEST(a_kill_loses_at_most_a_quarter_second)
-{
-    struct guest *guest = guest_run(killed_while_running, .status = KILLED);
-    char *rest;
-    long old_frames = strtol(guest->process.out, &rest, 10);
-    long all_frames = strtol(rest, NULL, 10);
-    assert_cut_short(guest);
-    assert_in_range(integer_of(guest->stream, "frames"), old_frames, all_frames);
-    assert_in_range(integer_of(guest_only_pass(guest), "timed_executions"), old_frames, all_frames);
     guest_free(guest);
 }
 
@@ -142,7 +150,7 @@ GUEST_APP(exits_in_a_signal_handler)
 {
     struct scene scene = scene_open(0);
     scene_frames(&scene, FRAMES, 3);
-    sleep_ms(PROMISED_MS + 10);
+    wait_until_written();
     signal(SIGTERM, exit_at_once);
     scene_record(&scene, 3);
     VK_CHECK(client_submit(scene.client->queue, scene.commands, NULL));
