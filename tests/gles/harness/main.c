@@ -116,7 +116,9 @@ static void check_findings_by_trial(const struct process *plain)
     size_t size = last_lines ? (size_t)(last_lines - plain->out) : strlen(plain->out);
     struct process trial =
         scene_try("draw", STRINGS("--poison", strstr(plain->out, "shown ") ? NULL : "--verify"));
-    assert_status(&trial, 0);
+    bool all_left_out = strstr(trial.out, "NOT VERIFIED: every fix was left out.\n"
+                                          "What could be compared is the same");
+    assert_status(&trial, all_left_out ? 1 : 0);
     require(!strstr(trial.out, "not matched") && !strstr(trial.out, "not poisoned"));
     char *expected = strndup(plain->out, size), *found = strndup(trial.out, size);
     assert_same_text(found, expected);
