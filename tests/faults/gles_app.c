@@ -125,3 +125,10 @@ void lane_lose(struct lane *lane)
     require(glGetError() == GL_CONTEXT_LOST);
     require(glGetError() == GL_NO_ERROR);
 }
+
+/* ThreadSanitizer sees Mesa's calls of malloc and free, but not the futexes that order them. */
+__attribute__((visibility("default"))) const char *__tsan_default_suppressions(void);
+const char *__tsan_default_suppressions(void)
+{
+    return "race:swrast_dri.so\nrace:libgallium\n";
+}
