@@ -248,6 +248,25 @@ static void a_broken_pull_leaves_the_capture_to_be_fetched(void **state)
     phone_destroy();
 }
 
+#define BY_HAND APP_DIRECTORY "/tilemeter-capture/a.tmc"
+
+static void a_capture_that_has_grown_is_pulled_again(void **state)
+{
+    (void)state;
+    phone_create();
+    phone_script("mkdir " APP_DIRECTORY "/tilemeter-capture; echo start >" BY_HAND);
+    assert_prints(ANDROID(0, "pull", PACKAGE, "-o", "out"), "Pulled 1 file");
+    phone_script("echo more >>" BY_HAND);
+    assert_prints(ANDROID(0, "pull", PACKAGE, "-o", "out"), "Pulled 1 file");
+    assert_string_equal(phone_read("out/a.tmc").chars, "start\nmore\n");
+
+    phone_script("echo a longer one, with another start >" BY_HAND);
+    assert_complains(ANDROID(2, "pull", PACKAGE, "-o", "out"), "another file has that name");
+    assert_string_equal(phone_read("out/a.tmc").chars, "start\nmore\n");
+    phone_script("test \"$(ls -A out)\" = a.tmc");
+    phone_destroy();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -260,6 +279,7 @@ int main(void)
         cmocka_unit_test(bad_requests_are_refused),
         cmocka_unit_test(what_is_pulled_stays_inside_the_directory),
         cmocka_unit_test(a_broken_pull_leaves_the_capture_to_be_fetched),
+        cmocka_unit_test(a_capture_that_has_grown_is_pulled_again),
     };
     return cmocka_run_group_tests(tests, phone_install_tool, phone_remove_tool);
 }

@@ -1,6 +1,7 @@
 #include "tools/android/unpack.h"
 
 #include "capture/files.h"
+#include "capture/format.h"
 #include "tools/cli.h"
 
 #include <archive.h>
@@ -11,6 +12,8 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#define NAME_IS_TAKEN "another file has that name"
 
 enum { BLOCK_BYTES = 1 << 16, FOLDER_FLAGS = O_RDONLY | O_DIRECTORY | O_CLOEXEC };
 
@@ -48,8 +51,29 @@ static int open_parent(const char *directory, char *const *parts)
     return folder;
 }
 
+static GMappedFile *map_file(int folder, const char *name)
+{
+    int file = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
+    if (file < 0)
+        return NULL;
+    GMappedFile *mapped = g_mapped_file_new_from_fd(file, FALSE, NULL);
+    close(file);
+    return mapped;
+}
+
+static bool starts_with_file(int folder, const char *name, const char *start_name)
+{
+    g_autoptr(GMappedFile) whole = map_file(folder, name), start = map_file(folder, start_name);
+    if (!whole || !start)
+        return false;
+    size_t size = g_mapped_file_get_length(start);
+    return size <= g_mapped_file_get_length(whole) &&
+           (size == 0 || memcmp(g_mapped_file_get_contents(whole),
+                                g_mapped_file_get_contents(start), size) == 0);
+}
+
 /* These two return NULL, or why they failed. */
-static const char *write_new(struct archive *reader, int folder, const char *name)
+static const char *write_file(struct archive *reader, int folder, const char *name, bool has_grown)
 {
     char draft[CAP_DRAFT_NAME_SIZE];
     int file = cap_files_create_draft(folder, "unpacking", draft);
@@ -60,6 +84,8 @@ static const char *write_new(struct archive *reader, int folder, const char *nam
         problem = archive_errno(reader) > 0 && archive_errno(reader) != EILSEQ
                       ? strerror(archive_errno(reader))
                       : "it arrived damaged";
+    else if (has_grown && !starts_with_file(folder, draft, name))
+        problem = NAME_IS_TAKEN;
     if ((close(file) != 0 || (!problem && renameat(folder, draft, folder, name) != 0)) && !problem)
         problem = strerror(errno);
     if (problem)
@@ -75,12 +101,16 @@ static const char *write_entry(struct archive *reader, int64_t size, const char 
     int folder = open_parent(directory, parts);
     if (folder < 0)
         return strerror(errno);
-    /* Names hold a hash or a run ID, so the same name and size mean the same file. */
+    /* Names hold a hash or a run ID, so the same name and size mean the same file. A stream that
+     * was still being recorded has since grown at its end. */
     struct stat existing;
     if (fstatat(folder, name, &existing, AT_SYMLINK_NOFOLLOW) != 0)
-        problem = write_new(reader, folder, name);
+        problem = write_file(reader, folder, name, false);
+    else if (S_ISREG(existing.st_mode) && existing.st_size < size &&
+             g_str_has_suffix(name, CAP_FILE_SUFFIX))
+        problem = write_file(reader, folder, name, true);
     else if (!S_ISREG(existing.st_mode) || existing.st_size != size)
-        problem = "another file has that name";
+        problem = NAME_IS_TAKEN;
     close(folder);
     return problem;
 }

@@ -1,5 +1,6 @@
 /* Unpacks a tar archive from a device. An app can put anything in it, so only plain files with
- * plain names are taken, no link is followed, and no file is replaced. */
+ * plain names are taken, no link is followed, and no file is replaced, except a stream by one that
+ * goes on from its end. */
 #pragma once
 #include <stdbool.h>
 #include <stddef.h>
