@@ -6,7 +6,7 @@ struct request {
     char *frame_mb, *peak_mb, *growth_mb, *growth_percent, *loading_frames;
     char *run, *baseline, *baseline_run;
     char **forbidden;
-    gboolean allow_incomplete, json;
+    gboolean allow_incomplete, allow_trial, json;
 };
 
 static void clear_request(struct request *request)
@@ -87,6 +87,7 @@ static bool parse_limits(const struct request *request, struct limits *limits)
         return false;
     }
     limits->allow_incomplete = request->allow_incomplete;
+    limits->allow_trial = request->allow_trial;
     return parse_megabytes("--max-mb-per-frame", request->frame_mb, &limits->frame_bytes) &&
            parse_megabytes("--max-peak-mb", request->peak_mb, &limits->peak_bytes) &&
            parse_megabytes("--max-growth-mb", request->growth_mb, &limits->growth_bytes) &&
@@ -154,6 +155,8 @@ int command_check(int argc, char **argv)
          "fail on any finding of these rules", "RULE,..."},
         {"allow-incomplete", 0, 0, G_OPTION_ARG_NONE, &request.allow_incomplete,
          "judge what was captured, even if some is missing", NULL},
+        {"allow-trial", 0, 0, G_OPTION_ARG_NONE, &request.allow_trial,
+         "judge a capture that 'try' made, with fixes that the app lacks", NULL},
         {"run", 0, 0, G_OPTION_ARG_FILENAME, &request.run, "check this run, not the newest", "ID"},
         {"baseline-run", 0, 0, G_OPTION_ARG_FILENAME, &request.baseline_run,
          "take this run from the baseline, not the newest", "ID"},

@@ -2,6 +2,7 @@
  *
  *     PROGRAM system|current     test on that driver stack
  *     PROGRAM draw SCENE [stray] be the app */
+#include "tests/cli/cli.h"
 #include "tests/support/display.h"
 #include "tests/support/files.h"
 #include "tests/trial/app.h"
@@ -178,6 +179,9 @@ static void a_late_read_ends_that_fix_only(void **state)
     assert_boolean(member(only_stream(report), "trial"), "valid", false);
     assert_contains(json_string_value(element(only_stream(report), "notes", 0)), "INVALID trial");
     json_decref(report);
+    assert_prints(
+        TILEMETER(1, "check", test.after.chars, "--max-mb-per-frame", "9", "--allow-trial"),
+        "is an invalid trial");
 }
 
 static void a_load_that_is_needed_after_all_is_caught(void **state)
@@ -280,6 +284,28 @@ static void a_crash_fails_the_trial(void **state)
     capture("crash", NULL);
     try("stray", 1, NULL);
     assert_contains(test.process.err, "was killed by signal");
+    struct process early = TILEMETER(1, "try", test.before.chars, "-o", test.after.chars, "--",
+                                     "sh", "-c", "kill -ABRT $$");
+    assert_complains(early, "nothing was recorded");
+}
+
+static void a_trial_does_not_pass_for_the_app(void **state)
+{
+    (void)state;
+    capture("late_read", NULL);
+    try(NULL, 0, NULL);
+    const char *after = test.after.chars;
+    assert_prints(TILEMETER(1, "check", after, "--max-mb-per-frame", "9"), "give --allow-trial");
+    assert_prints(TILEMETER(0, "check", after, "--max-mb-per-frame", "9", "--allow-trial"),
+                  "is a trial");
+    assert_prints(
+        TILEMETER(1, "check", test.before.chars, "--baseline", after, "--max-growth-mb", "9"),
+        "the baseline's run");
+
+    test.scene = "dead_resolve";
+    try(NULL, 1, NULL);
+    assert_contains(test.process.out, "NOTHING WAS TRIED");
+    assert_prints(TILEMETER(0, "check", after, "--max-mb-per-frame", "9"), "applied 0 fixes");
 }
 
 static void the_driver_leaves_out_a_dead_resolve(void **state)
@@ -345,6 +371,12 @@ static void bad_requests_are_refused(void **state)
     try(NULL, 2, STRINGS("--only", "split-pass"));
     assert_contains(test.process.err, "--only must be");
     assert_int_equal(file_count(test.after.chars), 0);
+
+    try(NULL, 2, STRINGS("--trial", "plan"));
+    assert_contains(test.process.err, "takes no --trial");
+    struct process help = TILEMETER(0, "try", "--help");
+    assert_null(strstr(help.out, "--trial"));
+    assert_prints(help, "--frames");
 
     try(NULL, 0, STRINGS("--only", "dead-store"));
     assert_contains(test.process.out, "no finding to apply");
@@ -416,6 +448,7 @@ int main(int argc, char **argv)
         TEST(an_output_proves_nothing_of_later_fixes),
         TEST(nothing_is_verified_without_a_fix),
         TEST(a_crash_fails_the_trial),
+        TEST(a_trial_does_not_pass_for_the_app),
         TEST(a_plan_is_neither_inherited_nor_used_in_silence),
         TEST(the_driver_gets_the_changed_operations),
         TEST(a_resolve_that_cannot_be_halved_stays),

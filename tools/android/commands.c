@@ -133,6 +133,7 @@ static int android_try(int argc, char **argv)
     struct trial_app app = {0};
     g_autofree GOptionEntry *own = trial_option_entries(&trial);
     g_autofree GOptionEntry *entries = recording_options(&options, &app.request, own);
+    trial_adapt_settings(entries);
     const struct usage usage = {
         .command = "android try",
         .operands = "CAPTURE -o DIR PACKAGE [-- ARGUMENTS FOR am start]",

@@ -189,6 +189,23 @@ static void check_completeness(struct verdict *verdict, const struct capture *ca
             add_outcome(verdict, "complete", NULL, false, gaps->pdata[i]);
 }
 
+/* A trial's bytes are not the app's, and an invalid one's are not even within its reach. */
+static void check_trials(struct verdict *verdict, const struct capture *capture, const char *whose,
+                         bool is_allowed)
+{
+    for (guint i = 0; i < capture->streams->len; i++) {
+        const struct stream *stream = capture->streams->pdata[i];
+        const struct trial_log *trial = stream->trial;
+        if (!trial || (!trial->invalid && (is_allowed || trial_log_applied(trial) == 0)))
+            continue;
+        add_outcome(verdict, "trial", stream, false,
+                    g_strdup_printf("%srun %s is %s", whose, capture->run,
+                                    trial->invalid ? "an invalid trial"
+                                                   : "a trial, and not the app as it is; choose "
+                                                     "another run, or give --allow-trial"));
+    }
+}
+
 static void check_stream(struct verdict *verdict, const struct stream *stream,
                          const struct limits *limits)
 {
@@ -212,6 +229,9 @@ struct verdict *check_capture(const struct capture *capture, const struct limits
     verdict->outcomes = g_ptr_array_new_with_free_func(free_outcome);
     verdict->notes = g_ptr_array_new_with_free_func(g_free);
     check_completeness(verdict, capture, limits);
+    check_trials(verdict, capture, "", limits->allow_trial);
+    if (limits->baseline)
+        check_trials(verdict, limits->baseline, "the baseline's ", limits->allow_trial);
     add_remarks(capture, "", verdict->notes);
 
     bool any_passes = false;

@@ -10,7 +10,7 @@ struct limits {
     double growth_percent;                          /* negative for no limit */
     const struct capture *baseline;                 /* with a limit on growth; else NULL */
     GPtrArray *forbidden_rules;                     /* strings */
-    bool allow_incomplete;
+    bool allow_incomplete, allow_trial;
 };
 
 struct culprit {

@@ -82,7 +82,8 @@ static char *run_app(void *context, const char *plan_text, const char *directory
     if (capture_has_run(request.settings.output, request.settings.run))
         return g_strdup(request.settings.run);
     if (result.started)
-        complain("nothing was recorded: %s used no graphics API", name);
+        complain("nothing was recorded: %s used no graphics API%s", name,
+                 result.signal ? ", or was killed before any of its work was written" : "");
     unlink(capture_request_text(&request, "trial"));
     return NULL;
 }
@@ -92,16 +93,14 @@ static int try_app(int argc, char **argv, struct capture_request *request,
 {
     g_autofree GOptionEntry *own = trial_option_entries(options);
     g_autofree GOptionEntry *entries = capture_request_options(request, own);
-    for (GOptionEntry *entry = entries; entry->long_name; entry++)
-        if (g_str_equal(entry->long_name, "output"))
-            entry->description = "where to write the trial's capture";
+    trial_adapt_settings(entries);
     const struct usage usage = {
         .command = "try",
         .operands = "CAPTURE -o DIR -- APP [ARGS...]",
         .summary = "Runs the unmodified app with CAPTURE's dead-store, needless-load and "
                    "msaa-writeback fixes applied,\nrecords it in DIR, and prints what changed. "
-                   "Exits with 1 if the app crashed or needed what a\nfix dropped, or if --verify "
-                   "cannot prove the fixes.",
+                   "Exits with 1 if the app crashed or needed what a\nfix dropped, if no fix "
+                   "met its pass, or if --verify cannot prove the fixes.",
         .examples = "  tilemeter try before -o after -- ./game --level 3\n"
                     "  tilemeter try before -o after --verify -- ./game --replay demo\n"
                     "  tilemeter try before -o after --poison --only dead-store -- ./game\n"

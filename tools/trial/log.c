@@ -106,12 +106,17 @@ void trial_log_add(struct trial_log **kept, const struct cap_trial_event *event)
     }
 }
 
-char *trial_log_note(const struct trial_log *log)
+uint64_t trial_log_applied(const struct trial_log *log)
 {
     uint64_t applied = 0;
     for (guint i = 0; i < log->fixes->len; i++)
         applied += ((const struct fix_log *)log->fixes->pdata[i])->executions > 0;
-    g_autofree char *fixes = text_count(applied, "fix", "fixes");
+    return applied;
+}
+
+char *trial_log_note(const struct trial_log *log)
+{
+    g_autofree char *fixes = text_count(trial_log_applied(log), "fix", "fixes");
     return g_strdup_printf("%s: 'tilemeter try' applied %s that the app does not have%s%s",
                            log->invalid ? "an INVALID trial" : "a trial", fixes,
                            log->invalid ? ", and the app needed something that was dropped" : "",

@@ -36,5 +36,8 @@ void trial_log_free(struct trial_log *log); /* accepts NULL */
 /* NULL if the log does not mention the fix. */
 const struct fix_log *trial_log_fix(const struct trial_log *log, uint32_t fix);
 
+/* How many fixes ran. */
+uint64_t trial_log_applied(const struct trial_log *log);
+
 /* The note that marks the stream in reports. For g_free(). */
 char *trial_log_note(const struct trial_log *log);

@@ -68,6 +68,20 @@ static struct outcome outcome_of(const struct planned_fix *planned, const struct
     return (struct outcome){APPLIED, log.executions, reason};
 }
 
+bool trial_matched_nothing(const struct trial_plan *plan, const struct capture *after)
+{
+    bool has_fixes = false;
+    for (guint i = 0; i < plan->fixes->len; i++) {
+        const struct planned_fix *planned = plan->fixes->pdata[i];
+        struct outcome outcome = outcome_of(planned, after);
+        g_free(outcome.reason);
+        if (!planned->obstacle && outcome.status != NOT_MATCHED)
+            return false;
+        has_fixes |= !planned->obstacle;
+    }
+    return has_fixes;
+}
+
 static uint64_t saving_of(const struct planned_fix *planned)
 {
     return planned->caveat ? CAP_UNKNOWN : planned->finding->saved_bytes;

@@ -34,6 +34,17 @@ void trial_options_finish(struct trial_options *options)
     g_strfreev(options->only);
 }
 
+void trial_adapt_settings(GOptionEntry *entries)
+{
+    for (GOptionEntry *entry = entries; entry->long_name; entry++) {
+        if (g_str_equal(entry->long_name, "output"))
+            entry->description = "where to write the trial's capture";
+        /* It is still read, so that its refusal can say why. */
+        if (g_str_equal(entry->long_name, "trial"))
+            entry->flags |= G_OPTION_FLAG_HIDDEN;
+    }
+}
+
 struct capture *trial_run(const struct trial_launcher *launcher, const struct trial_plan *plan,
                           struct cap_trial_mode mode, const char *directory)
 {
@@ -71,6 +82,8 @@ static void print_tables(const struct trial_plan *plan, const struct diff *diff,
     if (trial_is_invalid(diff->after))
         puts("\nThe trial is INVALID: the app needed something that a fix dropped, so it may have "
              "rendered wrongly.\nCapture it again while it does what it did this time.");
+    if (trial_matched_nothing(plan, diff->after))
+        puts("\nNOTHING WAS TRIED: no fix met its pass, so no change above comes from one.");
     if (verification) {
         putchar('\n');
         verification_print(verification, stdout);
@@ -91,17 +104,17 @@ static int try_plan(const struct capture *before, const struct trial_plan *plan,
 {
     struct capture *after =
         trial_run(launcher, plan, (struct cap_trial_mode){.poison = options->poison}, directory);
-    if (!after)
-        return EXIT_BAD_INPUT;
     bool crashed = has_crashed(launcher->ending);
+    if (!after)
+        return crashed ? EXIT_CHECK_FAILED : EXIT_BAD_INPUT;
     /* --run names the trial, and each run that verifies it needs a name of its own. */
     if (launcher->request)
         capture_request_set(launcher->request, "run", NULL);
     struct verification *verification = options->verify ? verify_plan(launcher, plan, after) : NULL;
     struct diff *diff = diff_new(before, after);
     (options->json ? print_json : print_tables)(plan, diff, verification);
-    bool failed =
-        crashed || trial_is_invalid(after) || (verification && !verification_passes(verification));
+    bool failed = crashed || trial_is_invalid(after) || trial_matched_nothing(plan, after) ||
+                  (verification && !verification_passes(verification));
     int status = options->verify && !verification ? EXIT_BAD_INPUT : failed ? EXIT_CHECK_FAILED : 0;
     verification_free(verification);
     diff_free(diff);

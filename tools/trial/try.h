@@ -33,6 +33,9 @@ struct trial_options {
 GOptionEntry *trial_option_entries(struct trial_options *options);
 void trial_options_finish(struct trial_options *options);
 
+/* Fits the help of the flags from capture_request_options() to a trial. */
+void trial_adapt_settings(GOptionEntry *entries);
+
 /* One run of the app under `plan`, which may be NULL, loaded with its timelines. Each of its
  * streams has a `trial`. NULL after a complaint. Keeps `directory`. */
 struct capture *trial_run(const struct trial_launcher *launcher, const struct trial_plan *plan,
