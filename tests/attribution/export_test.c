@@ -15,20 +15,6 @@ static struct world world = {ACTORS({"=scene, \"lit\"", MS, 4 * MS, .draws = 2, 
                              .frames = 3, .set = &statistics};
 static struct text directory;
 
-static int set_up(void **state)
-{
-    (void)state;
-    directory = world_capture(&world);
-    return 0;
-}
-
-static int tear_down(void **state)
-{
-    (void)state;
-    world_finish(&world, directory.chars);
-    return 0;
-}
-
 static const char *key_of(size_t actor)
 {
     return g_array_index(world.runs, struct run, actor).key;
@@ -71,12 +57,12 @@ static void frames_can_be_chosen(void **state)
                      "cannot write");
 }
 
-enum { MOST_TRACKS = 32, BEGIN = 1, END, INSTANT, COUNTER };
+enum { MOST_TRACKS = 48, BEGIN = 1, END, INSTANT, COUNTER };
 
 struct track {
     struct wire name;
     bool is_described, is_counter, is_open;
-    uint64_t latest_ns, slices, instants, values, sum, last_value;
+    uint64_t latest_ns, slices, instants, values, sum, zeros, open_ns;
 };
 
 static struct wire annotation_of(struct wire event, const char *name)
@@ -96,11 +82,13 @@ static void check_event(struct track *tracks, struct wire packet, struct wire ev
     require(track->is_described && track->is_counter == (type == COUNTER));
     require(wire_get(packet, 58).number == 3 && time_ns >= track->latest_ns);
     require(track->is_open == (type == END));
+    track->open_ns += type == END ? time_ns - track->latest_ns : 0;
     track->latest_ns = time_ns;
     track->is_open = type == BEGIN;
     track->slices += type == END;
     track->instants += type == INSTANT;
-    track->sum += track->last_value = wire_get(event, 30).number;
+    track->sum += wire_get(event, 30).number;
+    track->zeros += type == COUNTER && wire_get(event, 30).number == 0;
     if (type != BEGIN || time_ns != START_NS + FRAME_NS + 4 * MS)
         return;
     require(wire_is(wire_get(event, 23), text_format("%s.1 post\ufffd", key_of(1)).chars));
@@ -116,7 +104,9 @@ static struct track sum_of_tracks(const struct track *tracks, const char *name)
     struct track sum = {0};
     for (const struct track *track = tracks; track < tracks + MOST_TRACKS; track++)
         if (wire_is(track->name, name)) {
-            require(!track->is_open && track->last_value == 0);
+            require(!track->is_open);
+            sum.zeros += track->zeros;
+            sum.open_ns += track->open_ns;
             sum.slices += track->slices;
             sum.instants += track->instants;
             sum.values += track->values;
@@ -131,6 +121,9 @@ static void a_trace_has_frames_passes_and_counters(void **state)
     struct text table =
         put_table(directory.chars, "t.csv", world_table(&world, "beats", MS, false));
     assert_prints(TILEMETER(0, "counters", directory.chars, "--import", table.chars), "beats");
+    table = put_table(directory.chars, "holes.csv",
+                      g_string_new("time_ms,tiles\n1000002,5\n1000003,\n1000004,7\n"));
+    assert_prints(TILEMETER(0, "counters", directory.chars, "--import", table.chars), "tiles");
     struct text path = text_format("%s/out.pftrace", directory.chars);
     assert_prints(TILEMETER(0, "export", directory.chars, "--perfetto", path.chars), "");
     size_t size;
@@ -158,6 +151,14 @@ static void a_trace_has_frames_passes_and_counters(void **state)
                      3 * (2 * 100 * 100 + 200 * 200) * 4);
     assert_int_equal(sum_of_tracks(tracks, "vulkan vertices").sum, 3 * 300);
     assert_int_equal(sum_of_tracks(tracks, "beats").sum, 3 * 4 * MS);
+
+    /* Nothing unknown is written as zero. "scene" has no statistics, and runs 3 ms before "post".
+     */
+    assert_int_equal(sum_of_tracks(tracks, "vulkan vertices").zeros, 0);
+    assert_int_equal(sum_of_tracks(tracks, "vulkan vertices: gaps").open_ns, 2 * 3 * MS);
+    assert_int_equal(sum_of_tracks(tracks, "tiles").zeros, 0);
+    assert_int_equal(sum_of_tracks(tracks, "tiles: gaps").open_ns, MS + 3 * FRAME_NS - 4 * MS);
+    assert_int_equal(sum_of_tracks(tracks, "beats: gaps").slices, 0);
     free(bytes);
 }
 
@@ -168,5 +169,5 @@ int main(void)
         cmocka_unit_test(frames_can_be_chosen),
         cmocka_unit_test(a_trace_has_frames_passes_and_counters),
     };
-    return cmocka_run_group_tests(tests, set_up, tear_down);
+    return world_run_tests(&world, &directory, tests, COUNT_OF(tests));
 }

@@ -134,6 +134,15 @@ void world_finish(struct world *world, const char *directory)
         scratch_remove(directory);
 }
 
+int world_run_tests(struct world *world, struct text *directory, const struct CMUnitTest *tests,
+                    size_t count)
+{
+    *directory = world_capture(world);
+    int failures = _cmocka_run_group_tests("tests", tests, count, NULL, NULL);
+    world_finish(world, directory->chars);
+    return failures;
+}
+
 double world_signal(const struct world *world, const char *label, int64_t start_ns, int64_t end_ns)
 {
     double sum = 0, idle_ns = (double)(end_ns - start_ns);

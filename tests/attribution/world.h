@@ -55,6 +55,11 @@ struct text world_capture(struct world *world);
 /* Also removes the directory, unless that is NULL. */
 void world_finish(struct world *world, const char *directory);
 
+/* Runs tests that share one capture of `world`, which is put in `*directory`. Returns how many
+ * failed. */
+int world_run_tests(struct world *world, struct text *directory, const struct CMUnitTest *tests,
+                    size_t count);
+
 /* What the signal adds up to in an interval; of one actor, or with NULL, of all and idle time. */
 double world_signal(const struct world *world, const char *label, int64_t start_ns, int64_t end_ns);
 double world_total(const struct world *world, const char *label);

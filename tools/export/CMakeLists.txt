@@ -1,1 +1,1 @@
-target_sources(tool_parts PRIVATE executions.c export_csv.c export_perfetto.c trace_writer.c)
+target_sources(tool_parts PRIVATE executions.c export_csv.c export_perfetto.c gauge.c trace_writer.c)

@@ -1,7 +1,7 @@
 #include "tools/export/export.h"
 
 #include "tools/counters/sampled.h"
-#include "tools/export/trace_writer.h"
+#include "tools/export/gauge.h"
 #include "tools/progress.h"
 #include "tools/report/words.h"
 
@@ -23,15 +23,15 @@ struct queue {
     } lanes[MOST_LANES];
 };
 
-/* A counter keeps its value until the next, so it needs a zero where none follows at once. */
-struct gauge {
-    uint64_t track, until_ns;
-};
-
 /* The part of a pass's event that mostly repeats. */
 struct usual_event {
     struct cap_traffic traffic;
     cap_bytes fields;
+};
+
+struct series_gauge {
+    const struct series *series;
+    struct gauge gauge;
 };
 
 struct stream_tracks {
@@ -39,29 +39,20 @@ struct stream_tracks {
     const struct stream *stream;
     uint64_t process, frames, untimed;
     struct usual_event *usual; /* by the index of a pass */
-    struct gauge bytes[BYTE_FIELDS];
-    GHashTable *queues, *gauges; /* the latter from a struct series */
-    struct cap_time *range;      /* of all that is exported */
+    uint64_t bytes[BYTE_FIELDS];
+    GHashTable *queues;
+    GArray *gauges;         /* struct series_gauge, in order of their first values */
+    struct cap_time *range; /* of all that is exported */
 };
 
-static void gauge_end(struct trace_writer *writer, const struct gauge *gauge)
+static char *track_name(const struct stream_tracks *tracks, const char *name)
 {
-    if (gauge->until_ns)
-        trace_value(writer, gauge->track, gauge->until_ns, 0);
-}
-
-static void gauge_set(struct trace_writer *writer, struct gauge *gauge, struct cap_time time,
-                      double value)
-{
-    if (gauge->until_ns < time.start_ns)
-        gauge_end(writer, gauge);
-    trace_value(writer, gauge->track, time.start_ns, value);
-    gauge->until_ns = MAX(gauge->until_ns, time.end_ns);
+    return g_strconcat(cap_api_name(tracks->stream->process.api), " ", name, NULL);
 }
 
 static uint64_t named_track(const struct stream_tracks *tracks, const char *name, const char *unit)
 {
-    g_autofree char *full = g_strconcat(cap_api_name(tracks->stream->process.api), " ", name, NULL);
+    g_autofree char *full = track_name(tracks, name);
     return unit ? trace_counter_track(tracks->writer, tracks->process, full, unit)
                 : trace_track(tracks->writer, tracks->process, full);
 }
@@ -87,7 +78,7 @@ static void write_frame(struct stream_tracks *tracks, const struct replayed *fra
         tracks->frames = named_track(tracks, "frames", NULL);
         for (size_t i = 0; i < BYTE_FIELDS; i++) {
             g_autofree char *title = g_strconcat("modelled ", byte_names[i], " per frame", NULL);
-            tracks->bytes[i].track = named_track(tracks, title, "bytes");
+            tracks->bytes[i] = named_track(tracks, title, "bytes");
         }
     }
     annotate_traffic(tracks->writer, &frame->traffic);
@@ -95,7 +86,8 @@ static void write_frame(struct stream_tracks *tracks, const struct replayed *fra
     trace_event(tracks->writer, tracks->frames, EVENT_BEGIN, frame->time.start_ns);
     trace_event(tracks->writer, tracks->frames, EVENT_END, frame->time.end_ns);
     for (size_t i = 0; i < BYTE_FIELDS; i++)
-        gauge_set(tracks->writer, &tracks->bytes[i], frame->time, byte_field(&frame->traffic, i));
+        trace_value(tracks->writer, tracks->bytes[i], frame->time.start_ns,
+                    byte_field(&frame->traffic, i));
 }
 
 /* 0 if all its lanes are busy. */
@@ -153,19 +145,32 @@ static void annotate_execution(struct trace_writer *writer, const struct exporte
     }
 }
 
+/* Executions mostly have the same counters in the same order, so the search starts at `likely`. */
+static struct gauge *gauge_of(struct stream_tracks *tracks, const struct series *series,
+                              guint likely)
+{
+    GArray *gauges = tracks->gauges;
+    for (guint n = 0, i = likely; n < gauges->len; n++, i++) {
+        i = i < gauges->len ? i : 0;
+        if (g_array_index(gauges, struct series_gauge, i).series == series)
+            return &g_array_index(gauges, struct series_gauge, i).gauge;
+    }
+    g_autofree char *name = track_name(tracks, series->counter.name);
+    struct series_gauge added = {
+        series, gauge_new(tracks->writer, tracks->process, name, series->counter.unit)};
+    g_array_append_val(gauges, added);
+    return &g_array_index(gauges, struct series_gauge, gauges->len - 1).gauge;
+}
+
 static void write_values(struct stream_tracks *tracks, const struct replayed *each)
 {
-    for (guint i = 0; each->values && i < each->values->len; i++) {
+    guint count = each->values ? each->values->len : 0;
+    for (guint i = 0; i < count; i++) {
         const struct replayed_value *value = &g_array_index(each->values, struct replayed_value, i);
-        struct gauge *gauge = g_hash_table_lookup(tracks->gauges, value->series);
-        if (!gauge) {
-            gauge = g_new0(struct gauge, 1);
-            gauge->track =
-                named_track(tracks, value->series->counter.name, value->series->counter.unit);
-            g_hash_table_insert(tracks->gauges, (void *)value->series, gauge);
-        }
-        gauge_set(tracks->writer, gauge, each->time, value->value);
+        gauge_set(gauge_of(tracks, value->series, i), each->time, value->value);
     }
+    for (guint i = 0; count < tracks->gauges->len && i < tracks->gauges->len; i++)
+        gauge_miss(&g_array_index(tracks->gauges, struct series_gauge, i).gauge, each->time);
 }
 
 static void write_exported(void *context, const struct exported *exported)
@@ -196,22 +201,17 @@ static void write_exported(void *context, const struct exported *exported)
 static void write_stream(struct stream_tracks tracks, struct frame_range frames)
 {
     tracks.queues = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    tracks.gauges = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    tracks.gauges = g_array_new(FALSE, FALSE, sizeof(struct series_gauge));
     tracks.usual = g_new0(struct usual_event, tracks.stream->passes->len);
     export_stream(tracks.stream, frames, write_exported, &tracks);
     for (guint i = 0; i < tracks.stream->passes->len; i++)
         free(tracks.usual[i].fields.items);
     g_free(tracks.usual);
-    for (size_t i = 0; i < BYTE_FIELDS; i++)
-        gauge_end(tracks.writer, &tracks.bytes[i]);
-    for (guint i = 0; i < tracks.stream->counters->len; i++) {
-        const struct gauge *gauge =
-            g_hash_table_lookup(tracks.gauges, tracks.stream->counters->pdata[i]);
-        if (gauge)
-            gauge_end(tracks.writer, gauge);
-    }
+    for (guint i = 0; i < tracks.gauges->len; i++)
+        gauge_finish(&g_array_index(tracks.gauges, struct series_gauge, i).gauge,
+                     tracks.range->end_ns);
     g_hash_table_unref(tracks.queues);
-    g_hash_table_unref(tracks.gauges);
+    g_array_unref(tracks.gauges);
 }
 
 struct sample_tracks {
@@ -231,7 +231,7 @@ static void write_samples(void *context, struct samples *samples, const struct i
     struct gauge *gauges = g_new0(struct gauge, counters->len);
     for (guint c = 0; c < counters->len; c++) {
         const struct counter *counter = &g_array_index(counters, struct counter, c);
-        gauges[c].track = trace_counter_track(tracks->writer, group, counter->name, counter->unit);
+        gauges[c] = gauge_new(tracks->writer, group, counter->name, counter->unit);
     }
     struct progress progress = progress_start("Exporting samples", (uint64_t)samples->last_ns -
                                                                        (uint64_t)samples->first_ns);
@@ -241,13 +241,18 @@ static void write_samples(void *context, struct samples *samples, const struct i
         struct cap_time time = {(uint64_t)MAX(sample.start_ns, 0), (uint64_t)MAX(sample.end_ns, 0)};
         if (time.end_ns <= tracks->range.start_ns || time.start_ns >= tracks->range.end_ns)
             continue;
-        for (guint c = 0; c < counters->len; c++)
-            if (!isnan(sample.values[c]))
-                gauge_set(tracks->writer, &gauges[c], time, sample.values[c]);
+        for (guint c = 0; c < counters->len; c++) {
+            if (isnan(sample.values[c]))
+                continue;
+            gauge_miss(&gauges[c], (struct cap_time){0, time.start_ns});
+            gauge_set(&gauges[c], time, sample.values[c]);
+        }
     }
     progress_clear(&progress);
-    for (guint c = 0; c < counters->len; c++)
-        gauge_end(tracks->writer, &gauges[c]);
+    for (guint c = 0; c < counters->len; c++) {
+        gauge_miss(&gauges[c], tracks->range);
+        gauge_finish(&gauges[c], tracks->range.end_ns);
+    }
     g_free(gauges);
 }
 
