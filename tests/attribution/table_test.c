@@ -11,20 +11,6 @@ static struct world world = {ACTORS({"a", 0, 2 * MS, .rate = 1}, {"b", 2 * MS, 2
                              .frames = 50};
 static struct text directory;
 
-static int set_up(void **state)
-{
-    (void)state;
-    directory = world_capture(&world);
-    return 0;
-}
-
-static int tear_down(void **state)
-{
-    (void)state;
-    world_finish(&world, directory.chars);
-    return 0;
-}
-
 static struct process import(int status, const char *text, const char *option, const char *value)
 {
     struct text path = put_file(directory.chars, "table.csv", text, strlen(text));
@@ -113,6 +99,30 @@ static void units_are_read_from_the_name_or_the_row_below(void **state)
                    (3 + 4) * 1000000 - 100 * 100 * 4);
     json_decref(result);
     process_free(&process);
+}
+
+static void a_column_without_a_unit_is_never_summed_in_silence(void **state)
+{
+    (void)state;
+    const char *table = "time_ms,GPU load,ALU,GPU clock,GPU active,signal,Tiles\n"
+                        "1000001,40,0.25,800,4000,3,0.5\n1000002,60,0.75,900,6000,4,1\n";
+    struct process process = import(0, table, NULL, NULL);
+    assert_contains(process.err, "give --average: 'GPU active', 'signal'\n");
+    assert_contains(process.err, "give --sum: 'GPU load', 'ALU', 'GPU clock'\n");
+    process_free(&process);
+    json_t *result = TILEMETER_JSON(0, "counters", directory.chars);
+    assert_near(counter_in(result, "a", "GPU load"), (40 + 60) / 2.0, 1e-9);
+    assert_near(counter_in(result, "a", "ALU"), (0.25 + 0.75) / 2, 1e-9);
+    assert_near(counter_in(result, "a", "GPU clock"), (800 + 900) / 2.0, 1e-9);
+    assert_near(counter_in(result, "a", "GPU active"), 4000 + 6000, 0);
+    assert_near(counter_in(result, "a", "signal"), 3 + 4, 0);
+    assert_near(counter_in(result, "a", "Tiles"), 0.5 + 1, 0);
+    json_decref(result);
+    assert_prints(TILEMETER(0, "counters", directory.chars, "--rank", "signal"), "guessed");
+
+    process = import(0, table, "--sum", "ALU");
+    assert_null(strstr(process.err, "'ALU'"));
+    assert_prints(process, "\"ALU\": 1,");
 }
 
 static void options_settle_what_the_file_leaves_open(void **state)
@@ -237,11 +247,12 @@ int main(void)
         cmocka_unit_test(every_way_of_saving_reads_alike),
         cmocka_unit_test(utf16_and_gzip_read_alike),
         cmocka_unit_test(units_are_read_from_the_name_or_the_row_below),
+        cmocka_unit_test(a_column_without_a_unit_is_never_summed_in_silence),
         cmocka_unit_test(options_settle_what_the_file_leaves_open),
         cmocka_unit_test(what_cannot_be_read_is_refused_with_its_cause),
         cmocka_unit_test(limits_are_stated),
         cmocka_unit_test(streamline_is_aligned_by_its_markers),
         cmocka_unit_test(an_import_is_kept_until_it_is_replaced_or_damaged),
     };
-    return cmocka_run_group_tests(tests, set_up, tear_down);
+    return world_run_tests(&world, &directory, tests, COUNT_OF(tests));
 }

@@ -136,7 +136,7 @@ void counter_guess_kind(struct counter *counter, const char *unit_text)
     if (has_word(words, "percent|percentage|pct|util|utili[sz]ation|occupancy")) {
         unit = "percent";
     } else if (has_word(words, "per (s|sec|second)|[kmg]?bps|fps") ||
-               (has_word(words, "bandwidth|throughput") && !has_word(words, "bytes|beats"))) {
+               (has_word(words, "bandwidth|bw|throughput") && !has_word(words, "bytes|beats"))) {
         counter->kind = COUNTER_RATE;
         unit = has_bytes ? "bytes/s" : "";
     } else if (!has_word(words, "per (?!sample |bin )\\w+|rate|ratio|avg|average|mean|[kmg]?hz|"
@@ -147,6 +147,20 @@ void counter_guess_kind(struct counter *counter, const char *unit_text)
     counter->unit = g_intern_static_string(unit);
     if (counter->kind != COUNTER_LEVEL)
         take_byte_multiple(counter, text);
+}
+
+enum name_hint counter_name_hint(const char *name, const char *unit_text)
+{
+    g_autofree char *text = g_strconcat(name, " ", unit_text, NULL);
+    g_autofree char *words = name_words(text);
+    if (has_word(words, "bytes?|[kmg]i? ?b|beats?|cycles?|count"))
+        return HINT_COUNT;
+    if (has_word(words, "busy|load(?! store)|usage|used|utili[sz]ed|activity|active|idle|stalled|"
+                        "starved|efficiency|fraction|share|level"))
+        return HINT_SHARE;
+    if (has_word(words, "clock|clk|speed|latency"))
+        return HINT_READING;
+    return has_word(words, "\\w+[^su ]s") ? HINT_COUNT : HINT_NONE;
 }
 
 static const struct cap_counter *find_recorded(const char *name)

@@ -13,6 +13,11 @@ static bool is_listed(char **names, const char *name)
     return names && g_strv_contains((const char *const *)names, name);
 }
 
+bool job_has_choice_for(const struct job *job, const char *name)
+{
+    return is_listed(job->options->summed, name) || is_listed(job->options->averaged, name);
+}
+
 void job_add_counter(struct job *job, struct counter counter, bool looks_forward)
 {
     if (is_listed(job->options->summed, counter.name))

@@ -11,6 +11,9 @@ struct table_import {
     struct job *job;
     struct sheet sheet;
     size_t columns[MAX_COUNTERS]; /* of each counter */
+    struct spread {
+        bool has_fraction, is_no_percentage;
+    } spreads[MAX_COUNTERS];
 };
 
 static const struct sheet_column *column_at(const struct sheet *sheet, size_t index)
@@ -66,6 +69,11 @@ static bool add_counter(struct table_import *table, size_t index)
     return true;
 }
 
+static void add_quoted(GString *list, const char *name)
+{
+    g_string_append_printf(list, "%s'%s'", list->len ? ", " : "", name);
+}
+
 static bool add_counters(struct table_import *table)
 {
     const struct sheet *sheet = &table->sheet;
@@ -75,7 +83,7 @@ static bool add_counters(struct table_import *table)
         if (i == sheet->time_column || !*column->name)
             continue;
         if (column->numbers == 0 || is_bookkeeping_name(column->name))
-            g_string_append_printf(left_out, "%s'%s'", left_out->len ? ", " : "", column->name);
+            add_quoted(left_out, column->name);
         else if (!add_counter(table, i))
             return false;
     }
@@ -89,7 +97,7 @@ static bool add_counters(struct table_import *table)
 
 static bool add_row(void *context, int64_t time_ns, const struct row *row)
 {
-    const struct table_import *table = context;
+    struct table_import *table = context;
     double values[MAX_COUNTERS];
     for (guint c = 0; c < table->job->import->counters->len; c++) {
         size_t index = table->columns[c];
@@ -102,9 +110,44 @@ static bool add_row(void *context, int64_t time_ns, const struct row *row)
             return false;
         }
         values[c] = has_value ? (double)number.value : NAN;
+        table->spreads[c].has_fraction |= values[c] > floor(values[c]);
+        table->spreads[c].is_no_percentage |= values[c] < 0 || values[c] > 100;
     }
     import_add_row(table->job->import, time_ns, values);
     return true;
+}
+
+/* A sum of percentages means nothing, so a column that states no kind is judged by its values too.
+ * That stays a guess, which the description tells every later report. */
+static void settle_unstated_kinds(const struct table_import *table)
+{
+    struct job *job = table->job;
+    g_autoptr(GString) summed = g_string_new(NULL), averaged = g_string_new(NULL);
+    for (guint c = 0; c < job->import->counters->len; c++) {
+        struct counter *counter = &g_array_index(job->import->counters, struct counter, c);
+        const char *unit = column_at(&table->sheet, table->columns[c])->unit;
+        enum name_hint hint = counter_name_hint(counter->name, unit ? unit : "");
+        if (counter->kind != COUNTER_COUNT || hint == HINT_COUNT || *counter->description ||
+            job_has_choice_for(job, counter->name))
+            continue;
+        struct spread spread = table->spreads[c];
+        bool is_level = hint == HINT_READING ||
+                        (!spread.is_no_percentage && (spread.has_fraction || hint == HINT_SHARE));
+        counter->kind = is_level ? COUNTER_LEVEL : COUNTER_COUNT;
+        counter->description =
+            g_intern_static_string(is_level ? "It has no unit, and is guessed to be a level."
+                                            : "It has no unit, and is guessed to be a count.");
+        add_quoted(is_level ? averaged : summed, counter->name);
+    }
+    if (summed->len)
+        job_note(job,
+                 "these columns have no unit, and are summed; if one is a rate or a percentage, "
+                 "give --average: %s",
+                 summed->str);
+    if (averaged->len)
+        job_note(job,
+                 "these columns have no unit, and are averaged; if one is a count, give --sum: %s",
+                 averaged->str);
 }
 
 static bool read_table(struct table_import *table)
@@ -124,6 +167,7 @@ static bool read_table(struct table_import *table)
                  job->path, (long double)job->import->repeated_ns / sheet->time_unit_ns);
         return false;
     }
+    settle_unstated_kinds(table);
     if (job->import->repeats)
         job_note(job, "%" PRIu64 " of its rows repeat a time, and count for that instant",
                  job->import->repeats);

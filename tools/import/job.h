@@ -15,6 +15,9 @@ struct job {
     bool is_streamline; /* its export, which may have a log beside it */
 };
 
+/* Whether the user chose the counter's kind. */
+bool job_has_choice_for(const struct job *job, const char *name);
+
 /* Applies the user's choice of kind, and looks the name up. */
 void job_add_counter(struct job *job, struct counter counter, bool looks_forward);
 
