@@ -1,6 +1,10 @@
 /* A *stop* is a place where the GPU can be held: it finishes all earlier work, says that it has
  * arrived, and waits until the stop is open. A *gate* is the events for the stops of one command
- * buffer. Stops are open unless the host closes them, and the GPU never closes one. */
+ * buffer. Stops are open unless the host closes them, and the GPU never closes one.
+ *
+ * Setting an event that a submitted buffer waits for breaks VUID-vkSetEvent-event-09543, since a
+ * driver may time the wait out. Arm's layer_gpu_profile describes it as an undocumented extension
+ * of Arm's GPUs, and lavapipe heeds such events too; no other device is held. */
 #pragma once
 #include <pthread.h>
 #include <stdbool.h>

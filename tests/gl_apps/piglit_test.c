@@ -1,5 +1,14 @@
 /* A few of piglit's GLES and EGL tests must print the same with and without the shim. They are
- * chosen for the calls that the shim hooks. docs/gles.md has the command for the whole set. */
+ * chosen for the calls that the shim hooks. For the whole set, under an X server:
+ *
+ *     export PIGLIT_NO_FAST_SKIP=1
+ *     tests=(-p x11_egl -t gles -t 'opengl es' -t glsl-es -t @oes_ -t @egl -t khr_debug)
+ *     piglit run all "${tests[@]}" alone
+ *     LD_PRELOAD=PREFIX/lib/libtilemeter_gles.so TILEMETER_OUTPUT=DIR \
+ *         piglit run all "${tests[@]}" shim
+ *     piglit summary console -d alone shim
+ *
+ * On llvmpipe 22.3, egl_khr_fence_sync crashes in some runs with or without the shim. */
 #include "tests/gles/harness/driver.h"
 #include "tests/support/files.h"
 

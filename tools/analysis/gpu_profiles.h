@@ -1,4 +1,4 @@
-/* What is published about particular GPUs. docs/gpus.md names the sources. */
+/* What is published about particular GPUs. docs/model.md names the sources. */
 #pragma once
 #include "capture/access.h"
 

@@ -20,6 +20,6 @@ char *android_libraries_advice(const char *abi)
 {
     return g_strdup_printf("in tilemeter's source, with ANDROID_NDK_HOME set, run 'cmake --preset "
                            "android-%s && cmake --build --preset android-%s', and install again "
-                           "(see docs/android-layers.md)",
+                           "(see docs/android.md)",
                            abi, abi);
 }

@@ -1,4 +1,6 @@
-/* Which pass of one capture is which pass of another. */
+/* Which pass of one capture is which pass of another. An ID alone would mislead: a new resolution
+ * changes the key, and removing a pass renumbers the later ones with its key. So labels, shaders
+ * and order come first, from the strongest evidence to the weakest, and the ID last. */
 #pragma once
 #include <glib.h>
 #include <stdint.h>

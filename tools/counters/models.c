@@ -74,6 +74,7 @@ void models_set_terms(struct models *models, const struct overlap *overlap)
     }
 }
 
+/* The less likely model wins only if it is clearly better. */
 static void choose_model(struct fit *const fits[MODELS], uint32_t index, enum counter_kind kind,
                          struct fitted *fitted)
 {

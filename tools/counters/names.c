@@ -7,7 +7,8 @@
 
 enum { CORE_BEAT_BYTES = 16 };
 
-/* Arm's names, as its Perfetto producer and Streamline's charts spell them, and Qualcomm's. */
+/* Arm's names, as its Perfetto producer and Streamline's charts spell them, and Qualcomm's.
+ * External beats are left out, because an import does not give the bus's width. */
 static const struct alias {
     const char *known_as, *words;
     double scale;

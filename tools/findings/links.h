@@ -1,4 +1,6 @@
-/* Decides whether a load could be served on chip by the pass that wrote the attachment. */
+/* Decides whether a load could be served on chip by the pass that wrote the attachment. Both
+ * must be in one frame and cover the same region. The writer must then only clear, or come just
+ * before, or have the same attachments with only passes between that one of the two can cross. */
 #pragma once
 #include "tools/findings/graph.h"
 

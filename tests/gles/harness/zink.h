@@ -1,5 +1,5 @@
 /* The independent check. On Zink, the Vulkan layer sees what a real driver makes of the calls from
- * which the shim infers its passes. docs/gles.md explains the differences that are allowed. */
+ * which the shim infers its passes. Only the differences below are allowed. */
 #pragma once
 #include "tests/support/tool.h"
 
@@ -8,7 +8,14 @@ struct render_totals {
     json_int_t passes, draws, load_bytes;
 };
 
-/* What Zink 22.3 does beyond the model, each with the bytes that it loads for it. */
+/* What Zink 22.3 does beyond the model, each with the bytes that it loads for it. It
+ * - loads a bound attachment that the pass does not use;
+ * - loads undefined contents: a fresh level, layer or face once another was written, and after a
+ *   swap or an invalidate of a surface's colour, of a rectangle or of a texture;
+ * - keeps the samples of EXT_multisampled_render_to_texture in memory;
+ * - draws masked clears, and some blits, resolves, pixel buffer copies, mipmaps and read-backs;
+ * - splits at occlusion queries, at glMemoryBarrierByRegion, and when framebuffer state or the draw
+ *   buffers change, even if the attachments end up the same. */
 #define LOADS_UNUSED(bytes)   \
     {                         \
         .load_bytes = (bytes) \
