@@ -15,6 +15,7 @@ static struct sweep {
     uint64_t frames;     /* in the first of two sessions */
     uint64_t quick_runs; /* in the quick form */
     void (*check)(const struct run *run, const struct summary *clean);
+    int signal_flags;
 
     uint64_t event;
     uint64_t *event_count; /* shared */
@@ -31,7 +32,8 @@ static void two_sessions(void)
 {
     struct fault *fault = &probe.faults[sweep.kind];
     *fault = (struct fault){0, sweep.event, sweep.lasts ? NEVER : sweep.event};
-    sigaction(SIGTERM, &(struct sigaction){.sa_handler = exit_at_once}, NULL);
+    const struct sigaction action = {.sa_handler = exit_at_once, .sa_flags = sweep.signal_flags};
+    sigaction(SIGTERM, &action, NULL);
     draw_session(sweep.frames);
     draw_session(1);
     *sweep.event_count = fault->count;
@@ -129,4 +131,12 @@ FAULT_TEST(sweeps_a_signal_handler_exits_while_we_hold_a_lock)
 {
     run_sweep((struct sweep){FAULT_LOCK, .frames = 1, .quick_runs = 8,
                              .check = check_no_more_than_was_drawn});
+}
+
+/* These are the flags of signal() in strict ISO C. */
+PLAIN_TEST(sweeps_a_handler_that_leaves_its_signal_unblocked_exits_while_we_hold_a_lock)
+{
+    run_sweep((struct sweep){FAULT_LOCK, .frames = 1, .quick_runs = 24,
+                             .check = check_no_more_than_was_drawn,
+                             .signal_flags = (int)(SA_NODEFER | SA_RESETHAND)});
 }
