@@ -2,21 +2,32 @@
 
 #include "capture/thread.h"
 
+#include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* Android ends an app that makes a system call newer than its release, and its C library objects to
- * closing another's descriptors. */
-#if defined(SYS_close_range) && !defined(CAP_ANDROID)
+/* Android's C library keeps descriptors of its own, and their owners, by number for all threads. */
+#ifndef CAP_ANDROID
 
-enum { UNSHARE = 2 /* CLOSE_RANGE_UNSHARE, which older headers lack */ };
+static void take_empty_table(void)
+{
+#ifdef SYS_close_range
+    enum { UNSHARE = 2 /* CLOSE_RANGE_UNSHARE, which older headers lack */ };
+    if (syscall(SYS_close_range, 0U, ~0U, UNSHARE) == 0)
+        return;
+#endif
+    /* Before Linux 5.9. The copies must go, or the app's pipes would never see their end. Not
+     * through close(), which sanitizers would take for closing the app's. */
+    if (unshare(CLONE_FILES) == 0)
+        for (long file = 0, limit = sysconf(_SC_OPEN_MAX); file < limit; file++)
+            syscall(SYS_close, file);
+}
 
 static void *serve(void *argument)
 {
     struct cap_file_thread *thread = argument;
     pthread_setname_np(pthread_self(), "tilemeter files");
-    /* Before Linux 5.9 this fails, and the table stays shared. */
-    syscall(SYS_close_range, 0U, ~0U, UNSHARE);
+    take_empty_table();
     pthread_mutex_lock(&thread->lock);
     for (;;) {
         while (!thread->has_job)
@@ -76,4 +87,12 @@ void cap_file_thread_stop(struct cap_file_thread *thread)
     hand_over(thread, NULL, NULL);
     pthread_join(thread->thread, NULL);
     thread->running = false;
+}
+
+int cap_file_thread_run_once(int (*job)(void *context), void *context)
+{
+    struct cap_file_thread thread = {0};
+    int result = cap_file_thread_run(&thread, job, context);
+    cap_file_thread_stop(&thread);
+    return result;
 }

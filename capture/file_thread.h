@@ -21,3 +21,6 @@ struct cap_file_thread {
 int cap_file_thread_run(struct cap_file_thread *thread, int (*job)(void *context), void *context);
 
 void cap_file_thread_stop(struct cap_file_thread *thread);
+
+/* The same, on a thread that ends with the job. Thread-safe. */
+int cap_file_thread_run_once(int (*job)(void *context), void *context);

@@ -3,9 +3,14 @@
 
 #include "tests/support/files.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sched.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -34,9 +39,8 @@ FAULT_TEST(files_a_deleted_folder_gives_one_warning)
 
 /* As a daemon does, and at the worst moment: between our open and our write. The new numbers are
  * those of a pipe, which never becomes readable unless we write to it. */
-static void closes_every_file(void)
+static void close_every_file_during_a_write(struct lane *lane)
 {
-    struct lane *lane = app_open();
     draw_frames(lane, FRAMES);
     await_writer();
     probe.holds_writes = true;
@@ -59,12 +63,13 @@ static void closes_every_file(void)
     require(read(own[0], &(char){0}, 1) < 0);
 }
 
+static void closes_every_file(void)
+{
+    close_every_file_during_a_write(app_open());
+}
+
 FAULT_TEST(files_numbers_that_the_app_closes_and_reuses_stay_its_own)
 {
-    if (syscall(SYS_close_range, 1024, 1024, 0) != 0) {
-        print_message("This needs close_range, of Linux 5.9.\n");
-        skip();
-    }
     struct run run;
     run_app(&run, closes_every_file);
     if (mode == MALI || mode == MALI_ISOLATED) {
@@ -73,5 +78,42 @@ FAULT_TEST(files_numbers_that_the_app_closes_and_reuses_stay_its_own)
     } else {
         expect_whole(&run, 3 * FRAMES);
     }
+    run_free(&run);
+}
+
+static void take_away_close_range(void)
+{
+    struct sock_filter steps[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_close_range, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    };
+    require(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0);
+    require(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER,
+                  &(struct sock_fprog){COUNT_OF(steps), steps}) == 0);
+}
+
+/* The pipe is there before our thread, which must not keep it open. */
+static void closes_every_file_on_an_old_kernel(void)
+{
+    int ends[2];
+    require(pipe2(ends, O_NONBLOCK) == 0);
+    take_away_close_range();
+    struct lane *lane = app_open();
+    await_writer();
+    require(close(ends[1]) == 0 && read(ends[0], &(char){0}, 1) == 0);
+    close_every_file_during_a_write(lane);
+}
+
+PLAIN_TEST(files_numbers_stay_the_apps_own_before_linux_5_9)
+{
+    if (unshare(CLONE_FILES) != 0) {
+        print_message("This needs unshare, which the sandbox forbids.\n");
+        skip();
+    }
+    struct run run;
+    run_app(&run, closes_every_file_on_an_old_kernel);
+    expect_whole(&run, 3 * FRAMES);
     run_free(&run);
 }
