@@ -8,8 +8,8 @@ target_link_libraries(shim_model PUBLIC capture)
 
 add_interposer(tilemeter_gles
   accesses.c app_queries.c context.c draws.c driver.c edges.c egl.c errors.c framebuffers.c hooks.c
-  labels.c programs.c reflection.c shaders.c textures.c timers.c transfers.c units.c
-  vertex_arrays.c window_system.c)
+  labels.c program_binaries.c programs.c reflection.c shaders.c textures.c timers.c transfers.c
+  units.c vertex_arrays.c window_system.c)
 add_subdirectory(counters)
 add_subdirectory(trial)
 target_include_directories(tilemeter_gles SYSTEM PRIVATE ${TILEMETER_EGL_INCLUDE})

@@ -6,6 +6,7 @@
 #include "gles-shim/egl.h"
 #include "gles-shim/glx.h"
 #include "gles-shim/loader.h"
+#include "gles-shim/program_binaries.h"
 #include "gles-shim/shaders.h"
 #include "gles-shim/transfers.h"
 #include "gles-shim/trial/trial.h"

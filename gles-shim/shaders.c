@@ -1,11 +1,7 @@
 #include "gles-shim/shaders.h"
 
-#include "capture/files.h"
 #include "capture/hash.h"
-#include "gles-shim/program_note.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -83,8 +79,8 @@ static bool join(struct shim_context *context, cap_chars *source, GLsizei count,
     return true;
 }
 
-static struct cap_shader record(struct shim_context *context, enum cap_stage stage,
-                                enum cap_origin origin, const void *code, size_t size)
+struct cap_shader shim_record_shader(struct shim_context *context, enum cap_stage stage,
+                                     enum cap_origin origin, const void *code, size_t size)
 {
     code = size ? code : "";
     struct cap_shader facts = {XXH3_64bits(code, size), stage, origin};
@@ -105,8 +101,8 @@ void shim_compile_shader(struct shim_context *context, GLuint name)
 {
     struct shader *shader = lock_shader(context, name);
     if (shader && shader->has_source) {
-        shader->facts = record(context, shader->facts.stage, CAP_ORIGIN_GLSL, shader->source.items,
-                               shader->source.count);
+        shader->facts = shim_record_shader(context, shader->facts.stage, CAP_ORIGIN_GLSL,
+                                           shader->source.items, shader->source.count);
         shader->compiled = true;
         shader->has_source = false;
         free(shader->source.items);
@@ -123,7 +119,8 @@ void shim_shader_binary(struct shim_context *context, GLsizei count, const GLuin
     for (GLsizei i = 0; i < count; i++) {
         struct shader *shader = lock_shader(context, names[i]);
         if (shader) {
-            shader->facts = record(context, shader->facts.stage, origin, binary, (size_t)size);
+            shader->facts =
+                shim_record_shader(context, shader->facts.stage, origin, binary, (size_t)size);
             shader->compiled = true;
         }
         pthread_mutex_unlock(&context->group->lock);
@@ -192,51 +189,9 @@ void shim_create_shader_program(struct shim_context *context, GLuint name, GLenu
 {
     cap_chars source = {0};
     if (name && join(context, &source, count, strings, NULL)) {
-        struct cap_shader shader =
-            record(context, stage_of((GLint)type), CAP_ORIGIN_GLSL, source.items, source.count);
+        struct cap_shader shader = shim_record_shader(context, stage_of((GLint)type),
+                                                      CAP_ORIGIN_GLSL, source.items, source.count);
         shim_define_program(context, name, &shader, 1);
     }
     free(source.items);
-}
-
-static const char *note_file(char file[CAP_SHADER_FILE_SIZE], const void *binary, GLsizei size)
-{
-    snprintf(file, CAP_SHADER_FILE_SIZE, "programs/%016" PRIx64,
-             (uint64_t)XXH3_64bits(binary, (size_t)size));
-    return file;
-}
-
-void shim_save_binary(struct shim_context *context, GLuint name, const void *binary,
-                      const GLsizei *size)
-{
-    const struct shim_program *program = cap_map_get(&context->group->programs, name);
-    if (!program || !binary || !cap_stream_is_live(context->stream))
-        return;
-    GLint written = size ? *size : 0;
-    if (!size)
-        context->gl.GetProgramiv(name, GL_PROGRAM_BINARY_LENGTH, &written);
-
-    char note[SHIM_NOTE_SIZE], file[CAP_SHADER_FILE_SIZE];
-    /* A note that cannot be written only leaves a later run without the sources. */
-    const char *directory = cap_stream_settings(context->stream)->output;
-    if (written > 0 && cap_files_make_directory(directory) == 0)
-        cap_files_write(directory, note_file(file, binary, written), note,
-                        shim_note_write(note, program->shaders, program->shader_count));
-}
-
-void shim_load_binary(struct shim_context *context, GLuint name, const void *binary, GLsizei size)
-{
-    if (!binary || size < 0)
-        return;
-    char note[SHIM_NOTE_SIZE] = "", file[CAP_SHADER_FILE_SIZE];
-    size_t note_size = sizeof(note) - 1;
-    cap_files_read(cap_stream_settings(context->stream)->output, note_file(file, binary, size),
-                   note, &note_size);
-
-    struct cap_shader shaders[SHIM_PROGRAM_SHADERS];
-    uint32_t count = shim_note_read(note, shaders);
-    if (count == 0)
-        shaders[count++] =
-            record(context, CAP_STAGE_OTHER, CAP_ORIGIN_BINARY, binary, (size_t)size);
-    shim_define_program(context, name, shaders, count);
 }

@@ -1,4 +1,4 @@
-/* Shader objects, and the ways in which code gets into a program. All but the last two are for
+/* Shader objects, and the ways in which code gets into a program. All but the last three are for
  * after a call that the driver accepted. */
 #pragma once
 #include "gles-shim/context.h"
@@ -13,9 +13,10 @@ void shim_delete_shader(struct shim_context *context, GLuint name);
 void shim_link_program(struct shim_context *context, GLuint name);
 void shim_create_shader_program(struct shim_context *context, GLuint name, GLenum type,
                                 GLsizei count, const GLchar *const *strings);
-void shim_save_binary(struct shim_context *context, GLuint name, const void *binary,
-                      const GLsizei *size);
-void shim_load_binary(struct shim_context *context, GLuint name, const void *binary, GLsizei size);
+
+/* Tells the stream of the code. */
+struct cap_shader shim_record_shader(struct shim_context *context, enum cap_stage stage,
+                                     enum cap_origin origin, const void *code, size_t size);
 
 /* For a name that glCreateShader has just returned, and that may have been another shader's. */
 void shim_forget_shader(struct shim_context *context, GLuint name);

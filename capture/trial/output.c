@@ -1,6 +1,7 @@
 /* The hashes of presented frames and read-backs. */
 #include "capture/trial/state.h"
 
+#include "capture/file_thread.h"
 #include "capture/files.h"
 #include "capture/hash.h"
 #include "capture/platform.h"
@@ -15,20 +16,34 @@ static const char *row_at(const struct cap_trial_pixels *pixels, uint32_t y)
     return (const char *)pixels->top_row + (ptrdiff_t)y * pixels->stride;
 }
 
+struct saved_output {
+    const char *directory;
+    char file[CAP_SHADER_FILE_SIZE];
+    char *rows;
+    size_t size;
+};
+
+static int write_output(void *context)
+{
+    const struct saved_output *output = context;
+    int error = cap_files_make_directory(output->directory);
+    return error ? error
+                 : cap_files_replace(output->directory, output->file, output->rows, output->size);
+}
+
 static void save(const struct cap_trial *trial, const struct cap_trial_pixels *pixels)
 {
     size_t row_size = (size_t)pixels->width * pixels->pixel_bytes;
-    char *rows = malloc(row_size * pixels->height + 1), file[CAP_SHADER_FILE_SIZE];
-    for (uint32_t y = 0; rows && y < pixels->height; y++)
-        memcpy(rows + y * row_size, row_at(pixels, y), row_size);
-    snprintf(file, sizeof(file), CAP_SAVED_OUTPUT_FILE, trial->process->pid,
+    struct saved_output output = {trial->settings->output, .size = row_size * pixels->height};
+    output.rows = malloc(output.size + 1);
+    for (uint32_t y = 0; output.rows && y < pixels->height; y++)
+        memcpy(output.rows + y * row_size, row_at(pixels, y), row_size);
+    snprintf(output.file, sizeof(output.file), CAP_SAVED_OUTPUT_FILE, trial->process->pid,
              cap_api_name(trial->process->api));
-    int error = rows ? cap_files_make_directory(trial->settings->output) : ENOMEM;
-    if (!error)
-        error = cap_files_write(trial->settings->output, file, rows, row_size * pixels->height);
+    int error = output.rows ? cap_file_thread_run_once(write_output, &output) : ENOMEM;
     if (error)
-        cap_warn("cannot save %s in %s: %s", file, trial->settings->output, strerror(error));
-    free(rows);
+        cap_warn("cannot save %s in %s: %s", output.file, output.directory, strerror(error));
+    free(output.rows);
 }
 
 uint64_t cap_trial_moment(const struct cap_trial *trial)

@@ -38,7 +38,7 @@ target_link_libraries(faults_vulkan PRIVATE fault_tests vulkan_client uses_null_
 add_dependencies(faults_vulkan probed_layer)
 
 # Ahead of libEGL, the shim stands where a preloaded library would.
-add_executable(faults_gles gles_app.c gles_leaks.c)
+add_executable(faults_gles gles_app.c gles_files.c gles_leaks.c)
 target_link_libraries(faults_gles PRIVATE probed_shim fault_tests gl_client PkgConfig::X11
                                           ${GLX_LIBRARY})
 target_link_options(faults_gles PRIVATE LINKER:--no-as-needed)

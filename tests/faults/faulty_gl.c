@@ -51,6 +51,15 @@ static void get_query(GLuint name, GLenum question, GLuint *answer)
         *answer = GL_TRUE;
 }
 
+/* Without its disk cache, Mesa has no binaries. */
+static void get_binary(GLuint program, GLsizei room, GLsizei *size, GLenum *format, void *binary)
+{
+    (void)room;
+    *format = GL_PROGRAM_BINARY_FORMAT_MESA;
+    *size = sizeof(program);
+    *(GLuint *)binary = program;
+}
+
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define REFUSING(name, parameters, arguments) \
     static void refusing_##name parameters    \
@@ -74,6 +83,7 @@ const struct replacement call_replacements[] = {
     REPLACE(glGetError, get_error),
     REPLACE(glDrawArrays, draw_arrays),
     REPLACE(glClear, clear),
+    REPLACE(glGetProgramBinary, get_binary),
     REPLACE(glGenQueries, generate_queries),
     REPLACE(glGenQueriesEXT, generate_queries),
     REPLACE(glGetQueryObjectuiv, get_query),
