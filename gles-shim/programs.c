@@ -246,10 +246,9 @@ void shim_delete_pipelines(struct shim_context *context, GLsizei count, const GL
     }
 }
 
-/* The elements of an array follow each other in the list. One value can be rejected only for its
- * range, but several also for their count, or for the range of any of them. */
+/* The elements of an array follow each other in the list. */
 static bool set_units(struct shim_context *context, shim_samplers *list, GLint location,
-                      GLsizei count, const GLint *units, bool accepted)
+                      GLsizei count, const GLint *units, bool is_sure)
 {
     uint32_t first = 0;
     while (first < list->count && list->items[first].location != location)
@@ -257,7 +256,7 @@ static bool set_units(struct shim_context *context, shim_samplers *list, GLint l
     for (GLsizei i = 0; i < count && first + i < list->count; i++) {
         struct shim_sampler *sampler = &list->items[first + i];
         if ((GLuint)units[i] < context->units.count && sampler->unit != units[i]) {
-            if (count > 1 && !accepted)
+            if (!is_sure)
                 return false;
             sampler->unit = (uint8_t)units[i];
             context->stale |= SHIM_STALE_SAMPLERS;
@@ -281,10 +280,13 @@ bool shim_set_units(struct shim_context *context, GLuint name, GLint location, G
                                        : NULL;
     if (!program || program->link != SHIM_LINKED || !units)
         return true;
+    /* One value is rejected only for its range, but several also for their count, or for the range
+     * of any of them. After a link that failed, some drivers reject them all. */
+    bool is_sure = accepted || (count == 1 && !program->relinked);
     /* GLES fixes an image's unit in the shader. */
-    return set_units(context, &program->samplers, location, count, units, accepted) &&
+    return set_units(context, &program->samplers, location, count, units, is_sure) &&
            (context->gl.es ||
-            set_units(context, &program->images, location, count, units, accepted));
+            set_units(context, &program->images, location, count, units, is_sure));
 }
 
 void shim_set_storage_binding(struct shim_context *context, GLuint name, GLuint block,

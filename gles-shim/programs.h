@@ -84,7 +84,7 @@ void shim_set_active_program(struct shim_context *context, GLuint pipeline_name,
 void shim_delete_pipelines(struct shim_context *context, GLsizei count, const GLuint *names);
 
 /* Before a call that sets integer uniforms. A `name` of 0 is the program that glUniform reaches.
- * A call that changes a unit, and has several values, gives false until it is `accepted`. */
+ * A call that changes a unit, and might be rejected, gives false until it is `accepted`. */
 bool shim_set_units(struct shim_context *context, GLuint name, GLint location, GLsizei count,
                     const GLint *units, bool accepted);
 

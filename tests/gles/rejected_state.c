@@ -52,6 +52,28 @@ static void one_unit_out_of_range(void)
 }
 SCENE(one_unit_out_of_range, .check = check_source_is_read);
 
+/* The last good link stays in use, but Mesa lets nothing change its uniforms. */
+static void unit_after_a_failed_link(void)
+{
+    struct target source = plain_target(), result = plain_target();
+    GLuint reader = plain_reader();
+    glUseProgram(reader);
+    GLint location = glGetUniformLocation(reader, "image");
+    glAttachShader(reader, glCreateShader(GL_GEOMETRY_SHADER));
+    glLinkProgram(reader);
+    REJECTED(GL_INVALID_OPERATION, glUniform1i(location, 1));
+    REJECTED(GL_INVALID_OPERATION, glProgramUniform1i(reader, location, 2));
+    glBindTexture(GL_TEXTURE_2D, source.color);
+    EACH_FRAME {
+        step("source");
+        target_bind(source);
+        glClear(COLOR);
+        draw_afresh("reader of source", result);
+        show(result);
+    }
+}
+SCENE(unit_after_a_failed_link, .check = check_source_is_read);
+
 static void first_bind_to_a_missing_target(void)
 {
     GLuint texture;
