@@ -32,7 +32,7 @@ shim_dlsym *shim_real_dlsym(void)
 /* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
 __attribute__((visibility("default"))) void *dlsym(void *handle, const char *name)
 {
-    shim_note_wanted(name);
+    shim_note_wanted(name, __builtin_return_address(0));
     /* The capital keeps out glob, which sanitizers look up. */
     const char *stem = name + (name[0] == 'e');
     if (stem[0] == 'g' && stem[1] == 'l' && stem[2] >= 'A' && stem[2] <= 'Z') {

@@ -1,10 +1,12 @@
 #include "gles-shim/symbols.h"
 
+#include <dlfcn.h>
 #include <link.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 struct tables {
     bool is_ours;
@@ -93,7 +95,10 @@ shim_function shim_next_definition(const char *name)
     return __extension__(shim_function) search.found;
 }
 
-static _Atomic bool has_interop;
+/* OpenCL's calls for sharing can be found through this, unseen. */
+static const char opencl_getter[] = "clGetExtensionFunctionAddress";
+
+static _Atomic bool has_interop, imports_opencl_getter, has_started_opencl;
 
 /* That a library is loaded proves little: FFmpeg links OpenCL, and Mali's GL driver exports it. */
 static void note_wanted(const char *name)
@@ -108,13 +113,26 @@ static void note_wanted(const char *name)
             has_interop = true;
 }
 
-/* OpenCL's calls for sharing can be found through this, unseen. To link it proves little, but
- * OpenCL's loader looks it up in each driver when the app first uses OpenCL. */
-void shim_note_wanted(const char *name)
+static bool is_in_opencl_loader(const void *address)
+{
+    Dl_info object;
+    return dladdr(address, &object) && object.dli_fname &&
+           strstr(object.dli_fname, "/libOpenCL.so");
+}
+
+/* The loader looks the getter up in each driver, for itself, when the app first uses OpenCL. */
+void shim_note_wanted(const char *name, const void *caller)
 {
     note_wanted(name);
-    if (after("clGetExtensionFunctionAddress", name))
-        has_interop = true;
+    if (after(opencl_getter, name))
+        *(is_in_opencl_loader(caller) ? &has_started_opencl : &has_interop) = true;
+}
+
+static void note_import(const char *name)
+{
+    note_wanted(name);
+    if (after(opencl_getter, name))
+        imports_opencl_getter = true;
 }
 
 static int note_imports(struct dl_phdr_info *object, size_t size, void *argument)
@@ -132,7 +150,7 @@ static int note_imports(struct dl_phdr_info *object, size_t size, void *argument
     const uint32_t *header = tables.hash ? tables.hash : tables.gnu_hash;
     for (uint32_t i = 1; header && tables.symbols && tables.names && i < header[1]; i++)
         if (tables.symbols[i].st_shndx == SHN_UNDEF)
-            note_wanted(tables.names + tables.symbols[i].st_name);
+            note_import(tables.names + tables.symbols[i].st_name);
     return 0;
 }
 
@@ -141,5 +159,5 @@ bool shim_has_interop(void)
     bool has_begun = false;
     if (!has_interop)
         dl_iterate_phdr(note_imports, &has_begun);
-    return has_interop;
+    return has_interop || (imports_opencl_getter && has_started_opencl);
 }

@@ -6,5 +6,5 @@
 /* The first definition in an object that was loaded after us, or NULL. */
 shim_function shim_next_definition(const char *name);
 
-/* Tells shim_has_interop() of a name that something looks up. */
-void shim_note_wanted(const char *name);
+/* Tells shim_has_interop() of a name that `caller` looks up. */
+void shim_note_wanted(const char *name, const void *caller);

@@ -49,10 +49,15 @@ set_tests_properties(gles.counters.llvmpipe PROPERTIES LABELS "gles;llvmpipe" TI
 
 target_link_libraries(gl_scenes_verify PRIVATE PkgConfig::PNG)
 
-add_library(interop_plugin MODULE interop_plugin.c)
-target_link_options(interop_plugin PRIVATE LINKER:-z,lazy)
-add_dependencies(gl_scenes_unseen_reads interop_plugin)
-target_compile_definitions(gl_scenes_unseen_reads PRIVATE
-                           INTEROP_PLUGIN="$<TARGET_FILE:interop_plugin>")
+foreach(call clCreateFromGLTexture clGetExtensionFunctionAddressForPlatform)
+  add_library(${call} MODULE interop_plugin.c)
+  target_compile_definitions(${call} PRIVATE IMPORTED=${call})
+  target_link_options(${call} PRIVATE LINKER:-z,lazy)
+  add_dependencies(gl_scenes_unseen_reads ${call})
+endforeach()
+add_library(opencl_loader MODULE opencl_loader.c)
+set_target_properties(opencl_loader PROPERTIES OUTPUT_NAME OpenCL)
+add_dependencies(gl_scenes_unseen_reads opencl_loader)
+target_compile_definitions(gl_scenes_unseen_reads PRIVATE PLUGINS="${CMAKE_CURRENT_BINARY_DIR}")
 
 add_subdirectory(loading)

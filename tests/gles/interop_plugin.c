@@ -1,8 +1,8 @@
-/* Imports OpenCL's call for sharing a texture, and needs no OpenCL as long as it is not run. */
-void clCreateFromGLTexture(void);
-__attribute__((visibility("default"))) void share_texture(void);
+/* Imports the OpenCL call that the build names, and needs no OpenCL as long as it is not run. */
+void IMPORTED(void);
 
-void share_texture(void)
+__attribute__((visibility("default"))) void use_opencl(void);
+void use_opencl(void)
 {
-    clCreateFromGLTexture();
+    IMPORTED();
 }

@@ -249,12 +249,17 @@ static void check_interop(const struct outcome *outcome)
     expect_note(outcome->stream, "OpenCL or CUDA");
 }
 
+static void load_plugin(const char *name)
+{
+    require(dlopen(text_format(PLUGINS "/lib%s.so", name).chars, RTLD_LAZY));
+}
+
 /* The plugin comes after the shim has had a look at the process. */
 static void linked_interop(void)
 {
     draw();
     glFinish();
-    require(dlopen(INTEROP_PLUGIN, RTLD_LAZY));
+    load_plugin("clCreateFromGLTexture");
     draw_for_interop();
 }
 SCENE(linked_interop, .check = check_interop, .is_incomplete = true);
@@ -266,10 +271,37 @@ static void looked_up_interop(void)
 }
 SCENE(looked_up_interop, .check = check_interop, .is_incomplete = true);
 
-/* OpenCL's loader asks each driver for this, and so does an app that loads OpenCL itself. */
 static void interop_by_extension_address(void)
 {
     require(!dlsym(RTLD_DEFAULT, "clGetExtensionFunctionAddress"));
     draw_for_interop();
 }
 SCENE(interop_by_extension_address, .check = check_interop, .is_incomplete = true);
+
+static void interop_by_linked_extension_address(void)
+{
+    load_plugin("clGetExtensionFunctionAddressForPlatform");
+    load_plugin("OpenCL");
+    draw_for_interop();
+}
+SCENE(interop_by_linked_extension_address, .check = check_interop, .is_incomplete = true);
+
+static void check_no_interop(const struct outcome *outcome)
+{
+    EXPECT_SAVINGS(outcome->stream, {"unused-pass", "handed over", BYTES, NULL});
+}
+
+static void opencl_without_a_way_to_share(void)
+{
+    load_plugin("OpenCL");
+    draw_for_interop();
+}
+SCENE(opencl_without_a_way_to_share, .check = check_no_interop);
+
+/* As in any app that links FFmpeg. */
+static void opencl_that_never_starts(void)
+{
+    load_plugin("clGetExtensionFunctionAddressForPlatform");
+    draw_for_interop();
+}
+SCENE(opencl_that_never_starts, .check = check_no_interop);
