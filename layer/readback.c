@@ -1,6 +1,7 @@
 #include "layer/readback.h"
 
 #include "capture/platform.h"
+#include "capture/reserve.h"
 #include "layer/counters/survey.h"
 #include "layer/device.h"
 
@@ -142,7 +143,7 @@ static void free_copies(struct layer_readback *readback, struct layer_copies *li
         free_own_buffer(readback, copy);
         layer_survey_free(copy->survey);
         free(copy->measured.items);
-        free(copy);
+        cap_reserve_free(copy);
     }
 }
 
@@ -281,15 +282,17 @@ static bool allocate_commands(const struct layer_readback *readback, VkCommandBu
     return *commands != VK_NULL_HANDLE;
 }
 
-static struct layer_copy *take_copy(struct layer_readback *readback, uint32_t most)
+static struct layer_copy *take_copy(struct layer_readback *readback, bool is_essential)
 {
     if (readback->broken)
         return NULL;
     if (readback->spare.first)
         return pop(&readback->spare);
-    struct layer_copy *copy = readback->copy_count < most ? calloc(1, sizeof(*copy)) : NULL;
+    struct layer_copy *copy = is_essential ? cap_reserve_allocate(sizeof(*copy))
+                              : readback->copy_count < MAX_COPIES ? calloc(1, sizeof(*copy))
+                                                                  : NULL;
     if (!copy || !allocate_commands(readback, &copy->commands)) {
-        free(copy);
+        cap_reserve_free(copy);
         return NULL;
     }
     readback->copy_count++;
@@ -400,7 +403,7 @@ struct layer_bracket layer_readback_stage(struct layer_readback *readback,
                                           const struct layer_ledger *ledger)
 {
     struct layer_copy *copy =
-        set_up(readback) && readback->has_ring ? take_copy(readback, MAX_COPIES) : NULL;
+        set_up(readback) && readback->has_ring ? take_copy(readback, false) : NULL;
     if (!copy)
         return (struct layer_bracket){0};
     uint64_t taken = readback->ring.taken;
@@ -423,18 +426,21 @@ struct layer_bracket layer_readback_stage(struct layer_readback *readback,
 VkCommandBuffer layer_readback_stage_resets(struct layer_readback *readback,
                                             const struct layer_ledger *ledger)
 {
-    struct layer_ledger without_turn = *ledger;
-    without_turn.takes_turn = false;
-    struct layer_copy *copy = set_up(readback) ? take_copy(readback, UINT32_MAX) : NULL;
+    struct layer_copy *copy = set_up(readback) ? take_copy(readback, true) : NULL;
     if (!copy)
         return VK_NULL_HANDLE;
     copy->is_surveyed = false;
     copy->only_resets = true;
     copy->results = 0;
     copy->ring_end = readback->ring.taken;
-    bool is_recorded = record_prologue(readback, copy, &without_turn);
+    bool is_recorded = begin_commands(readback, copy->commands);
+    if (is_recorded) {
+        layer_record_resets_alone(readback->device, readback->family, &ledger->marks,
+                                  copy->commands);
+        is_recorded = readback->device->next.EndCommandBuffer(copy->commands) == VK_SUCCESS;
+    }
     push(is_recorded ? &readback->staged : &readback->spare, copy);
-    return is_recorded ? copy->prologue : VK_NULL_HANDLE;
+    return is_recorded ? copy->commands : VK_NULL_HANDLE;
 }
 
 void layer_readback_commit(struct layer_readback *readback, uint64_t first_execution,
@@ -459,4 +465,23 @@ void layer_readback_cancel(struct layer_readback *readback, bool may_be_pending)
     for (struct layer_copy *copy; (copy = pop(&readback->staged));)
         drop(readback, copy);
     readback->ring.taken = readback->ring_before_staged;
+}
+
+void layer_readback_send_resets(struct layer_readback *readback, const layer_marks *marks)
+{
+    uint64_t now_ns = cap_monotonic_ns();
+    layer_readback_prepare(readback, now_ns);
+    VkCommandBuffer commands =
+        layer_readback_stage_resets(readback, &(struct layer_ledger){.marks = *marks});
+    if (!commands)
+        return;
+    const VkSubmitInfo batch = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                                .commandBufferCount = 1,
+                                .pCommandBuffers = &commands};
+    VkResult result =
+        readback->device->next.QueueSubmit(readback->queue, 1, &batch, VK_NULL_HANDLE);
+    if (result == VK_SUCCESS)
+        layer_readback_commit(readback, CAP_UNKNOWN, now_ns);
+    else
+        layer_readback_cancel(readback, result == VK_ERROR_DEVICE_LOST);
 }

@@ -73,8 +73,8 @@ struct layer_bracket layer_readback_stage(struct layer_readback *readback,
                                           uint32_t executions_before,
                                           const struct layer_ledger *ledger);
 
-/* If that failed, the group's queries still run, and so need this before them. It takes no room for
- * results. VK_NULL_HANDLE if the driver has no memory even for that. */
+/* If that failed, the group's queries still run, and so need this before them. It needs no memory
+ * of ours. VK_NULL_HANDLE if the driver has none even for that. */
 VkCommandBuffer layer_readback_stage_resets(struct layer_readback *readback,
                                             const struct layer_ledger *ledger);
 
@@ -84,3 +84,6 @@ void layer_readback_commit(struct layer_readback *readback, uint64_t first_execu
 
 /* After it refused them. */
 void layer_readback_cancel(struct layer_readback *readback, bool may_be_pending);
+
+/* Between submits: resets the queries of these marks, in a submit of its own. */
+void layer_readback_send_resets(struct layer_readback *readback, const layer_marks *marks);

@@ -1,2 +1,3 @@
 target_sources(VkLayer_tilemeter PRIVATE
-               counters.c gates.c hooks.c isolation.c ledger.c marks.c performance.c survey.c)
+               counters.c gates.c hooks.c isolation.c ledger.c marks.c orphans.c performance.c
+               survey.c)

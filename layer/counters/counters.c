@@ -243,6 +243,7 @@ void layer_counters_open(struct layer_device *device, const struct layer_counter
     for (size_t kind = 0; kind < CAP_COUNT(statistics); kind++)
         layer_query_pools_init(&counters->statistics[kind], &statistics[kind]);
     layer_gates_init(&counters->gates);
+    pthread_mutex_init(&counters->orphans.lock, NULL);
 
     uint32_t *sets = counters->sets;
     for (enum layer_source source = 0; source < LAYER_ISOLATION; source++)
@@ -265,6 +266,7 @@ void layer_counters_close(struct layer_device *device)
     layer_performance_close(&counters->performance, device);
     for (size_t kind = 0; kind < CAP_COUNT(statistics); kind++)
         layer_query_pools_finish(&counters->statistics[kind], device);
+    pthread_mutex_destroy(&counters->orphans.lock);
     free(counters);
     device->counters = NULL;
 }

@@ -6,6 +6,7 @@
  * (survey.h). */
 #pragma once
 #include "layer/counters/gates.h"
+#include "layer/counters/orphans.h"
 #include "layer/counters/performance.h"
 
 #include <sys/types.h>
@@ -30,6 +31,7 @@ struct layer_counters {
     struct layer_query_pools statistics[LAYER_PERFORMANCE_QUERY];
     struct layer_performance performance;
     struct layer_gates gates;
+    struct layer_orphans orphans;
     pid_t isolating_process;
     _Atomic(struct layer_readback *) readbacks; /* of all queues that have had a survey */
 };

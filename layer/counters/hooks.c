@@ -86,17 +86,6 @@ static void forget_app_query(struct layer_command_buffer *buffer, VkQueryPool po
         buffer->counting->app_statistics--;
 }
 
-static void after_secondaries(struct layer_command_buffer *buffer, uint32_t count,
-                              const VkCommandBuffer *secondaries)
-{
-    for (uint32_t i = 0; i < count; i++) {
-        const struct layer_counting *secondary = layer_command_buffer_of(secondaries[i])->counting;
-        if (secondary)
-            layer_add_marks(buffer, secondary);
-    }
-    begin_draws(buffer);
-}
-
 static void continue_pass(struct layer_command_buffer *buffer,
                           const VkCommandBufferInheritanceInfo *inheritance)
 {
@@ -131,6 +120,47 @@ static VKAPI_ATTR VkResult VKAPI_CALL counting_EndCommandBuffer(VkCommandBuffer 
     if (buffer->counting)
         layer_end_pass_queries(buffer);
     return layer_EndCommandBuffer(handle);
+}
+
+static VKAPI_ATTR void VKAPI_CALL counting_CmdExecuteCommands(VkCommandBuffer handle,
+                                                              uint32_t count,
+                                                              const VkCommandBuffer *secondaries)
+{
+    struct layer_command_buffer *buffer = layer_command_buffer_of(handle);
+    if (buffer->counting)
+        layer_end_statistics(buffer);
+    layer_CmdExecuteCommands(handle, count, secondaries);
+    for (uint32_t i = 0; i < count && buffer->device->counters; i++)
+        layer_take_marks(buffer, handle, secondaries[i]);
+    if (buffer->counting)
+        begin_draws(buffer);
+}
+
+static bool has_orphans(const struct layer_device *device)
+{
+    return device->counters && layer_orphans_exist(&device->counters->orphans);
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL counting_QueueSubmit(VkQueue queue, uint32_t count,
+                                                           const VkSubmitInfo *batches,
+                                                           VkFence fence)
+{
+    struct layer_device *device = layer_device_of(queue);
+    for (uint32_t i = 0; i < count && has_orphans(device); i++)
+        for (uint32_t entry = 0; entry < batches[i].commandBufferCount; entry++)
+            layer_orphans_reset(device, queue, batches[i].pCommandBuffers[entry]);
+    return layer_QueueSubmit(queue, count, batches, fence);
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL counting_QueueSubmit2(VkQueue queue, uint32_t count,
+                                                            const VkSubmitInfo2 *batches,
+                                                            VkFence fence)
+{
+    struct layer_device *device = layer_device_of(queue);
+    for (uint32_t i = 0; i < count && has_orphans(device); i++)
+        for (uint32_t entry = 0; entry < batches[i].commandBufferInfoCount; entry++)
+            layer_orphans_reset(device, queue, batches[i].pCommandBufferInfos[entry].commandBuffer);
+    return layer_QueueSubmit2(queue, count, batches, fence);
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL
@@ -175,7 +205,11 @@ PFN_vkVoidFunction layer_counting_hook(size_t offset)
     {offsetof(struct layer_dispatch, command), (PFN_vkVoidFunction)counting_##command},
 #define COUNTING(command, ...) ROW(command)
 #include "layer/counters/hooks.def"
-        ROW(BeginCommandBuffer) ROW(EndCommandBuffer) ROW(CreateQueryPool) ROW(DestroyQueryPool)};
+        /* clang-format off */
+        ROW(BeginCommandBuffer) ROW(EndCommandBuffer) ROW(CmdExecuteCommands)
+        ROW(QueueSubmit) ROW(QueueSubmit2) ROW(CreateQueryPool) ROW(DestroyQueryPool)
+        /* clang-format on */
+    };
     for (size_t i = 0; i < CAP_COUNT(hooks); i++)
         if (hooks[i].offset == offset && layer_counters_are_wanted())
             return hooks[i].hook;

@@ -16,6 +16,7 @@ void layer_counting_restart(struct layer_command_buffer *buffer, uint32_t family
         buffer->ignored = true;
         return;
     }
+    layer_orphans_remove(&buffer->device->counters->orphans, counting);
     counting->family = family;
     counting->is_protected = is_protected;
     counting->is_simultaneous = usage & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT;
@@ -37,6 +38,7 @@ void layer_counting_free(struct layer_command_buffer *buffer)
     struct layer_counting *counting = buffer->counting;
     if (!counting)
         return;
+    layer_orphans_remove(&buffer->device->counters->orphans, counting);
     for (enum layer_query kind = 0; kind < LAYER_QUERY_KINDS; kind++)
         if (counting->chunks[kind].chunks.items)
             layer_query_chunks_finish(pools_of(buffer, kind), &counting->chunks[kind]);
@@ -53,10 +55,20 @@ static bool add_marks(struct layer_command_buffer *buffer, const struct layer_ma
     return added;
 }
 
-void layer_add_marks(struct layer_command_buffer *buffer, const struct layer_counting *secondary)
+void layer_take_marks(struct layer_command_buffer *buffer, VkCommandBuffer executor,
+                      VkCommandBuffer secondary)
 {
-    add_marks(buffer, secondary->marks.items, secondary->marks.count);
-    buffer->counting->has_queries |= secondary->has_queries;
+    struct layer_counting *theirs = layer_command_buffer_of(secondary)->counting;
+    struct layer_orphans *orphans = &buffer->device->counters->orphans;
+    layer_orphans_hand_on(orphans, secondary, executor);
+    if (!theirs)
+        return;
+    if (buffer->counting && add_marks(buffer, theirs->marks.items, theirs->marks.count)) {
+        buffer->counting->has_queries |= theirs->has_queries;
+        layer_orphans_remove(orphans, theirs);
+    } else if (theirs->has_queries) {
+        layer_orphans_add(orphans, theirs, executor);
+    }
 }
 
 void layer_refuse(struct layer_command_buffer *buffer, enum layer_source source,

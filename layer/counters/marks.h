@@ -53,12 +53,20 @@ struct layer_counting {
     const struct layer_render_pass *render_pass; /* NULL with dynamic rendering */
     uint32_t subpass, views;                     /* 0 views if their number is unknown */
     bool may_draw, may_execute;
+
+    /* Of an orphan, under the lock of their list. */
+    VkCommandBuffer executor;
+    _Atomic(struct layer_counting *) next_orphan;
 };
 
 /* Before each recording. If memory runs out, the buffer is ignored. */
 void layer_counting_restart(struct layer_command_buffer *buffer, uint32_t family, bool is_protected,
                             VkCommandBufferUsageFlags usage);
 void layer_counting_free(struct layer_command_buffer *buffer);
+
+/* After `buffer`, whose handle is `executor`, has executed a secondary one. */
+void layer_take_marks(struct layer_command_buffer *buffer, VkCommandBuffer executor,
+                      VkCommandBuffer secondary);
 
 /* The rest need `buffer->counting`. */
 
@@ -75,5 +83,3 @@ void layer_end_statistics(struct layer_command_buffer *buffer);
 /* The current pass gets nothing from that source. */
 void layer_refuse(struct layer_command_buffer *buffer, enum layer_source source,
                   enum cap_uncounted why);
-
-void layer_add_marks(struct layer_command_buffer *buffer, const struct layer_counting *secondary);

@@ -16,11 +16,17 @@ static bool is_counted(const struct layer_survey *survey, uint32_t execution,
            survey->verdicts.items[execution].why[source] == CAP_COUNTED;
 }
 
+static uint32_t count_reset(const struct layer_device *device, uint32_t family,
+                            const struct layer_mark *mark)
+{
+    return mark->query.kind == LAYER_PERFORMANCE_QUERY
+               ? ++device->counters->performance.families[family]->resets[mark->query.first]
+               : 0;
+}
+
 static bool plan_query(struct layer_survey *survey, struct layer_mark mark)
 {
-    struct layer_performance *performance = &survey->device->counters->performance;
-    if (mark.query.kind == LAYER_PERFORMANCE_QUERY)
-        mark.query.resets = ++performance->families[survey->family]->resets[mark.query.first];
+    mark.query.resets = count_reset(survey->device, survey->family, &mark);
     if (!is_counted(survey, mark.execution, layer_source_of(mark.query.kind)))
         return true;
     survey->result_bytes +=
@@ -70,22 +76,37 @@ bool layer_survey_plan(struct layer_survey *survey, struct layer_device *device,
     return planned;
 }
 
+static void record_resets(const struct layer_device *device, uint32_t family,
+                          const layer_marks *marks, VkCommandBuffer commands)
+{
+    /* A kind at a time, since their marks alternate and would break the runs. */
+    struct layer_query_run resets = {device, commands, .results = VK_NULL_HANDLE};
+    for (enum layer_query kind = 0; kind < LAYER_QUERY_KINDS; kind++)
+        for (uint32_t i = 0; i < marks->count; i++) {
+            const struct layer_mark *mark = &marks->items[i];
+            if (mark->kind == LAYER_MARK_QUERY && mark->query.kind == kind)
+                layer_query_run_add(&resets, layer_counter_pools(device->counters, family, kind),
+                                    mark->query.first, mark->query.count);
+        }
+    layer_query_run_flush(&resets);
+}
+
 void layer_survey_record_before(struct layer_survey *survey, const struct layer_ledger *ledger,
                                 VkCommandBuffer commands)
 {
     if (survey->takes_turn)
         layer_stop_record(survey->device, commands,
                           (struct layer_stop){survey->turn.gate, LAYER_BEFORE});
-    /* A kind at a time, since their marks alternate and would break the runs. */
-    struct layer_query_run resets = {survey->device, commands, .results = VK_NULL_HANDLE};
-    for (enum layer_query kind = 0; kind < LAYER_QUERY_KINDS; kind++)
-        for (uint32_t i = 0; i < ledger->marks.count; i++) {
-            const struct layer_mark *mark = &ledger->marks.items[i];
-            if (mark->kind == LAYER_MARK_QUERY && mark->query.kind == kind)
-                layer_query_run_add(&resets, pools_of(survey, mark), mark->query.first,
-                                    mark->query.count);
-        }
-    layer_query_run_flush(&resets);
+    record_resets(survey->device, survey->family, &ledger->marks, commands);
+}
+
+void layer_record_resets_alone(const struct layer_device *device, uint32_t family,
+                               const layer_marks *marks, VkCommandBuffer commands)
+{
+    for (uint32_t i = 0; i < marks->count; i++)
+        if (marks->items[i].kind == LAYER_MARK_QUERY)
+            count_reset(device, family, &marks->items[i]);
+    record_resets(device, family, marks, commands);
 }
 
 void layer_survey_record_after(const struct layer_survey *survey, struct layer_query_run *run)

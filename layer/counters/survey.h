@@ -22,6 +22,10 @@ bool layer_survey_plan(struct layer_survey *survey, struct layer_device *device,
 void layer_survey_record_before(struct layer_survey *survey, const struct layer_ledger *ledger,
                                 VkCommandBuffer commands);
 
+/* In place of a survey that there is no memory for. */
+void layer_record_resets_alone(const struct layer_device *device, uint32_t family,
+                               const layer_marks *marks, VkCommandBuffer commands);
+
 /* Ends the turn, and adds the copies to `run`. */
 void layer_survey_record_after(const struct layer_survey *survey, struct layer_query_run *run);
 

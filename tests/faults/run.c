@@ -74,10 +74,9 @@ void run_wait(struct run *run)
     char *log = file_read(text_format("%s/log", run->directory.chars).chars, NULL);
     run->log = text_format("%.2000s", log);
     run->warnings = count_in(log, "tilemeter: ");
-    int unreset = count_in(log, NULL_DRIVER_COMPLAINT "a query began that was not reset");
     int complaints = count_in(log, NULL_DRIVER_COMPLAINT);
     free(log);
-    expect(run, complaints == (run->may_lack_resets ? unreset : 0));
+    expect(run, complaints == 0);
     run->summary =
         summary_of(text_format("%s/capture/*.%d-0.*.tmc", run->directory.chars, run->pid).chars);
 }

@@ -32,7 +32,6 @@ uint64_t random_below(uint64_t limit);
 struct run {
     struct text directory; /* the app's current one; the capture is in it, as `capture` */
     pid_t pid;
-    bool may_lack_resets; /* the one misuse of the driver that docs/reliability.md admits to */
 
     /* Once it has ended. */
     int status; /* or 128 plus the signal */

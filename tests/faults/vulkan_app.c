@@ -1,5 +1,5 @@
-#include "tests/faults/app.h"
 #include "tests/faults/probe.h"
+#include "tests/faults/run.h"
 #include "tests/null_driver/client/client.h"
 #include "tests/null_driver/null_driver.h"
 
@@ -184,4 +184,36 @@ void lane_lose(struct lane *lane)
     probe.gpu_is_lost = true;
     client_finish(lane->client, record_frame(lane));
     require(vkQueueWaitIdle(lane->client->queue) == VK_ERROR_DEVICE_LOST);
+}
+
+/* The layer knows the first primary buffer, but not the second. The driver objects to a query that
+ * begins without a reset. */
+static void runs_out_between_secondaries_and_primaries(void)
+{
+    struct lane *lane = app_open();
+    struct client *client = lane->client;
+    struct client_target target = client_target(client, lane->render_pass, SIZE, VK_NULL_HANDLE);
+    const VkCommandBuffer secondaries[] = {secondary_sampling(lane, target.views[0]),
+                                           secondary_sampling(lane, target.views[0])};
+    VkCommandBuffer commands = client_record(client, client->family);
+    probe.faults[FAULT_ALLOCATION] = (struct fault){0, 1, UINT64_MAX};
+    for (size_t i = 0; i < COUNT_OF(secondaries); i++) {
+        commands = i ? client_record(client, client->family) : commands;
+        client_begin_pass(commands, &target, VK_SUBPASS_CONTENTS_SECONDARY_COMMAND_BUFFERS, NULL);
+        vkCmdExecuteCommands(commands, 1, &secondaries[i]);
+        vkCmdEndRenderPass(commands);
+        client_finish(client, commands);
+        VK_CHECK(vkQueueWaitIdle(client->queue));
+        VK_CHECK(client_submit(client->queue, commands, NULL));
+        VK_CHECK(vkQueueWaitIdle(client->queue));
+    }
+    app_close(lane);
+}
+
+FAULT_TEST(sweeps_queries_are_reset_though_no_primary_can_list_them)
+{
+    struct run run;
+    run_app(&run, runs_out_between_secondaries_and_primaries);
+    expect(&run, !summary_is_complete(&run.summary));
+    run_free(&run);
 }
