@@ -13,6 +13,11 @@ enum {
     MAX_UNWRITTEN_BYTES = 256 << 20,
 };
 
+enum cap_api cap_stream_api(const struct cap_stream *stream)
+{
+    return stream->process.api;
+}
+
 const struct cap_settings *cap_stream_settings(const struct cap_stream *stream)
 {
     return &stream->settings;

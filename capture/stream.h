@@ -23,6 +23,7 @@ struct cap_poller {
 struct cap_stream *cap_stream_open(enum cap_api api);
 void cap_stream_close(struct cap_stream *stream);
 
+enum cap_api cap_stream_api(const struct cap_stream *stream);
 const struct cap_settings *cap_stream_settings(const struct cap_stream *stream);
 
 /* The same, for before a stream is open. */

@@ -39,11 +39,15 @@ bool shim_is_in_driver(void)
 
 void shim_out_of_memory(void)
 {
+    /* The latest stream may be closed, and then has no thread to write this. */
     struct cap_stream *stream = shim_current ? shim_current->stream : latest_stream;
-    if (stream)
-        cap_stream_out_of_memory(stream);
-    else
+    stream = stream ? cap_stream_open(cap_stream_api(stream)) : NULL;
+    if (!stream) {
         ran_out_of_memory = true;
+        return;
+    }
+    cap_stream_out_of_memory(stream);
+    cap_stream_close(stream);
 }
 
 static void use_stream(struct cap_stream *stream)

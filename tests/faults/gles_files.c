@@ -6,21 +6,26 @@
 #include <signal.h>
 #include <sys/resource.h>
 
-static void saves_a_binary(void)
+/* A thread that writes past the limit gets SIGXFSZ. The stream must not meet it first, and stop. */
+static void save_binary(rlim_t size_limit)
 {
     struct lane *lane = app_open();
-    GLuint binary;
-    glGetProgramBinary(program_link(plain_vertex_source, plain_fragment_source), sizeof(binary),
-                       &(GLsizei){0}, &(GLenum){0}, &binary);
+    GLuint binary, program = program_link(plain_vertex_source, plain_fragment_source);
+    await_writer();
+    signal(SIGXFSZ, SIG_DFL);
+    require(setrlimit(RLIMIT_FSIZE, &(struct rlimit){size_limit, size_limit}) == 0);
+    glGetProgramBinary(program, sizeof(binary), &(GLsizei){0}, &(GLenum){0}, &binary);
     app_close(lane);
 }
 
-/* A thread that writes past the limit gets SIGXFSZ. */
-static void saves_a_binary_under_a_size_limit(void)
+static void saves_a_binary(void)
 {
-    signal(SIGXFSZ, SIG_DFL);
-    require(setrlimit(RLIMIT_FSIZE, &(struct rlimit){0}) == 0);
-    saves_a_binary();
+    save_binary(1000000);
+}
+
+static void saves_a_binary_without_room(void)
+{
+    save_binary(0);
 }
 
 static size_t notes_of(void (*app)(void))
@@ -35,5 +40,5 @@ static size_t notes_of(void (*app)(void))
 PLAIN_TEST(files_past_a_size_limit_do_not_end_an_app_that_saves_a_binary)
 {
     assert_int_equal(notes_of(saves_a_binary), 1);
-    assert_int_equal(notes_of(saves_a_binary_under_a_size_limit), 0);
+    assert_int_equal(notes_of(saves_a_binary_without_room), 0);
 }

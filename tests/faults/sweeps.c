@@ -49,7 +49,6 @@ static void run_batch(uint64_t *next, uint64_t last, uint64_t stride, const stru
         run_start(&runs[count++], two_sessions);
     }
     for (size_t i = 0; i < count; i++) {
-        runs[i].may_lack_resets = sweep.kind == FAULT_ALLOCATION && mode == STATISTICS;
         run_wait(&runs[i]);
         runs[i].log = text_format("%.1900s(the fault was at event %" PRIu64 ")", runs[i].log.chars,
                                   first + i * stride);
@@ -100,6 +99,22 @@ FAULT_TEST(sweeps_allocations_fail_from_then_on)
 {
     run_sweep((struct sweep){FAULT_ALLOCATION, .lasts = true, .frames = FRAMES, .quick_runs = 4,
                              .check = check_same_or_excused});
+}
+
+static void runs_out_between_sessions(void)
+{
+    draw_session(FRAMES);
+    probe.faults[FAULT_ALLOCATION] = (struct fault){0, 1, NEVER};
+    draw_session(1);
+}
+
+PLAIN_TEST(sweeps_allocations_fail_once_the_file_has_had_its_end)
+{
+    struct run run;
+    run_app(&run, runs_out_between_sessions);
+    expect(&run, !summary_is_complete(&run.summary) && run.warnings > 0);
+    expect(&run, run.summary.frames == FRAMES);
+    run_free(&run);
 }
 
 FAULT_TEST(sweeps_a_driver_call_fails)
