@@ -16,7 +16,7 @@ struct step {
     uint32_t first, every; /* the frames that run it; `every` is 1 if it is 0 */
 };
 
-enum { ONCE = UINT32_MAX }; /* for `every` */
+#define ONCE UINT32_MAX /* for `every` */
 
 struct script {
     const struct step *steps;

@@ -1,12 +1,15 @@
-add_library(fuzz_harnesses STATIC
-  capture.c capture_seeds.c harness.c imports.c mutate.c shader.c small_files.c statistics.c)
+add_library(fuzz_harnesses OBJECT
+  android.c capture.c capture_seeds.c harness.c imports.c malioc.c mutate.c shader.c small_files.c
+  statistics.c tar.c)
 target_link_libraries(fuzz_harnesses PUBLIC counter_worlds shader_games layer_tables shim_model)
+target_link_options(fuzz_harnesses INTERFACE
+  LINKER:--wrap=program_run,--wrap=android_libraries,--wrap=g_usleep,--wrap=g_spawn_sync)
 
 add_executable(fuzz_seeded_test seeded_test.c)
 target_link_libraries(fuzz_seeded_test PRIVATE fuzz_harnesses)
 
 # Compiled in every build, so that it is linted and cannot rot.
-add_library(libfuzzer_entry OBJECT libfuzzer.c)
+add_library(libfuzzer_entry OBJECT libfuzzer.c outgrown_tables.c)
 target_link_libraries(libfuzzer_entry PRIVATE fuzz_harnesses)
 
 function(add_harness name seeded_inputs)
@@ -16,11 +19,13 @@ function(add_harness name seeded_inputs)
     add_executable(fuzz_${name} $<TARGET_OBJECTS:libfuzzer_entry>)
     target_link_libraries(fuzz_${name} PRIVATE fuzz_harnesses)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer
-                        LINKER:--defsym=chosen_harness=${name}_harness)
+      LINKER:--defsym=chosen_harness=${name}_harness
+      LINKER:--wrap=g_intern_string,--wrap=g_intern_static_string,--wrap=g_quark_from_string)
     set_property(GLOBAL APPEND PROPERTY fuzzers fuzz_${name})
   endif()
 endfunction()
 
+add_harness(android 300)
 add_harness(capture 400)
 add_harness(csv 300)
 add_harness(perfetto 300)

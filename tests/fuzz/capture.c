@@ -4,6 +4,7 @@
 #include "tests/fuzz/capture_seeds.h"
 #include "tests/fuzz/harness.h"
 #include "tests/fuzz/mutate.h"
+#include "tests/shaders/game.h"
 #include "tools/compare/check.h"
 #include "tools/compare/diff.h"
 #include "tools/export/export.h"
@@ -133,6 +134,14 @@ static bool use_capture(struct capture *capture, void (*use)(struct capture *))
     return is_whole;
 }
 
+static bool use_shaders(const char *directory)
+{
+    COMMAND("shaders", "export", directory, "--shader-db", text_format("%s/db", directory).chars);
+    COMMAND("shaders", "show", directory, hash_of(FRAGMENT("seed")).chars);
+    return COMMAND("shaders", "list", directory) == 0 &&
+           COMMAND("shaders", "list", directory, "--json") == 0;
+}
+
 static bool run(const char *directory, const GString *input)
 {
     write_capture(directory, input);
@@ -142,8 +151,7 @@ static bool run(const char *directory, const GString *input)
                COMMAND("counters", directory, "--json") == 0 &&
                COMMAND("counters", directory, "--csv") == 0;
     if (use == SHADERS)
-        return COMMAND("shaders", "list", directory) == 0 &&
-               COMMAND("shaders", "list", directory, "--json") == 0;
+        return use_shaders(directory);
     if (use == EXPORTS)
         return use_capture(capture_load_work(directory, NULL), export);
     return use_capture(

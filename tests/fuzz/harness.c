@@ -84,7 +84,8 @@ void input_write(const GString *input, const char *first, const char *second)
 
 int command_status(const char *const *arguments)
 {
-    static const struct command commands[] = {{"counters", "", command_counters},
+    static const struct command commands[] = {{"android", "", command_android},
+                                              {"counters", "", command_counters},
                                               {"export", "", command_export},
                                               {"report", "", command_report},
                                               {"shaders", "", command_shaders}};

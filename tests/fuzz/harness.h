@@ -14,8 +14,8 @@ struct harness {
     void (*mutate)(GString *input, GRand *random);
 };
 
-extern const struct harness capture_harness, csv_harness, perfetto_harness, shader_harness,
-    small_files_harness, statistics_harness;
+extern const struct harness android_harness, capture_harness, csv_harness, perfetto_harness,
+    shader_harness, small_files_harness, statistics_harness;
 
 /* Discards what the tool prints, and makes GLib's warnings fatal. Then prepares the harness in a
  * new scratch directory, which it returns. */

@@ -5,9 +5,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-static const struct harness *const harnesses[] = {&capture_harness,     &csv_harness,
-                                                  &perfetto_harness,    &shader_harness,
-                                                  &small_files_harness, &statistics_harness};
+static const struct harness *const harnesses[] = {
+    &android_harness, &capture_harness,     &csv_harness,       &perfetto_harness,
+    &shader_harness,  &small_files_harness, &statistics_harness};
 
 /* A failure leaves the input behind, for the libFuzzer target to run again. */
 static bool run(const struct harness *harness, const char *directory, const GString *input)

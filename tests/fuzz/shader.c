@@ -42,7 +42,33 @@ static const struct {
      "#version 450\nlayout(triangles) in;\nlayout(points, max_vertices = 1) out;\n"
      "layout(location = 0) in vec3 a[];\nlayout(location = 0) out vec3 b;\n"
      "void main() { b = a[2]; gl_Position = gl_in[0].gl_Position; EmitVertex(); }\n"},
+    {CAP_STAGE_TESS_CONTROL,
+     "#version 450\nlayout(vertices = 3) out;\nstruct S { dvec2 d; mat2x3 m; };\n"
+     "layout(location = 0) in S a[];\nlayout(location = 0) patch out vec2 p;\n"
+     "layout(location = 1, component = 1) out float b[];\n"
+     "void main() { p = vec2(a[1].d); b[gl_InvocationID] = a[0].m[1].x; gl_TessLevelOuter[0] = 2; "
+     "}\n"},
+    {CAP_STAGE_TESS_EVALUATION,
+     "#version 450\nlayout(triangles) in;\nstruct S { int i; vec2 v[2]; };\n"
+     "layout(location = 0) patch in mat2 p;\nlayout(location = 2) in B { vec4 v; } b[];\n"
+     "layout(location = 0) out S s;\nvoid main() { s.i = 1; gl_Position = b[1].v * p[0].x; }\n"},
+    {CAP_STAGE_FRAGMENT,
+     "#version 450\n#extension GL_EXT_shader_explicit_arithmetic_types : enable\n#ifdef VULKAN\n"
+     "layout(constant_id = 1) const bool b = false;\nlayout(push_constant) uniform P { mat3 m; };\n"
+     "layout(input_attachment_index = 0, binding = 0) uniform subpassInput s;\n"
+     "layout(location = 0) in f16vec2 h;\nlayout(location = 0) out vec4 c;\n"
+     "void main() { c = b ? subpassLoad(s) : vec4(m[1], h.x); }\n#else\nvoid main() {}\n#endif\n"},
     /* For GL alone. */
+    {CAP_STAGE_VERTEX,
+     "#version 120\n#extension GL_ARB_draw_instanced : enable\nattribute vec3 p;\n"
+     "void main() { gl_Position = ftransform(); gl_FrontColor = p.xyzz; gl_PointSize = 2.; }\n"},
+    {CAP_STAGE_FRAGMENT,
+     "#version 310 es\n#extension GL_OES_sample_variables : enable\nprecision mediump float;\n"
+     "layout(binding = 0) uniform atomic_uint n;\nstruct L { sampler2D t[2]; vec3 c; };\n"
+     "uniform L l[2];\nin vec2 uv;\nout vec4 c;\n"
+     "void main() { c = texture(l[1].t[0], uv) * float(atomicCounterIncrement(n)); }\n"},
+    {CAP_STAGE_FRAGMENT,
+     "#version 130\nvoid main() { gl_FragColor = gl_Color + gl_FogFragCoord; }\n"},
     {CAP_STAGE_FRAGMENT,
      "/* a */ // b\n#version 100\n#extension GL_EXT_shader_framebuffer_fetch : "
      "require\n" FRAGMENT("c") "vec4 average() { return gl_LastFragData[0]; }\n"},
@@ -51,7 +77,7 @@ static const struct {
      "void main() { gl_FragData[1] = texture2D(s.t, gl_TexCoord[0].xy + s.o); }\n"},
 };
 
-enum { FOR_BOTH_APIS = 4 };
+enum { FOR_BOTH_APIS = 7 };
 
 static void prepare(const char *directory, GPtrArray *seeds)
 {
@@ -141,6 +167,9 @@ static bool run(const char *directory, const GString *input)
     if (!is_understood || (is_spirv(input) && !is_valid(code, size)))
         return false;
     reflection_free(reflect_unguarded(&facts, code, size, &why));
+    g_autofree char *unreadable = NULL;
+    if (is_spirv(input))
+        g_free(spirv_disassemble((const uint32_t *)code, size / sizeof(uint32_t), &unreadable));
     open_as_module(directory, &facts, code, size);
     return true;
 }

@@ -5,6 +5,7 @@
 #include "tests/fuzz/harness.h"
 #include "tests/fuzz/imports.h"
 #include "tests/fuzz/mutate.h"
+#include "tools/bench/options.h"
 #include "tools/import/import.h"
 #include "tools/import/store.h"
 
@@ -36,7 +37,8 @@ static GString *kept_import(const char *directory)
 
 static void prepare(const char *directory, GPtrArray *seeds)
 {
-    static const char *const settings[] = {"10-20", "stats, mali,Some name", "500", "a/b"};
+    static const char *const settings[] = {"10-20", "stats, mali,Some name", "500", "a/b",
+                                           "tint=1,0.5"};
     for (size_t i = 0; i < COUNT_OF(settings); i++)
         g_ptr_array_add(seeds, seed_of_text(SETTING, settings[i]));
     g_ptr_array_add(seeds,
@@ -81,12 +83,23 @@ static bool read_note(const char *text)
     return count > 0;
 }
 
+static void read_option(const char *text)
+{
+    g_autofree char *uniform = g_strconcat("--uniform=", text, NULL);
+    char *arguments[] = {(char[]){"bench"}, uniform, (char[]){"directory"}, NULL};
+    struct bench_options options;
+    if (bench_options_parse(&options, &(int){3}, &(char **){arguments}))
+        INSIST(options.settings.uniform_count == 1 && options.settings.uniforms[0].count > 0);
+    bench_options_clear(&options);
+}
+
 static bool read_setting(const char *text)
 {
     struct cap_settings settings = {0};
     for (size_t i = 0; i < cap_settings_count; i++)
         cap_settings_table[i].parse(&settings, text);
     INSIST(!strchr(settings.run, '/') && settings.first_frame <= settings.last_frame);
+    read_option(text);
     return *settings.output;
 }
 

@@ -1,10 +1,12 @@
-/* Logs of shader-db's and the JSON of `shaders stats`: compared, and as a capture keeps them. */
+/* Logs of shader-db's and the JSON of `shaders stats`: compared, and as a capture keeps them.
+ * Also the reports of malioc that this JSON is made from. */
 #include "tests/fuzz/capture_seeds.h"
 #include "tests/fuzz/harness.h"
+#include "tests/fuzz/malioc.h"
 #include "tests/fuzz/mutate.h"
 #include "tests/shaders/game.h"
 
-enum { AS_TEXT, AS_JSON, KEPT, USES };
+enum { AS_TEXT, AS_JSON, KEPT, FROM_MALIOC, FROM_MALIOC_TO_KEPT, USES };
 
 static void append_log(GString *text, int change)
 {
@@ -37,7 +39,7 @@ static void prepare(const char *directory, GPtrArray *seeds)
 {
     capture_seed_write(directory, text_format("%s/a.tmc", directory).chars, 2);
     require(g_mkdir_with_parents(text_format("%s/statistics", directory).chars, 0700) == 0);
-    for (unsigned use = 0; use < USES; use++) {
+    for (unsigned use = 0; use <= KEPT; use++) {
         GString *documents = seed_of_text(use, "");
         append_document(documents, FRAGMENT("seed"));
         g_ptr_array_add(seeds, documents);
@@ -49,14 +51,19 @@ static void prepare(const char *directory, GPtrArray *seeds)
         append_log(g_string_append_c(logs, '\f'), 3);
         g_ptr_array_add(seeds, logs);
     }
+    g_autofree char *report = malioc_prepare(directory);
+    g_ptr_array_add(seeds, seed_of_text(FROM_MALIOC, report));
+    g_ptr_array_add(seeds, seed_of_text(FROM_MALIOC_TO_KEPT, report));
 }
 
 static bool run(const char *directory, const GString *input)
 {
     struct text before = text_format("%s/statistics/run.malioc.json", directory);
     struct text after = text_format("%s/after", directory);
-    input_write(input, before.chars, after.chars);
     unsigned use = input_choice(input, USES);
+    if (use >= FROM_MALIOC)
+        return malioc_read(input->str + 1, use == FROM_MALIOC_TO_KEPT);
+    input_write(input, before.chars, after.chars);
     if (use != KEPT)
         return COMMAND("shaders", "compare", before.chars, after.chars,
                        use == AS_JSON ? "--json" : NULL) == 0;
