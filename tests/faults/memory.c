@@ -71,7 +71,8 @@ static void reopens(void)
         draw_session(1);
         first = i > 1 ? first : probe.kept_bytes;
     }
-    require(probe.kept_bytes <= first);
+    /* Less than a byte for each. The encoder's scratch space grows as numbers get longer. */
+    require(probe.kept_bytes - first < (int64_t)session_count() - 2);
     require(fake_mali_open_files() == 0);
 }
 
