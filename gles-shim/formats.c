@@ -18,6 +18,9 @@ enum { R = SHIM_RED, RG = R | SHIM_GREEN, RGB = RG | SHIM_BLUE, RGBA = SHIM_RGBA
     VENDOR(ALPHA##bits##F, EXT, SHIM_ALPHA, bytes) VENDOR(LUMINANCE##bits##F, EXT, R, bytes) \
     VENDOR(LUMINANCE_ALPHA##bits##F, EXT, R | SHIM_ALPHA, 2 * (bytes))
 #define BLOCK_4X4(format, brief, bytes) BLOCK(COMPRESSED_##format, brief, bytes, 4, 4)
+#define PVRTC(channels, version) \
+    BLOCK(COMPRESSED_##channels##_PVRTC_2BPP##version, "PVRTC_2BPP_" #channels, 8, 8, 4) \
+    BLOCK(COMPRESSED_##channels##_PVRTC_4BPP##version, "PVRTC_4BPP_" #channels, 8, 4, 4)
 #define ASTC(w, h) \
     BLOCK(COMPRESSED_RGBA_ASTC_##w##x##h, "ASTC_" #w "x" #h, 16, w, h) \
     BLOCK(COMPRESSED_SRGB8_ALPHA8_ASTC_##w##x##h, "ASTC_" #w "x" #h "_SRGB", 16, w, h)
@@ -32,6 +35,9 @@ const struct shim_format shim_formats[] = {
     DEPTH(DEPTH_COMPONENT32F, "D32F", 4, 0, CAP_ASPECT_DEPTH)
     DEPTH(DEPTH24_STENCIL8, "D24S8", 4, 0, CAP_ASPECT_DEPTH | CAP_ASPECT_STENCIL)
     DEPTH(DEPTH32F_STENCIL8, "D32FS8", 4, 1, CAP_ASPECT_DEPTH | CAP_ASPECT_STENCIL)
+    DEPTH(DEPTH_COMPONENT16_NONLINEAR_NV, "D16", 2, 0, CAP_ASPECT_DEPTH)
+    DEPTH(DEPTH_COMPONENT32F_NV, "D32F", 4, 0, CAP_ASPECT_DEPTH)
+    DEPTH(DEPTH32F_STENCIL8_NV, "D32FS8", 4, 1, CAP_ASPECT_DEPTH | CAP_ASPECT_STENCIL)
     DEPTH(STENCIL_INDEX8, "S8", 1, 0, CAP_ASPECT_STENCIL)
 
     COLOR(SRGB8, RGB, 3) COLOR(SRGB8_ALPHA8, RGBA, 4) VENDOR(SR8, EXT, R, 1) VENDOR(SRG8, EXT, RG, 2)
@@ -39,6 +45,7 @@ const struct shim_format shim_formats[] = {
     COLOR(RGB10_A2, RGBA, 4) COLOR(RGB10_A2UI, RGBA, 4) COLOR(R11F_G11F_B10F, RGB, 4) COLOR(RGB9_E5, RGB, 4)
     COLOR(R3_G3_B2, RGB, 1) COLOR(RGB4, RGB, 2) COLOR(RGB5, RGB, 2) COLOR(RGB10, RGB, 4)
     COLOR(ALPHA8, SHIM_ALPHA, 1) COLOR(LUMINANCE8, R, 1) COLOR(LUMINANCE8_ALPHA8, R | SHIM_ALPHA, 2)
+    COLOR(ALPHA16, SHIM_ALPHA, 2) COLOR(LUMINANCE16, R, 2) COLOR(LUMINANCE16_ALPHA16, R | SHIM_ALPHA, 4)
     FLOAT_LEGACY(16, 2) FLOAT_LEGACY(32, 4)
 
     BLOCK(ETC1_RGB8_OES, "ETC1", 8, 4, 4)
@@ -55,6 +62,10 @@ const struct shim_format shim_formats[] = {
     BLOCK_4X4(RED_GREEN_RGTC2_EXT, "BC5", 16) BLOCK_4X4(SIGNED_RED_GREEN_RGTC2_EXT, "BC5_SNORM", 16)
     BLOCK_4X4(RGB_BPTC_UNSIGNED_FLOAT_EXT, "BC6H", 16) BLOCK_4X4(RGB_BPTC_SIGNED_FLOAT_EXT, "BC6H_SFLOAT", 16)
     BLOCK_4X4(RGBA_BPTC_UNORM_EXT, "BC7", 16) BLOCK_4X4(SRGB_ALPHA_BPTC_UNORM_EXT, "BC7_SRGB", 16)
+    PVRTC(RGB, V1_IMG) PVRTC(RGBA, V1_IMG) PVRTC(RGBA, V2_IMG)
+    PVRTC(SRGB, V1_EXT) PVRTC(SRGB_ALPHA, V1_EXT) PVRTC(SRGB_ALPHA, V2_IMG)
+    BLOCK(ATC_RGB_AMD, "ATC_RGB", 8, 4, 4) BLOCK(ATC_RGBA_EXPLICIT_ALPHA_AMD, "ATC_RGBA", 16, 4, 4)
+    BLOCK(ATC_RGBA_INTERPOLATED_ALPHA_AMD, "ATC_RGBA", 16, 4, 4)
     ASTC(4, 4) ASTC(5, 4) ASTC(5, 5) ASTC(6, 5) ASTC(6, 6) ASTC(8, 5) ASTC(8, 6) ASTC(8, 8)
     ASTC(10, 5) ASTC(10, 6) ASTC(10, 8) ASTC(10, 10) ASTC(12, 10) ASTC(12, 12)
 };
@@ -112,6 +123,7 @@ const struct shim_format *shim_format_of(GLenum internal_format, GLenum type)
     return &shim_unknown_format;
 }
 
+/* 0 if the format is unknown. */
 static uint32_t channels_in(GLenum format)
 {
     switch (format) {
@@ -120,6 +132,7 @@ static uint32_t channels_in(GLenum format)
     case GL_BGRA_EXT:
     case GL_BGRA_INTEGER:
     case GL_SRGB_ALPHA_EXT:
+    case GL_ABGR_EXT:
         return 4;
     case GL_RGB:
     case GL_RGB_INTEGER:
@@ -131,8 +144,19 @@ static uint32_t channels_in(GLenum format)
     case GL_RG_INTEGER:
     case GL_LUMINANCE_ALPHA:
         return 2;
-    default:
+    case GL_RED:
+    case GL_GREEN:
+    case GL_BLUE:
+    case GL_ALPHA:
+    case GL_RED_INTEGER:
+    case GL_GREEN_INTEGER:
+    case GL_BLUE_INTEGER:
+    case GL_LUMINANCE:
+    case GL_DEPTH_COMPONENT:
+    case GL_STENCIL_INDEX:
         return 1;
+    default:
+        return 0;
     }
 }
 

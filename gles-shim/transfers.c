@@ -42,9 +42,18 @@ static const struct cap_format *buffer_format(const struct shim_view *view, GLen
     return format ? shim_pixel_format(format, type) : &view->size.format->facts;
 }
 
-static struct shim_level new_level(const struct shim_upload *upload)
+static bool is_float(GLenum type)
 {
-    return shim_level_of(upload->address.kind, shim_format_of(upload->new_format, upload->type),
+    return type == GL_FLOAT || type == GL_HALF_FLOAT || type == GL_UNSIGNED_INT_10F_11F_11F_REV ||
+           type == GL_FLOAT_32_UNSIGNED_INT_24_8_REV;
+}
+
+/* In desktop GL an unsized format is fixed-point, whatever the type of the data. */
+static struct shim_level new_level(const struct shim_context *context,
+                                   const struct shim_upload *upload)
+{
+    GLenum type = !context->gl.es && is_float(upload->type) ? GL_NONE : upload->type;
+    return shim_level_of(upload->address.kind, shim_format_of(upload->new_format, type),
                          upload->box.width, upload->box.height, upload->box.depth);
 }
 
@@ -55,7 +64,7 @@ static struct cap_rect upload_view(struct shim_context *context, const struct sh
     shim_address_view(context, upload->address, upload->level, view);
     if (upload->new_format) {
         shim_plan_touch(&context->passes, view);
-        view->size = new_level(upload);
+        view->size = new_level(context, upload);
     }
     return narrow(view, upload->address.kind, &upload->box);
 }
@@ -86,7 +95,7 @@ void shim_finish_upload(struct shim_context *context, const struct shim_upload *
         cap_stream_image_event(context->stream, image, CAP_IMAGE_UPDATED);
     }
     if (upload->new_format)
-        shim_define_level(context, upload->address, upload->level, new_level(upload),
+        shim_define_level(context, upload->address, upload->level, new_level(context, upload),
                           was_a_pass || upload->data ? CAP_CONTENTS_DEFINED
                                                      : CAP_CONTENTS_UNDEFINED);
 }

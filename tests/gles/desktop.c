@@ -196,3 +196,19 @@ static void pixel_local_storage(void)
     REJECTED(GL_INVALID_ENUM, glEnable(GL_SHADER_PIXEL_LOCAL_STORAGE_EXT)); /* Mesa lacks it */
 }
 SCENE(pixel_local_storage, NOT_MODELLED);
+
+/* In GLES, the type would make it a texture of floats. */
+static void unsized_format_with_float_data(void)
+{
+    GLuint texture;
+    GLint bits;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, W, H, 0, GL_RGBA, GL_FLOAT, NULL);
+    glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_RED_SIZE, &bits);
+    require(bits == 8);
+    framebuffer_create();
+    attach_texture(GL_COLOR_ATTACHMENT0, texture, 0);
+    clear_and_draw();
+}
+SCENE(unsized_format_with_float_data, .gl.profile = CORE, PASSES({FRESH}));

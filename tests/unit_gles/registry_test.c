@@ -90,10 +90,10 @@ static unsigned bytes_by_specification(const char *name)
         return (5 + 6 + 5) / 8;
     if (strcmp(name, "DEPTH_COMPONENT24") == 0)
         return 4; /* padded to a word, like Vulkan's X8_D24 */
-    if (!matches("COMPRESSED|ETC1", name))
+    if (!matches("COMPRESSED|ETC1|ATC", name))
         return (bits_in_name(name) + 7) / 8;
     /* The formats with 64 bits in a block; all others have 128. */
-    return matches("ETC1|DXT1|RGTC1|_R11_EAC|RGB8_ETC2|PUNCHTHROUGH", name) ? 8 : 16;
+    return matches("ETC1|DXT1|RGTC1|_R11_EAC|RGB8_ETC2|PUNCHTHROUGH|PVRTC|ATC_RGB_", name) ? 8 : 16;
 }
 
 static void formats_have_the_registrys_names_and_sizes(void **state)
@@ -111,6 +111,10 @@ static void formats_have_the_registrys_names_and_sizes(void **state)
             complain(format->name, "has the wrong size");
         if (strstr(format->name, "ASTC") &&
             !strstr(format->name, text_format("_%dx%d", format->block[0], format->block[1]).chars))
+            complain(format->name, "has the wrong block");
+        int bits_per_texel = 8 * format->bytes / (format->block[0] * format->block[1]);
+        if (strstr(format->name, "PVRTC") &&
+            !strstr(format->name, text_format("_%dBPP", bits_per_texel).chars))
             complain(format->name, "has the wrong block");
     }
     assert_int_equal(failures, 0);
@@ -133,12 +137,23 @@ static void every_sized_format_of_gles_is_known(void **state)
     assert_int_equal(failures, 0);
 }
 
+/* A trial reads into as much memory as this says, so it must never guess. */
+static void pixels_have_their_size_or_none(void **state)
+{
+    (void)state;
+    const GLenum luminance_alpha_integer = 0x8D9D;
+    assert_int_equal(shim_pixel_format(GL_RED, GL_FLOAT)->bytes, 4);
+    assert_int_equal(shim_pixel_format(GL_ABGR_EXT, GL_UNSIGNED_BYTE)->bytes, 4);
+    assert_int_equal(shim_pixel_format(luminance_alpha_integer, GL_INT)->bytes, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(commands_that_matter_are_hooked),
         cmocka_unit_test(formats_have_the_registrys_names_and_sizes),
         cmocka_unit_test(every_sized_format_of_gles_is_known),
+        cmocka_unit_test(pixels_have_their_size_or_none),
     };
     if (!registry_open(REGISTRY))
         return 1;
