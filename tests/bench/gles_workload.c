@@ -96,6 +96,8 @@ static void draw_pass(int pass)
         if (settings.state_churn)
             churn_state(i, size_of(pass));
         bind_textures(pass + i);
+        if (settings.uploads)
+            glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, &i);
         glUniform4f(placements[program], 0.01F, 0.01F, (float)i / (float)settings.draws, 1);
         draw();
     }

@@ -39,6 +39,7 @@ void workload_read_settings(int argc, char **argv)
         {"bindless", required_argument, &settings.bindless, 0},
         {"wait-idle", optional_argument, &settings.wait_idle, 1},
         {"state-churn", optional_argument, &settings.state_churn, 1},
+        {"uploads", optional_argument, &settings.uploads, 1},
         {0},
     };
     for (int index, found; (found = getopt_long(argc, argv, "", options, &index)) != -1;) {

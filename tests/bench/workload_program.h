@@ -20,6 +20,7 @@ struct workload_settings {
     int bindless;          /* one set has every texture, and this many change in each frame */
     int wait_idle;         /* before each frame; the null driver's threads need that */
     int state_churn;       /* GL: fixed-function and vertex state change for each draw */
+    int uploads;           /* GL: each draw first changes a texel of its texture */
 };
 
 extern struct workload_settings settings;
