@@ -2,7 +2,7 @@ find_path(TILEMETER_GLES_INCLUDE GLES3/gl32.h REQUIRED)
 find_path(TILEMETER_EGL_INCLUDE EGL/egl.h REQUIRED)
 
 # Pass inference, which makes no GL call and is tested without a driver.
-add_library(shim_model STATIC formats.c images.c passes.c plan.c program_note.c target.c)
+add_library(shim_model STATIC formats.c images.c number_set.c passes.c plan.c program_note.c target.c)
 target_include_directories(shim_model SYSTEM PUBLIC ${TILEMETER_GLES_INCLUDE})
 target_link_libraries(shim_model PUBLIC capture)
 

@@ -29,8 +29,9 @@ void shim_query_begins(struct shim_context *context, GLenum target, GLuint strea
     if (context->counting)
         shim_counting_give_way(context, target);
     context->stale |= SHIM_STALE_PASS;
-    for (size_t i = 0; i < CAP_COUNT(queries->active); i++)
+    for (size_t i = 0; target && i < CAP_COUNT(queries->active); i++)
         if (!queries->active[i].target) {
+            queries->counting += target != GL_TIME_ELAPSED_EXT;
             queries->active[i].target = target;
             queries->active[i].stream = stream;
             queries->active[i].name = name;
@@ -43,19 +44,12 @@ void shim_query_ends(struct shim_context *context, GLenum target, GLuint stream)
     struct shim_app_queries *queries = &context->app_queries;
     if (context->counting)
         shim_counting_give_way(context, target);
-    for (size_t i = 0; i < CAP_COUNT(queries->active); i++)
+    for (size_t i = 0; target && i < CAP_COUNT(queries->active); i++)
         if (queries->active[i].target == target && queries->active[i].stream == stream) {
+            queries->counting -= target != GL_TIME_ELAPSED_EXT;
             queries->active[i].target = 0;
             shim_passes_query_ended(&context->passes, queries->active[i].name);
         }
-}
-
-bool shim_is_counting(const struct shim_app_queries *queries)
-{
-    for (size_t i = 0; i < CAP_COUNT(queries->active); i++)
-        if (queries->active[i].target && queries->active[i].target != GL_TIME_ELAPSED_EXT)
-            return true;
-    return false;
 }
 
 bool shim_result_needs_submit(const struct shim_context *context, GLuint name, GLenum question)

@@ -10,7 +10,8 @@ struct shim_app_queries {
     struct {
         GLenum target; /* 0 for a free entry */
         GLuint stream, name;
-    } active[32]; /* more than GL has targets and streams */
+    } active[32];      /* more than GL has targets and streams */
+    uint32_t counting; /* how many of them count something other than time */
 };
 
 bool shim_owns_query(const struct shim_context *context, GLuint name);
@@ -24,7 +25,10 @@ void shim_query_begins(struct shim_context *context, GLenum target, GLuint strea
 void shim_query_ends(struct shim_context *context, GLenum target, GLuint stream);
 
 /* Whether draws count towards a result of the app's, other than a time. */
-bool shim_is_counting(const struct shim_app_queries *queries);
+static inline bool shim_is_counting(const struct shim_app_queries *queries)
+{
+    return queries->counting > 0;
+}
 
 bool shim_result_needs_submit(const struct shim_context *context, GLuint name, GLenum question);
 

@@ -159,6 +159,24 @@ static uint32_t draw_modes_of(const struct shim_driver *gl)
                                         : all & ~quads_and_polygons;
 }
 
+/* A trial goes on hashing after the last frame. */
+static bool has_ended(const struct cap_stream *stream)
+{
+    return !cap_stream_is_live(stream) && !cap_stream_trial(stream);
+}
+
+void shim_retire_if_done(struct shim_context *context)
+{
+    if (!has_ended(context->stream) || shim_awaits_results(context))
+        return;
+    if (context->timers.queries)
+        shim_yield_timers(context);
+    if (context->counting)
+        shim_counting_yield_queries(context);
+    context->is_retired = true;
+    shim_current = NULL;
+}
+
 bool shim_context_start(struct shim_context *context)
 {
     static pthread_once_t exit_once = PTHREAD_ONCE_INIT;
@@ -181,6 +199,9 @@ bool shim_context_start(struct shim_context *context)
         return false;
     }
     check_group_stream(context);
+    context->is_retired = has_ended(context->stream);
+    if (context->is_retired)
+        return true;
     context->queue = last_queue++;
     context->draw_modes = draw_modes_of(gl);
     context->units.count = (uint32_t)CAP_MIN(

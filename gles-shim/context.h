@@ -63,6 +63,7 @@ struct shim_context {
     struct shim_framebuffers framebuffers;
     struct shim_vertex_arrays vertex_arrays;
     bool feeds_back; /* transform feedback is active, and not paused */
+    bool is_retired; /* nothing more will be recorded, so hooks only forward */
     bool in_list;    /* a display list is open, and would take in our calls too */
     struct shim_programs programs;
     struct shim_labels labels;
@@ -83,7 +84,7 @@ struct shim_context {
     struct shim_units units;
 };
 
-/* NULL without a context that we can follow, and while a window system call is in the driver. */
+/* NULL without a context that we follow, and while a window system call is in the driver. */
 extern _Thread_local struct shim_context *shim_current;
 
 /* `shared` may be NULL. NULL if memory ran out. */
@@ -94,6 +95,10 @@ void shim_context_free(struct shim_context *context);
 
 /* Call when it is first current. False if we cannot follow it. */
 bool shim_context_start(struct shim_context *context);
+
+/* Call where no pass is open. Once the stream has ended and our results are in, this retires the
+ * current context, and leaves nothing of ours in it that the app could see. */
+void shim_retire_if_done(struct shim_context *context);
 
 /* Around a call whose fate matters; the second says whether the driver accepted it. */
 void shim_watch_errors(struct shim_context *context);

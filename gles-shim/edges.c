@@ -129,8 +129,10 @@ void shim_end_plan(struct shim_context *context, bool accepted, bool collect)
     context->at_edge = false;
     context->stale |= SHIM_STALE_PASS;
     /* Asking for a result can flush, which must not happen inside a pass. */
-    if (collect && !passes->recording.open)
+    if (collect && !passes->recording.open) {
         shim_collect_results(context);
+        shim_retire_if_done(context);
+    }
 }
 
 void shim_begin_split(struct shim_context *context, enum cap_end cause)
@@ -176,6 +178,7 @@ void shim_end_swap(struct shim_context *context, struct shim_surface *surface)
         pthread_mutex_unlock(&surface->lock);
         cap_stream_frame(context->stream, CAP_FRAME_PRESENT);
         shim_collect_results(context);
+        shim_retire_if_done(context);
     } else {
         shim_watch_errors(context); /* the context may be lost */
     }

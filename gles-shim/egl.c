@@ -97,7 +97,7 @@ void shim_egl_end_switch(struct shim_binding binding, bool succeeded)
 void shim_egl_swapped(EGLDisplay display, EGLSurface handle, bool succeeded)
 {
     struct shim_resource *surface = shim_find_surface(shim_egl_handle(display, handle));
-    if (succeeded && surface && surface->surface.is_window)
+    if (succeeded && shim_current && surface && surface->surface.is_window)
         surface->surface.preserved = attribute_of(&query_surface, display, handle,
                                                   EGL_SWAP_BEHAVIOR) == EGL_BUFFER_PRESERVED;
     shim_swapped(surface, succeeded, measure, display);

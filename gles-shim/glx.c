@@ -56,15 +56,12 @@ static int attribute_of(void *display, void *visual, void *config, int attribute
     return value;
 }
 
-void shim_glx_add_context(void *display, void *handle, void *shared, void *visual, void *config)
+static void configure(struct shim_resource *resource, void *display, void *visual, void *config)
 {
-    struct shim_resource *context =
-        shim_add_context(shim_glx_handle((uintptr_t)handle), (uintptr_t)shared);
-    if (!context)
-        return;
     load_once();
-    context->surface.is_window = attribute_of(display, visual, config, GLX_DOUBLEBUFFER);
-    context->surface.config = (struct shim_surface_config){
+    resource->has_config = visual || config;
+    resource->surface.is_window = attribute_of(display, visual, config, GLX_DOUBLEBUFFER);
+    resource->surface.config = (struct shim_surface_config){
         .red = attribute_of(display, visual, config, GLX_RED_SIZE),
         .green = attribute_of(display, visual, config, GLX_GREEN_SIZE),
         .alpha = attribute_of(display, visual, config, GLX_ALPHA_SIZE),
@@ -74,13 +71,23 @@ void shim_glx_add_context(void *display, void *handle, void *shared, void *visua
     };
 }
 
-void shim_glx_add_surface(shim_xid handle, shim_xid x_drawable, bool is_window)
+void shim_glx_add_context(void *display, void *handle, void *shared, void *visual, void *config)
+{
+    struct shim_resource *context =
+        shim_add_context(shim_glx_handle((uintptr_t)handle), (uintptr_t)shared);
+    if (context)
+        configure(context, display, visual, config);
+}
+
+void shim_glx_add_surface(void *display, shim_xid handle, void *visual, void *config,
+                          shim_xid x_drawable, bool is_window)
 {
     struct shim_resource *surface = shim_add_surface(shim_glx_handle(handle));
-    if (surface) {
-        surface->x_drawable = x_drawable;
-        surface->surface.is_window = is_window;
-    }
+    if (!surface)
+        return;
+    configure(surface, display, visual, config);
+    surface->x_drawable = x_drawable;
+    surface->surface.is_window &= is_window;
 }
 
 /* Through XCB, which hands an error to us. Xlib would hand it to the app, and by default end it. */
@@ -106,7 +113,20 @@ static bool drawable_exists(void *display, uintptr_t drawable)
     return ask_size(display, (xcb_drawable_t)drawable, &width, &height);
 }
 
-/* A plain window has no configuration of its own, but must match that of the context. */
+/* A plain window has no configuration that we see, but its visual must suit the context. */
+static void adopt_config(struct shim_surface *surface, const struct shim_surface *of_context)
+{
+    if (memcmp(&surface->config, &of_context->config, sizeof(surface->config)) != 0) {
+        /* The driver keeps the contents, which our new buffers know nothing of. */
+        shim_image_hide(surface->color, CAP_HIDDEN_ALIASED);
+        shim_image_hide(surface->samples, CAP_HIDDEN_ALIASED);
+        shim_image_hide(surface->depth_stencil, CAP_HIDDEN_ALIASED);
+        shim_surface_finish(surface);
+    }
+    surface->config = of_context->config;
+    surface->is_window &= of_context->is_window;
+}
+
 static void measure(void *display, struct shim_resource *resource,
                     const struct shim_resource *context)
 {
@@ -114,15 +134,8 @@ static void measure(void *display, struct shim_resource *resource,
     load_once();
     pthread_mutex_lock(&surface->lock);
     unsigned width = surface->width, height = surface->height;
-    if (memcmp(&surface->config, &context->surface.config, sizeof(surface->config)) != 0) {
-        /* The driver keeps the contents, which our new buffers know nothing of. */
-        shim_image_hide(surface->color, CAP_HIDDEN_ALIASED);
-        shim_image_hide(surface->samples, CAP_HIDDEN_ALIASED);
-        shim_image_hide(surface->depth_stencil, CAP_HIDDEN_ALIASED);
-        shim_surface_finish(surface);
-    }
-    surface->config = context->surface.config;
-    surface->is_window &= context->surface.is_window;
+    if (!resource->has_config && context->has_config)
+        adopt_config(surface, &context->surface);
     surface->is_shown |= resource->x_drawable && !surface->is_window;
     bool has_buffers = surface->color != NULL;
     pthread_mutex_unlock(&surface->lock);

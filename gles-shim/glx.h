@@ -16,11 +16,13 @@ static inline struct shim_binding shim_glx_binding(shim_xid draw, shim_xid read,
     return (struct shim_binding){NULL, (uintptr_t)context, context ? draw : 0, context ? read : 0};
 }
 
-/* A context comes from a visual or from a framebuffer configuration; the other is NULL. */
+/* Each comes from a visual or from a framebuffer configuration; the other is NULL. A context may
+ * have neither. */
 void shim_glx_add_context(void *display, void *handle, void *shared, void *visual, void *config);
 
 /* `x_drawable` is the window or pixmap behind it, or 0 for a pbuffer. */
-void shim_glx_add_surface(shim_xid handle, shim_xid x_drawable, bool is_window);
+void shim_glx_add_surface(void *display, shim_xid handle, void *visual, void *config,
+                          shim_xid x_drawable, bool is_window);
 
 void shim_glx_end_switch(void *display, struct shim_binding binding, bool succeeded);
 void shim_glx_swapped(void *display, shim_xid handle);

@@ -11,6 +11,7 @@
 #include "gles-shim/transfers.h"
 #include "gles-shim/trial/trial.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static uintptr_t do_nothing(void)
@@ -48,17 +49,28 @@ __attribute__((cold, noinline)) static shim_function load(_Atomic(shim_function)
 #include "gles-shim/entry_points.h"
 #undef ENTRY_POINT
 
-static const struct shim_hook hooks[] = {
+static struct shim_hook hooks[] = {
 #define ENTRY_POINT(type, name, ...) {#name, (shim_function)hook_##name, &next_##name},
 #include "gles-shim/entry_points.h"
 };
 /* NOLINTEND(bugprone-macro-parentheses, readability-redundant-declaration,
  * readability-inconsistent-declaration-parameter-name) */
 
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(((const struct shim_hook *)a)->name, ((const struct shim_hook *)b)->name);
+}
+
+static void sort_hooks(void)
+{
+    qsort(hooks, CAP_COUNT(hooks), sizeof(*hooks), compare_names);
+}
+
+/* Apps look thousands of names up as they start. */
 const struct shim_hook *shim_hook_named(const char *name)
 {
-    for (size_t i = 0; i < CAP_COUNT(hooks); i++)
-        if (strcmp(hooks[i].name, name) == 0)
-            return &hooks[i];
-    return NULL;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, sort_hooks);
+    return bsearch(&(struct shim_hook){.name = name}, hooks, CAP_COUNT(hooks), sizeof(*hooks),
+                   compare_names);
 }

@@ -25,7 +25,8 @@ void shim_passes_finish(struct shim_passes *passes)
     shim_target_finish(&passes->target);
     cap_recording_finish(&passes->recording);
     cap_recording_finish(&passes->plan.recording);
-    free(passes->queries.items);
+    free(passes->queries.slots);
+    free(passes->images.slots);
 }
 
 void shim_passes_bind(struct shim_passes *passes, const struct shim_target *target)
@@ -80,13 +81,16 @@ void shim_passes_use_program(struct shim_passes *passes, uint32_t program, uint1
 
 bool shim_passes_rewrite(struct shim_passes *passes, uint64_t image)
 {
-    const struct cap_recording *recording = &passes->recording;
-    for (uint32_t i = recording->accesses.count; recording->open && i-- > 0;)
-        if (recording->accesses.items[i].image == image) {
-            cap_recording_open_pass(recording)->traits |= CAP_TRAIT_INPUT_REWRITTEN;
-            return true;
-        }
-    return false;
+    struct cap_recording *recording = &passes->recording;
+    if (!recording->open)
+        return false;
+    for (; passes->listed_accesses < recording->accesses.count; passes->listed_accesses++)
+        recording->failed |= !shim_number_set_add(
+            &passes->images, recording->accesses.items[passes->listed_accesses].image);
+    bool was_read = shim_number_set_has(&passes->images, image);
+    if (was_read)
+        cap_recording_open_pass(recording)->traits |= CAP_TRAIT_INPUT_REWRITTEN;
+    return was_read;
 }
 
 void shim_passes_pop_label(struct shim_passes *passes)
@@ -125,7 +129,7 @@ static void attach(struct shim_passes *passes, uint32_t slot)
 static uint16_t first_events(const struct shim_target *target, uint32_t slot)
 {
     const struct shim_view *view = &target->views[slot];
-    bool is_final = slot == (target->slots & SHIM_SLOT(SHIM_RESOLVE) ? SHIM_RESOLVE : 0);
+    bool is_final = slot == shim_final_slot(target);
     return (uint16_t)(shim_view_contents(view, shim_slot_aspect(slot)) |
                       (target->is_window && !is_final ? CAP_EVENT_ANCILLARY : 0) |
                       (view->dropped_on_chip ? CAP_EVENT_ON_CHIP : 0));
@@ -147,7 +151,9 @@ static void enter(struct shim_passes *passes)
     shim_target_copy(target, &passes->bound);
     passes->on_bound = true;
     passes->drawn = false;
-    passes->left = passes->sampled_slots = passes->overwritten_slots = passes->queries.count = 0;
+    passes->left = passes->sampled_slots = passes->overwritten_slots = passes->listed_accesses = 0;
+    shim_number_set_clear(&passes->queries);
+    shim_number_set_clear(&passes->images);
     passes->label_depth = passes->least_depth = cap_label_stack_depth(&passes->recording.labels);
 
     pass->name = cap_recording_name(&passes->recording, target->name);
@@ -315,15 +321,12 @@ void shim_passes_drop(struct shim_passes *passes, const struct shim_view *view, 
 void shim_passes_query_ended(struct shim_passes *passes, uint32_t query)
 {
     if (passes->recording.open)
-        passes->recording.failed |= !CAP_EXTEND(&passes->queries, &query, 1);
+        passes->recording.failed |= !shim_number_set_add(&passes->queries, query);
 }
 
 bool shim_passes_hold_query(const struct shim_passes *passes, uint32_t query)
 {
-    for (uint32_t i = 0; passes->recording.open && i < passes->queries.count; i++)
-        if (passes->queries.items[i] == query)
-            return true;
-    return false;
+    return passes->recording.open && shim_number_set_has(&passes->queries, query);
 }
 
 /* An invalidate has reached the image already, so only a write after it is left to note. */

@@ -2,6 +2,7 @@
  * hears only of calls that the driver accepts. Not thread-safe. */
 #pragma once
 #include "capture/recording.h"
+#include "gles-shim/number_set.h"
 #include "gles-shim/target.h"
 
 /* The state that decides which attachments a draw or clear touches. */
@@ -57,7 +58,9 @@ struct shim_passes {
     uint32_t label_depth,
         least_depth; /* of the app's labels: around its draws, and since it began */
     uint16_t events[SHIM_SLOTS];
-    CAP_ARRAY(uint32_t) queries; /* that ended in it */
+    struct shim_number_set queries; /* that ended in it */
+    struct shim_number_set images;  /* of its first `listed_accesses`; only rewrites need them */
+    uint32_t listed_accesses;
 
     struct shim_target bound, target;
     struct shim_plan plan;

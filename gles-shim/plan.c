@@ -131,9 +131,13 @@ static void resolve_from_memory(struct shim_passes *passes, const struct shim_su
 void shim_passes_swap(struct shim_passes *passes, struct shim_surface *surface)
 {
     const struct shim_target *open = &passes->target;
-    bool on_chip = (open->slots & SHIM_SLOT(SHIM_RESOLVE)) &&
-                   open->views[SHIM_RESOLVE].image == surface->color;
-    shim_passes_end(passes, CAP_END_SWAP);
+    uint32_t final_slot = shim_final_slot(open);
+    const struct shim_image *drawn =
+        open->slots & SHIM_SLOT(final_slot) ? open->views[final_slot].image : NULL;
+    /* GLX can swap a window that is not current, which drops nothing of the one that is. */
+    bool is_another = drawn && open->is_window && surface->color && drawn != surface->color;
+    bool on_chip = final_slot == SHIM_RESOLVE && drawn == surface->color;
+    shim_passes_end(passes, is_another ? CAP_END_FLUSH : CAP_END_SWAP);
     if (surface->samples && !on_chip)
         resolve_from_memory(passes, surface);
     shim_passes_submit(passes);

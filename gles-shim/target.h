@@ -36,6 +36,12 @@ struct shim_target {
     struct shim_view views[SHIM_SLOTS];
 };
 
+/* Where a surface has the colour that a swap shows. */
+static inline uint32_t shim_final_slot(const struct shim_target *target)
+{
+    return target->slots & SHIM_SLOT(SHIM_RESOLVE) ? SHIM_RESOLVE : 0;
+}
+
 /* Without attachments, drawing to and reading from the first colour slot. */
 void shim_target_init(struct shim_target *target);
 void shim_target_finish(struct shim_target *target);

@@ -184,12 +184,27 @@ static void retire_stamps(struct shim_queries *queries)
     }
 }
 
+static bool awaits_times(const struct shim_context *context)
+{
+    const struct shim_queries *queries = context->timers.queries;
+    return queries && queries->first_awaited != queries->end_awaited;
+}
+
+static bool awaits_counters(const struct shim_context *context)
+{
+    return context->counting && shim_counting_awaits(context);
+}
+
+bool shim_awaits_results(const struct shim_context *context)
+{
+    return awaits_times(context) || awaits_counters(context);
+}
+
 void shim_collect_results(struct shim_context *context)
 {
     const struct shim_driver *gl = &context->gl;
     struct shim_queries *queries = context->timers.queries;
-    bool times = queries && queries->first_awaited != queries->end_awaited;
-    bool counters = context->counting && shim_counting_awaits(context);
+    bool times = awaits_times(context), counters = awaits_counters(context);
     /* With a query buffer bound, our pointers would be taken for offsets into it. */
     GLint buffer = (times || counters) && gl->has_query_buffers
                        ? shim_driver_integer(gl, GL_QUERY_BUFFER_BINDING)

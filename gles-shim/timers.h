@@ -27,6 +27,7 @@ void shim_await_time(struct shim_context *context, uint64_t execution, const str
 
 /* Takes the times and counters that are ready. Only after a submit. */
 void shim_collect_results(struct shim_context *context);
+bool shim_awaits_results(const struct shim_context *context);
 
-/* Deletes our queries for good, since the app wants one of their names. */
+/* Deletes our queries for good, as when the app wants one of their names. */
 void shim_yield_timers(struct shim_context *context);

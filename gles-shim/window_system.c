@@ -15,9 +15,21 @@ static _Thread_local struct thread {
     bool in_driver;
 } thread;
 
+static struct shim_context *started_context(bool is_retired)
+{
+    struct shim_context *context =
+        thread.context && thread.context->followed ? thread.context->context : NULL;
+    return context && context->is_retired == is_retired ? context : NULL;
+}
+
 static struct shim_context *followed_context(void)
 {
-    return thread.context && thread.context->followed ? thread.context->context : NULL;
+    return started_context(false);
+}
+
+struct shim_context *shim_retired_context(void)
+{
+    return thread.in_driver ? NULL : started_context(true);
 }
 
 void shim_enter_driver(void)
@@ -394,6 +406,8 @@ void shim_swapped(struct shim_resource *surface, bool succeeded, shim_measure *m
                   void *display)
 {
     struct shim_context *context = shim_current;
+    if (shim_retired_context())
+        return;
     if (!context) {
         if (succeeded)
             end_frame_without_context();

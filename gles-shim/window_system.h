@@ -17,6 +17,7 @@ struct shim_resource {
 
     struct shim_context *context; /* NULL for a surface */
     bool started, followed;
+    bool has_config; /* in GLX: `surface` has the configuration that it was made with */
 
     struct shim_surface surface; /* of a GLX context, only the configuration counts */
     uintptr_t x_drawable;        /* whose size a GLX surface has; 0 if that is fixed */
@@ -54,6 +55,10 @@ typedef void shim_measure(void *display, struct shim_resource *surface,
 void shim_begin_switch(struct shim_binding binding);
 void shim_end_switch(struct shim_binding binding, bool succeeded, shim_measure *measure,
                      void *display);
+
+/* The thread's context, if that is retired. It may still owe the app an error or a disjoint flag.
+ */
+struct shim_context *shim_retired_context(void);
 
 /* The display of the thread's context, where that is EGL's; else NULL. */
 const void *shim_current_display(void);

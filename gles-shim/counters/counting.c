@@ -239,6 +239,8 @@ void shim_counting_yield_queries(struct shim_context *context)
 {
     struct shim_counting *counting = context->counting;
     struct shim_meter *meter = counting->meters[STATISTICS];
+    if (!meter)
+        return;
     end_meter(counting, STATISTICS, CAP_UNCOUNTED_APP_QUERY);
     context->gl.DeleteQueries((GLsizei)meter->names.count, meter->names.items);
     free(meter);

@@ -304,3 +304,48 @@ static void labels_and_strings(void)
            eglQueryString(scene_gl->display, EGL_EXTENSIONS));
 }
 SCENE(labels_and_strings, HIDDEN);
+
+/* The shim has taken an error and the disjoint flag from the driver when its last frame ends. */
+static void after_the_last_frame(void)
+{
+    glLineWidth(-1);
+    keep_shim_busy();
+    PROC(glRaiseDisjointFAKE)();
+    end_frame();
+    glFinish();
+    for (GLuint name = 1; name < 100; name++)
+        require(!UNSEEN(glIsQuery)(name));
+    OBSERVE(GL_GPU_DISJOINT_EXT);
+    OBSERVE(GL_GPU_DISJOINT_EXT);
+    keep_shim_busy();
+    observe_state();
+    end_frame();
+
+    struct gl *other = gl_open_sibling(scene_gl, SHARED);
+    keep_shim_busy();
+    observe_state();
+    gl_swap(other);
+    gl_close(other);
+    gl_make_current(scene_gl);
+}
+
+static void check_after_the_last_frame(const struct outcome *outcome)
+{
+    assert_integer(outcome->stream, "frames", 1);
+    assert_contains(outcome->out, "GL_GPU_DISJOINT_EXT 1 0 0 0\nGL_GPU_DISJOINT_EXT 0 0 0 0\n");
+    assert_contains(outcome->out, "glGetError 0x501"); /* GL_INVALID_VALUE */
+}
+SCENE(after_the_last_frame, .check = check_after_the_last_frame, .fake = "", .tries_itself = true,
+      .environment = STRINGS("TILEMETER_FRAMES=0", "TILEMETER_COUNTERS=stats"));
+
+/* No result is ready until the glFinish. */
+static void results_after_the_last_frame(void)
+{
+    for (int frame = 0; frame < 3; frame++) {
+        clear_and_draw();
+        end_frame();
+    }
+    glFinish();
+}
+SCENE(results_after_the_last_frame, .fake = "slow", .environment = STRINGS("TILEMETER_FRAMES=0"),
+      PASSES({FRESH, .ended_by = "swap"}));

@@ -456,6 +456,39 @@ TEST(pass_takes_the_label_around_all_its_draws)
     }
 }
 
+static void sample(uint64_t image)
+{
+    draw();
+    cap_recording_access(&machine.passes.recording, &(struct cap_access){.image = image});
+}
+
+TEST(rewrite_finds_what_this_pass_has_read_so_far)
+{
+    TARGET(.color = GL_RGBA8);
+    for (uint64_t first = 1; first <= 2; first++) {
+        for (uint64_t image = first; image < 1000; image += 2) {
+            assert_false(shim_passes_rewrite(&machine.passes, image));
+            sample(image);
+        }
+        for (uint64_t image = 1; image < 1000; image++)
+            assert_int_equal(shim_passes_rewrite(&machine.passes, image), image % 2 == first % 2);
+        finish();
+    }
+}
+
+TEST(swap_of_another_window_drops_nothing_of_this_one)
+{
+    struct shim_surface other = {.config = {8, 8, 8}, .is_window = true};
+    require(shim_surface_resize(&other, W, H));
+    bind_surface(true, 0);
+    raster->depth_test = true;
+    draw();
+    shim_passes_swap(&machine.passes, &other);
+    assert_int_equal(seen[0].ended_by, CAP_END_FLUSH);
+    assert_bytes(&seen[0], 0, PIXELS * (4 + 4));
+    shim_surface_finish(&other);
+}
+
 #define RULE(name) cmocka_unit_test_setup_teardown(name, machine_setup, machine_teardown)
 
 int main(void)
@@ -482,6 +515,7 @@ int main(void)
         RULE(swap_keeps_only_the_colour),
         RULE(swap_resolves_on_chip_unless_the_pass_has_ended),
         RULE(swap_of_a_pbuffer_keeps_everything),
+        RULE(swap_of_another_window_drops_nothing_of_this_one),
         RULE(preserved_colour_loads_unless_it_is_cleared),
         RULE(buffer_age_keeps_one_sample_of_the_colour),
         RULE(damage_shrinks_the_pass_until_the_swap),
@@ -493,6 +527,7 @@ int main(void)
         RULE(occlusion_query_splits_only_when_it_is_fetched),
         RULE(transfers_split_only_if_they_touch_an_attachment),
         RULE(sampling_a_written_attachment_splits_once),
+        RULE(rewrite_finds_what_this_pass_has_read_so_far),
         RULE(rejected_call_changes_nothing),
         RULE(unknown_format_gives_unknown_bytes),
         RULE(pass_takes_the_label_around_all_its_draws),

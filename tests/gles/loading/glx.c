@@ -1,5 +1,6 @@
 /* Through GLX, with no EGL call. The argument is `es` (a GLXWindow with an ES profile), `pbuffer`
- * (the same on a pbuffer) or `legacy` (glXCreateContext and a plain window). */
+ * (the same on a pbuffer), `no-config` (a context without one) or `legacy` (glXCreateContext and a
+ * plain window). */
 #include "tests/gles/loading/frames.h"
 
 #include <string.h>
@@ -32,8 +33,13 @@ static Window create_window(const XVisualInfo *visual)
 
 static GLXContext create_es_context(GLXFBConfig config)
 {
-    static const int profile[] = {GLX_CONTEXT_MAJOR_VERSION_ARB, 2, GLX_CONTEXT_PROFILE_MASK_ARB,
-                                  GLX_CONTEXT_ES2_PROFILE_BIT_EXT, None};
+    const int profile[] = {GLX_CONTEXT_MAJOR_VERSION_ARB,
+                           2,
+                           GLX_CONTEXT_PROFILE_MASK_ARB,
+                           GLX_CONTEXT_ES2_PROFILE_BIT_EXT,
+                           config ? None : GLX_SCREEN,
+                           0,
+                           None};
     PFNGLXCREATECONTEXTATTRIBSARBPROC create =
         (PFNGLXCREATECONTEXTATTRIBSARBPROC)lookup("glXCreateContextAttribsARB");
     return create(display, config, NULL, True, profile);
@@ -59,7 +65,7 @@ int main(int argc, char **argv)
         drawable = strcmp(argv[1], "pbuffer") == 0
                        ? glXCreatePbuffer(display, configs[0], size)
                        : glXCreateWindow(display, configs[0], create_window(visual), NULL);
-        context = create_es_context(configs[0]);
+        context = create_es_context(strcmp(argv[1], "no-config") == 0 ? NULL : configs[0]);
         require(glXMakeContextCurrent(display, drawable, drawable, context));
     }
     draw_frames(lookup, swap);

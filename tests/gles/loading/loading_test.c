@@ -32,6 +32,7 @@ static const struct way ways[] = {
      .needs_display = true},
     {"glx_es_window", STRINGS(PROGRAM("glx"), "es"), .needs_display = true},
     {"glx_es_pbuffer", STRINGS(PROGRAM("glx"), "pbuffer"), .needs_display = true},
+    {"glx_no_config", STRINGS(PROGRAM("glx"), "no-config"), .needs_display = true},
     {"glx_legacy", STRINGS(PROGRAM("glx"), "legacy"), .needs_display = true, .is_desktop = true},
 };
 
