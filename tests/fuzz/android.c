@@ -136,8 +136,8 @@ static void prepare(const char *directory, GPtrArray *seeds)
                    : i == SERVICE_STATE ? service_state()
                                         : g_string_new(answers[i].sound);
         for (unsigned way = 0; way < (i <= SERVICE_STATE ? WAYS : 1); way++)
-            g_ptr_array_add(seeds,
-                            seed_of(i + way * COUNT_OF(answers), sound[i]->str, sound[i]->len));
+            g_ptr_array_add(seeds, seed_of(i + way * (unsigned)COUNT_OF(answers), sound[i]->str,
+                                           sound[i]->len));
     }
 }
 

@@ -87,7 +87,7 @@ static void check(const struct capture *capture)
     for (const char *const *rule = rule_names(); *rule; rule++)
         g_ptr_array_add(rules, (void *)*rule);
     struct verdict *verdict =
-        check_capture(capture, &(struct limits){0, 0, 0, 1, baseline, rules, true});
+        check_capture(capture, &(struct limits){0, 0, 0, 1, baseline, rules, true, true});
     for (guint i = 0; i < verdict->outcomes->len; i++) {
         const struct outcome *outcome = verdict->outcomes->pdata[i];
         if (g_str_equal(outcome->check, "max-mb-per-frame"))
