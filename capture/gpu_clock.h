@@ -15,6 +15,13 @@ struct cap_ticks {
     uint64_t start, end;
 };
 
+/* The two clocks drift apart, so an anchor from the driver serves only for a while. */
+static inline bool cap_gpu_clock_needs_anchor(const struct cap_gpu_clock *clock, uint64_t now_ns)
+{
+    const uint64_t lifetime_ns = 250000000;
+    return !clock->anchored || now_ns >= clock->host_ns + lifetime_ns;
+}
+
 struct cap_time cap_gpu_clock_convert(const struct cap_gpu_clock *clock, struct cap_ticks ticks);
 
 /* For a driver that cannot calibrate: moves the anchor as little as puts `work` between the moment

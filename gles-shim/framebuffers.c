@@ -59,13 +59,9 @@ bool shim_knows_framebuffer(struct shim_context *context, GLuint name)
 /* Mesa tells the app's debug callback why one is not. */
 static bool driver_finds_complete(struct shim_context *context, GLenum target)
 {
-    const struct shim_driver *gl = &context->gl;
-    bool is_heard = gl->PushDebugGroup && context->labels.debug_output && !context->in_list;
-    if (is_heard)
-        gl->Disable(GL_DEBUG_OUTPUT);
-    GLenum status = gl->CheckFramebufferStatus(target);
-    if (is_heard)
-        gl->Enable(GL_DEBUG_OUTPUT);
+    shim_mute_debug_output(context, true);
+    GLenum status = context->gl.CheckFramebufferStatus(target);
+    shim_mute_debug_output(context, false);
     return status == GL_FRAMEBUFFER_COMPLETE;
 }
 

@@ -1,6 +1,7 @@
 #include "gles-shim/images.h"
 
 #include "capture/array.h"
+#include "capture/blocks.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -267,16 +268,11 @@ void shim_view_set_contents(const struct shim_view *view, unsigned aspects,
     pthread_mutex_unlock(&image->lock);
 }
 
-static uint64_t blocks_in(uint32_t texels, uint32_t block)
-{
-    return ((uint64_t)texels + block - 1) / block;
-}
-
 struct cap_attachment shim_view_facts(const struct shim_view *view, struct cap_rect area)
 {
     const struct cap_format *format = &view->size.format->facts;
-    uint64_t blocks =
-        blocks_in(area.width, format->block[0]) * blocks_in(area.height, format->block[1]);
+    uint64_t blocks = (uint64_t)cap_blocks_in(area.width, format->block[0]) *
+                      cap_blocks_in(area.height, format->block[1]);
     return (struct cap_attachment){
         .image = view->image ? view->image->number : 0,
         .pixels = blocks ? blocks * view->layers : CAP_UNKNOWN,

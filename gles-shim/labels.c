@@ -15,20 +15,25 @@ void shim_labels_start(struct shim_context *context)
     labels->longest_text = CAP_MAX(shim_driver_integer(gl, GL_MAX_DEBUG_MESSAGE_LENGTH), 1) - 1;
 }
 
+void shim_mute_debug_output(const struct shim_context *context, bool mute)
+{
+    const struct shim_driver *gl = &context->gl;
+    if (gl->PushDebugGroup && context->labels.debug_output && !context->in_list)
+        (mute ? gl->Disable : gl->Enable)(GL_DEBUG_OUTPUT);
+}
+
 /* A push or pop would otherwise reach the app's callback or log. `text` is NULL for a pop. */
 static void change_group_quietly(struct shim_context *context, const char *text)
 {
     const struct shim_driver *gl = &context->gl;
     const struct shim_labels *labels = &context->labels;
-    if (labels->debug_output)
-        gl->Disable(GL_DEBUG_OUTPUT);
+    shim_mute_debug_output(context, true);
     if (text)
         gl->PushDebugGroup(GL_DEBUG_SOURCE_THIRD_PARTY, 0,
                            (GLsizei)strnlen(text, labels->longest_text), text);
     else
         gl->PopDebugGroup();
-    if (labels->debug_output)
-        gl->Enable(GL_DEBUG_OUTPUT);
+    shim_mute_debug_output(context, false);
 }
 
 void shim_open_label(struct shim_context *context, const struct cap_recording *recording)

@@ -14,6 +14,9 @@ struct shim_labels {
 
 void shim_labels_start(struct shim_context *context);
 
+/* Around a call of ours that the driver could tell the app's debug callback or log of. */
+void shim_mute_debug_output(const struct shim_context *context, bool mute);
+
 /* For the open pass of `recording`. Each does nothing if it has been done. */
 void shim_open_label(struct shim_context *context, const struct cap_recording *recording);
 void shim_close_label(struct shim_context *context);

@@ -1,6 +1,7 @@
 #include "gles-shim/shaders.h"
 
 #include "capture/hash.h"
+#include "capture/shader_order.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -172,16 +173,11 @@ void shim_link_program(struct shim_context *context, GLuint name)
     pthread_mutex_lock(&context->group->lock);
     for (GLsizei i = 0; i < CAP_MIN(count, SHIM_PROGRAM_SHADERS); i++) {
         const struct shader *shader = cap_map_get(&context->group->shaders, attached[i]);
-        if (!shader || !shader->compiled)
-            continue;
-        /* In the order of the stages, whatever the order of attachment. */
-        uint32_t place = known++;
-        for (; place > 0 && shaders[place - 1].stage > shader->facts.stage; place--)
-            shaders[place] = shaders[place - 1];
-        shaders[place] = shader->facts;
+        if (shader && shader->compiled)
+            shaders[known++] = shader->facts;
     }
     pthread_mutex_unlock(&context->group->lock);
-    shim_define_program(context, name, shaders, known);
+    shim_define_program(context, name, shaders, cap_order_shaders(shaders, known));
 }
 
 void shim_create_shader_program(struct shim_context *context, GLuint name, GLenum type,

@@ -124,8 +124,7 @@ static bool was_disjoint(struct shim_context *context)
 
 static void calibrate(struct shim_context *context, struct cap_gpu_clock *clock, uint64_t now_ns)
 {
-    const uint64_t interval_ns = 250000000;
-    if (!context->gl.GetInteger64v || (clock->anchored && now_ns - clock->host_ns < interval_ns))
+    if (!context->gl.GetInteger64v || !cap_gpu_clock_needs_anchor(clock, now_ns))
         return;
     GLint64 ticks = 0;
     context->gl.GetInteger64v(GL_TIMESTAMP_EXT, &ticks);

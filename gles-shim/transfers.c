@@ -1,5 +1,7 @@
 #include "gles-shim/transfers.h"
 
+#include "capture/blocks.h"
+
 #include <stdlib.h>
 
 enum { ALL_ASPECTS = CAP_ASPECT_COLOR | CAP_ASPECT_DEPTH | CAP_ASPECT_STENCIL };
@@ -268,11 +270,9 @@ void shim_invalidate_texture(struct shim_context *context, GLuint name, GLint le
     context->stale |= SHIM_STALE_PASS;
 }
 
-/* Between a compressed and a plain format, a block of one is a texel of the other. */
 static GLsizei rescale(GLsizei texels, uint8_t from_block, uint8_t to_block)
 {
-    int64_t scaled = ((int64_t)texels + from_block - 1) / from_block * to_block;
-    return from_block == to_block ? texels : (GLsizei)CAP_MIN(scaled, INT32_MAX);
+    return (GLsizei)CAP_MIN(cap_copied_texels((uint32_t)texels, from_block, to_block), INT32_MAX);
 }
 
 void shim_plan_copy_image(struct shim_context *context, struct shim_address from, GLint from_level,

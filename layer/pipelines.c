@@ -1,4 +1,5 @@
 /* Pipelines, each reduced to its program: the set of its shaders. */
+#include "capture/shader_order.h"
 #include "layer/command_buffer.h"
 #include "layer/shaders.h"
 
@@ -30,24 +31,6 @@ struct recipe {
     const VkGraphicsPipelineCreateInfo *graphics;    /* likewise */
     VkGraphicsPipelineLibraryFlagsEXT subsets;       /* of state that `graphics` itself gives */
 };
-
-static int compare_shaders(const void *left, const void *right)
-{
-    const struct cap_shader *a = left, *b = right;
-    if (a->stage != b->stage)
-        return a->stage < b->stage ? -1 : 1;
-    return (a->hash > b->hash) - (a->hash < b->hash);
-}
-
-static void sort_without_repeats(struct layer_pipeline *pipeline)
-{
-    qsort(pipeline->shaders, pipeline->count, sizeof(pipeline->shaders[0]), compare_shaders);
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < pipeline->count; i++)
-        if (kept == 0 || compare_shaders(&pipeline->shaders[kept - 1], &pipeline->shaders[i]) != 0)
-            pipeline->shaders[kept++] = pipeline->shaders[i];
-    pipeline->count = kept;
-}
 
 static const struct layer_pipeline *library_of(struct layer_device *device,
                                                const struct recipe *recipe, uint32_t index)
@@ -88,7 +71,7 @@ static struct layer_pipeline *build(struct layer_device *device, struct recipe r
             recipe.subsets &
                 ~(has_mesh ? VK_GRAPHICS_PIPELINE_LIBRARY_VERTEX_INPUT_INTERFACE_BIT_EXT : 0));
     }
-    sort_without_repeats(pipeline);
+    pipeline->count = cap_order_shaders(pipeline->shaders, pipeline->count);
     pipeline->program = cap_stream_program(device->stream, pipeline->shaders, pipeline->count);
     return pipeline;
 }

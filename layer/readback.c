@@ -16,7 +16,6 @@ enum {
      * app most of the 4,096 allocations that a device may be limited to. */
     LEAST_OWN_BYTES = 128 << 10,
     MOST_OWN_BYTES = 64 << 20, /* in flight on one queue */
-    RECALIBRATE_NS = 250000000,
 };
 
 struct layer_copy {
@@ -226,8 +225,7 @@ static void calibrate(struct layer_readback *readback, uint64_t now_ns)
 {
     const struct layer_device *device = readback->device;
     struct cap_gpu_clock *clock = &readback->calibration;
-    if (!device->calibrate || !clock->valid_bits ||
-        (clock->anchored && now_ns < clock->host_ns + RECALIBRATE_NS))
+    if (!device->calibrate || !clock->valid_bits || !cap_gpu_clock_needs_anchor(clock, now_ns))
         return;
     const VkCalibratedTimestampInfoEXT domains[] = {
         {.sType = VK_STRUCTURE_TYPE_CALIBRATED_TIMESTAMP_INFO_EXT,

@@ -1,5 +1,6 @@
 /* Image copies, blits, resolves and clears. Each command is a pass, with an attachment for each
  * level and plane at either end. */
+#include "capture/blocks.h"
 #include "layer/command_buffer.h"
 #include "layer/images.h"
 
@@ -13,11 +14,6 @@ struct end {
     VkOffset3D offset;
     VkExtent3D extent;
 };
-
-static uint32_t blocks_in(uint32_t texels, uint32_t block)
-{
-    return texels / block + (texels % block != 0);
-}
 
 static void enclose(uint32_t *start, uint32_t *size, uint32_t other_start, uint32_t other_size)
 {
@@ -78,8 +74,9 @@ static struct cap_attachment region_of(const struct end *end, enum cap_use use)
                         ? end->image->layers - layers->baseArrayLayer
                         : layers->layerCount;
     const uint8_t *block = region.format->block;
-    region.pixels = (uint64_t)blocks_in(end->extent.width, block[0]) *
-                    blocks_in(end->extent.height, block[1]) * blocks_in(region.layers, block[2]);
+    region.pixels = (uint64_t)cap_blocks_in(end->extent.width, block[0]) *
+                    cap_blocks_in(end->extent.height, block[1]) *
+                    cap_blocks_in(region.layers, block[2]);
     return region;
 }
 
@@ -162,12 +159,11 @@ static void begin_copy(struct layer_command_buffer *buffer, enum cap_operation o
         add_end(buffer, &(struct end){from, copy.srcSubresource, copy.srcOffset, copy.extent},
                 CAP_USE_SOURCE);
 
-        /* The extent is in the source's texels, and a compressed block may become one texel. */
         const uint8_t *from_block = from->format->facts.block, *to_block = to->format->facts.block;
-        if (memcmp(from_block, to_block, sizeof(from->format->facts.block)) != 0)
-            copy.extent = (VkExtent3D){blocks_in(copy.extent.width, from_block[0]) * to_block[0],
-                                       blocks_in(copy.extent.height, from_block[1]) * to_block[1],
-                                       blocks_in(copy.extent.depth, from_block[2]) * to_block[2]};
+        copy.extent = (VkExtent3D){
+            (uint32_t)cap_copied_texels(copy.extent.width, from_block[0], to_block[0]),
+            (uint32_t)cap_copied_texels(copy.extent.height, from_block[1], to_block[1]),
+            (uint32_t)cap_copied_texels(copy.extent.depth, from_block[2], to_block[2])};
         add_end(buffer, &(struct end){to, copy.dstSubresource, copy.dstOffset, copy.extent},
                 CAP_USE_DESTINATION);
     }

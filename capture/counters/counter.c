@@ -66,3 +66,13 @@ uint32_t cap_choose_counters(const struct cap_settings *settings, const struct c
     }
     return found;
 }
+
+void cap_add_counter_problem(char problem[CAP_COUNTER_TEXT_SIZE], const char *name, const char *why)
+{
+    char text[CAP_COUNTER_TEXT_SIZE];
+    snprintf(text, sizeof(text), "'%s' %s", name, why);
+    size_t used = strlen(problem);
+    if (!strstr(problem, text))
+        snprintf(problem + used, CAP_COUNTER_TEXT_SIZE - used, "%s%.*s", used ? "; " : "",
+                 (int)sizeof(text) / 2, text);
+}

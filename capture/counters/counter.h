@@ -84,3 +84,7 @@ extern const struct cap_counter cap_statistics[CAP_STAT_COUNT];
 uint32_t cap_choose_counters(const struct cap_settings *settings, const struct cap_counter *offered,
                              uint32_t count, uint32_t chosen[CAP_MAX_COUNTERS],
                              char problem[CAP_COUNTER_TEXT_SIZE]);
+
+/* Adds why a chosen counter is left out, unless `problem` has that already. */
+void cap_add_counter_problem(char problem[CAP_COUNTER_TEXT_SIZE], const char *name,
+                             const char *why);

@@ -1,8 +1,8 @@
 #include "capture/streamline/annotator.h"
 
 #include "capture/counters/raw_clock.h"
-#include "capture/key.h"
 #include "capture/label.h"
+#include "capture/pass_id.h"
 #include "capture/reader.h"
 #include "capture/streamline/link.h"
 #include "capture/streamline/wire.h"
@@ -35,9 +35,9 @@ struct awaited {
     struct cap_definition *target, *label;
 };
 
-struct key_count {
-    uint64_t frame_and_one;
-    uint32_t key, count;
+struct counted_key {
+    uint32_t key;
+    struct cap_key_count count;
 };
 
 struct cap_annotator {
@@ -51,7 +51,7 @@ struct cap_annotator {
     uint64_t frames, frame_start_ns;
     uint32_t queue_count; /* that have tracks on this connection */
     uint64_t queues[MAX_QUEUES];
-    struct key_count keys[MAX_KEYS];     /* open addressing; an earlier frame's entry is free */
+    struct counted_key keys[MAX_KEYS];   /* open addressing; an earlier frame's entry is free */
     struct awaited awaited[MAX_AWAITED]; /* a ring, by number */
 };
 
@@ -143,11 +143,11 @@ static uint32_t next_ordinal(struct cap_annotator *annotator, uint32_t key)
 {
     const uint32_t most_probes = 64;
     for (uint32_t probe = 0; probe < most_probes; probe++) {
-        struct key_count *entry = &annotator->keys[(key + probe) % MAX_KEYS];
-        if (entry->frame_and_one != annotator->frames + 1)
-            *entry = (struct key_count){annotator->frames + 1, key, 0};
+        struct counted_key *entry = &annotator->keys[(key + probe) % MAX_KEYS];
+        if (entry->count.frame != annotator->frames || entry->count.seen == 0)
+            entry->key = key;
         if (entry->key == key)
-            return ++entry->count;
+            return cap_next_ordinal(&entry->count, annotator->frames);
     }
     return 0;
 }
@@ -185,13 +185,13 @@ static void describe(const struct cap_annotator *annotator, const struct awaited
     const char *name = !awaited->label               ? cap_object_name(target)
                        : awaited->label->label.inner ? awaited->label->label.inner
                                                      : awaited->label->label.outer;
-    char key[CAP_KEY_TEXT_SIZE], title[CAP_LABEL_SIZE];
-    cap_key_text(target->key, key);
-    cap_title(target, name, title);
+    char id[CAP_PASS_ID_SIZE], title[CAP_LABEL_SIZE];
     if (awaited->ordinal && (annotator->frames || awaited->ordinal == 1))
-        snprintf(text, size, "%s.%" PRIu32 " %s", key, awaited->ordinal, title);
+        cap_pass_id(target->key, awaited->ordinal, id);
     else
-        snprintf(text, size, "%s %s", key, title);
+        cap_key_text(target->key, id);
+    cap_title(target, name, title);
+    snprintf(text, size, "%s %s", id, title);
 }
 
 static void on_time(void *context, uint64_t execution, struct cap_time time)

@@ -174,6 +174,15 @@ bool cap_trial_match(struct cap_trial *trial, const struct cap_recording *record
     return drops->count > 0;
 }
 
+void cap_drops_prune(struct cap_drops *drops)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < drops->count; i++)
+        if (drops->items[i].loads || drops->items[i].stores)
+            drops->items[kept++] = drops->items[i];
+    drops->count = kept;
+}
+
 static uint32_t drop_set_number(struct cap_trial *trial, const struct cap_drops *drops)
 {
     uint64_t key = XXH3_64bits(drops->items, drops->count * sizeof(drops->items[0])) | 1;

@@ -27,6 +27,9 @@ struct cap_drops {
     struct cap_drop items[CAP_MAX_DROPS];
 };
 
+/* Takes out the items that have neither loads nor stores left. */
+void cap_drops_prune(struct cap_drops *drops);
+
 /* Call exactly once for each render pass, after cap_recording_identify() and while it is open, with
  * the app's own operations in its attachments. A transfer may be matched too. False if there is
  * nothing to drop. */

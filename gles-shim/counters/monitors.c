@@ -168,11 +168,9 @@ static void choose(struct monitors *monitors, const struct cap_settings *setting
         GLint in_group = 0;
         for (uint32_t other = 0; other < *kept; other++)
             in_group += monitors->places[other].group == place->group;
-        size_t used = strlen(problem);
         if (in_group >= place->group_limit) {
-            snprintf(problem + used, CAP_COUNTER_TEXT_SIZE - used,
-                     "%s'%s' needs a run of its own, since its group is full", used ? "; " : "",
-                     catalog->counters[chosen[i]].name);
+            cap_add_counter_problem(problem, catalog->counters[chosen[i]].name,
+                                    "needs a run of its own, since its group is full");
             continue;
         }
         monitors->places[*kept] = *place;

@@ -67,22 +67,15 @@ void shim_trial_load(struct shim_trial_calls *gl, const struct shim_driver *driv
     gl->pack_states = !driver->es ? SHIM_PACK_STATES : packs_parts ? 4 : 1;
 }
 
-static bool is_heard(const struct shim_context *context)
-{
-    return context->gl.PushDebugGroup && context->labels.debug_output;
-}
-
 void shim_trial_hush(struct shim_context *context)
 {
     shim_watch_errors(context);
-    if (is_heard(context))
-        context->gl.Disable(GL_DEBUG_OUTPUT);
+    shim_mute_debug_output(context, true);
 }
 
 bool shim_trial_unhush(struct shim_context *context)
 {
-    if (is_heard(context))
-        context->gl.Enable(GL_DEBUG_OUTPUT);
+    shim_mute_debug_output(context, false);
     /* Some drivers have a flag for each kind of error, and some report one for ever. */
     size_t errors = 0;
     while (errors < CAP_COUNT(context->errors.owed) && context->gl.GetError() != GL_NO_ERROR)

@@ -93,12 +93,8 @@ static void drop(struct shim_context *context, const struct cap_recording *recor
 
 static void apply(struct cap_trial *core, struct cap_recording *recording, struct cap_drops *drops)
 {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < drops->count; i++)
-        if (drops->items[i].loads || drops->items[i].stores)
-            drops->items[kept++] = drops->items[i];
-    drops->count = kept;
-    if (kept)
+    cap_drops_prune(drops);
+    if (drops->count)
         cap_trial_apply(core, recording, drops);
 }
 

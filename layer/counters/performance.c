@@ -106,17 +106,6 @@ static void merge_family(struct offer *offer, const struct family_offer *family,
     }
 }
 
-/* Families often share a problem, which is then told once. */
-static void add_problem(struct offer *offer, const char *name, const char *problem)
-{
-    char text[CAP_COUNTER_TEXT_SIZE];
-    snprintf(text, sizeof(text), "'%s' %s", name, problem);
-    size_t used = strlen(offer->problem);
-    if (!strstr(offer->problem, text))
-        snprintf(offer->problem + used, sizeof(offer->problem) - used, "%s%.*s", used ? "; " : "",
-                 (int)sizeof(text) / 2, text);
-}
-
 /* A layer cannot run the app's work again, as further passes would need. */
 static bool fits_one_pass(const struct offer *offer, VkQueryPoolPerformanceCreateInfoKHR info)
 {
@@ -136,7 +125,7 @@ static bool add_counter(struct offer *offer, struct layer_performance_family *fa
     if (index == offered->count)
         return false;
     if (spans_command_buffer(&offered->counters[index])) {
-        add_problem(offer, name, "counts only whole command buffers");
+        cap_add_counter_problem(offer->problem, name, "counts only whole command buffers");
         return false;
     }
     family->indexes[count] = index;
@@ -146,9 +135,9 @@ static bool add_counter(struct offer *offer, struct layer_performance_family *fa
     if (fits_one_pass(offer, family->info))
         return true;
     family->info.counterIndexCount--;
-    add_problem(offer, name,
-                count ? "does not fit in one run with the counters before it"
-                      : "needs the work to run several times");
+    cap_add_counter_problem(offer->problem, name,
+                            count ? "does not fit in one run with the counters before it"
+                                  : "needs the work to run several times");
     return false;
 }
 

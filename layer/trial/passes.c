@@ -2,26 +2,18 @@
  * its poison goes in. */
 #include "layer/trial/state.h"
 
-static void remove_drop(struct cap_drops *drops, uint32_t index)
-{
-    for (drops->count--; index < drops->count; index++)
-        drops->items[index] = drops->items[index + 1];
-}
-
 static void keep_real_drops(struct cap_drops *drops, const struct cap_attachment *attachments,
                             uint32_t attachment_count)
 {
-    for (uint32_t i = drops->count; i-- > 0;) {
-        struct cap_drop *drop = &drops->items[i];
-        for (int aspect = 0; aspect < ASPECTS && drop->attachment < attachment_count; aspect++) {
-            if (load_of(&attachments[drop->attachment], aspect) != CAP_LOAD_MEMORY)
+    for (struct cap_drop *drop = drops->items; drop < drops->items + drops->count; drop++)
+        for (int aspect = 0; aspect < ASPECTS; aspect++) {
+            bool exists = drop->attachment < attachment_count;
+            if (!exists || load_of(&attachments[drop->attachment], aspect) != CAP_LOAD_MEMORY)
                 drop->loads &= ~(1U << aspect);
-            if (store_of(&attachments[drop->attachment], aspect) != CAP_STORE_MEMORY)
+            if (!exists || store_of(&attachments[drop->attachment], aspect) != CAP_STORE_MEMORY)
                 drop->stores &= ~(1U << aspect);
         }
-        if (drop->attachment >= attachment_count || !(drop->loads | drop->stores))
-            remove_drop(drops, i);
-    }
+    cap_drops_prune(drops);
 }
 
 struct layer_trial_buffer *trial_begin_pass(struct layer_command_buffer *buffer)
@@ -43,8 +35,10 @@ struct layer_trial_buffer *trial_begin_pass(struct layer_command_buffer *buffer)
 
 void trial_refuse(struct layer_trial_buffer *state, uint32_t index, const char *why)
 {
-    cap_trial_refuse(state->trial->core, state->drops.items[index].fix, why);
-    remove_drop(&state->drops, index);
+    struct cap_drop *drop = &state->drops.items[index];
+    cap_trial_refuse(state->trial->core, drop->fix, why);
+    drop->loads = drop->stores = 0;
+    cap_drops_prune(&state->drops);
 }
 
 void trial_commit_pass(struct layer_command_buffer *buffer)

@@ -1,11 +1,8 @@
 #include "layer/trial/snapshot.h"
 
-#include <stdlib.h>
+#include "capture/blocks.h"
 
-static uint32_t blocks_in(uint32_t texels, uint8_t block)
-{
-    return block > 1 ? (texels + block - 1) / block : texels;
-}
+#include <stdlib.h>
 
 static void order_host_buffer(const struct trial_snapshot *snapshot, VkCommandBuffer commands,
                               VkPipelineStageFlags stage, VkAccessFlags access)
@@ -33,9 +30,9 @@ struct trial_snapshot *trial_snapshot_take(struct layer_trial *trial, VkCommandB
     struct cap_trial_pixels pixels = {
         .kind = kind,
         .format = format->facts.brief,
-        .width = blocks_in(region.imageExtent.width, block[0]),
-        .height = blocks_in(region.imageExtent.height, block[1]) *
-                  blocks_in(region.imageExtent.depth, block[2]) * layers,
+        .width = cap_blocks_in(region.imageExtent.width, block[0]),
+        .height = cap_blocks_in(region.imageExtent.height, block[1]) *
+                  cap_blocks_in(region.imageExtent.depth, block[2]) * layers,
         .pixel_bytes = format->facts.bytes,
     };
     uint64_t row_size = (uint64_t)pixels.width * pixels.pixel_bytes;

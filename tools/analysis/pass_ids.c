@@ -1,13 +1,11 @@
 #include "tools/analysis/pass_ids.h"
 
-/* Bounds the memory for an app that stops presenting and goes on working. */
-enum { MAX_ORDINAL = 50000 };
+#include "capture/pass_id.h"
 
 /* The passes that share a key, by ordinal. */
 struct key_group {
     uint32_t key;
-    uint32_t seen; /* in `frame` */
-    uint64_t frame;
+    struct cap_key_count count;
     GPtrArray *passes;
 };
 
@@ -51,7 +49,7 @@ static struct pass *pass_for_the_rest(struct pass_ids *ids, struct pass *last)
         g_ptr_array_add(
             ids->stream->notes,
             g_strdup_printf("a frame has over %d passes with one key; %s stands for all the rest",
-                            MAX_ORDINAL, last->id));
+                            CAP_MAX_ORDINAL, last->id));
     last->is_ambiguous = true;
     return last;
 }
@@ -63,18 +61,15 @@ struct pass *pass_ids_next(struct pass_ids *ids, const struct cap_execution *exe
     if (!facts->group)
         facts->group = group_of(ids, execution->target->target.key);
     struct key_group *group = facts->group;
-    if (group->frame != frame) {
-        group->frame = frame;
-        group->seen = 0;
-    }
-    if (group->seen == MAX_ORDINAL)
-        return pass_for_the_rest(ids, group->passes->pdata[MAX_ORDINAL - 1]);
-    if (group->seen == group->passes->len) {
-        struct pass *pass = pass_new(execution, group->seen + 1);
+    uint32_t ordinal = cap_next_ordinal(&group->count, frame);
+    if (group->count.seen > ordinal)
+        return pass_for_the_rest(ids, group->passes->pdata[ordinal - 1]);
+    if (ordinal > group->passes->len) {
+        struct pass *pass = pass_new(execution, ordinal);
         g_ptr_array_add(group->passes, pass);
         g_ptr_array_add(ids->stream->all_passes, pass);
     }
-    return group->passes->pdata[group->seen++];
+    return group->passes->pdata[ordinal - 1];
 }
 
 void known_ids_init(struct known_ids *known, const struct stream *stream)
