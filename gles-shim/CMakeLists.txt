@@ -7,9 +7,9 @@ target_include_directories(shim_model SYSTEM PUBLIC ${TILEMETER_GLES_INCLUDE})
 target_link_libraries(shim_model PUBLIC capture)
 
 add_interposer(tilemeter_gles
-  accesses.c app_queries.c context.c draws.c driver.c edges.c egl.c errors.c framebuffers.c hooks.c
-  labels.c program_binaries.c programs.c reflection.c shaders.c textures.c timers.c transfers.c
-  units.c vertex_arrays.c window_system.c)
+  accesses.c app_queries.c context.c draws.c driver.c edges.c egl.c errors.c framebuffer_reads.c
+  framebuffers.c hooks.c labels.c program_binaries.c programs.c reflection.c resources.c shaders.c
+  texture_storage.c textures.c timers.c transfers.c units.c vertex_arrays.c window_system.c)
 add_subdirectory(counters)
 add_subdirectory(trial)
 target_include_directories(tilemeter_gles SYSTEM PRIVATE ${TILEMETER_EGL_INCLUDE})

@@ -4,6 +4,7 @@
 #include "capture/platform.h"
 #include "gles-shim/draws.h"
 #include "gles-shim/egl.h"
+#include "gles-shim/framebuffer_reads.h"
 #include "gles-shim/glx.h"
 #include "gles-shim/loader.h"
 #include "gles-shim/program_binaries.h"

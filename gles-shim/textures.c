@@ -1,26 +1,7 @@
-#include "gles-shim/context.h"
+#include "gles-shim/texture_object.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* It outlives its name while a framebuffer holds it. The group's lock guards the fields. */
-struct shim_texture {
-    struct shim_sampled sampled;
-    struct shim_group *group;
-    struct shim_texture *next_spare;
-
-    _Atomic uint32_t references;
-    struct shim_address address;
-    char *label;
-    uint32_t base_level, max_level;
-    bool samples_stencil;
-    uint32_t fixed_levels; /* of immutable storage; else 0 */
-    struct shim_image *image;
-
-    /* Where the image is another object's: a texture view, or an EGLImage. */
-    const struct shim_format *shared_format; /* NULL if the image is this object's own */
-    uint32_t first_level, first_layer, layers;
-};
 
 static struct cap_map *map_of(struct shim_group *group, enum shim_kind kind)
 {
@@ -85,9 +66,8 @@ static struct shim_texture *new_texture(struct shim_context *context, struct shi
     return NULL;
 }
 
-/* Takes the group's lock, unless it returns NULL. */
-static struct shim_texture *lock_texture(struct shim_context *context, struct shim_address address,
-                                         bool create)
+struct shim_texture *shim_lock_texture(struct shim_context *context, struct shim_address address,
+                                       bool create)
 {
     if (address.name == 0)
         return NULL;
@@ -152,8 +132,7 @@ static void publish(struct shim_context *context, struct shim_texture *texture)
     texture->sampled.image = shim_image_number(texture->image);
 }
 
-/* For an object whose storage has changed. */
-static void unlock_defined(struct shim_context *context, struct shim_texture *texture)
+void shim_unlock_defined(struct shim_context *context, struct shim_texture *texture)
 {
     publish(context, texture);
     unlock_changed(context);
@@ -168,7 +147,7 @@ uint64_t shim_image_behind(struct shim_context *context, struct shim_address add
 
 void shim_make_known(struct shim_context *context, struct shim_address address)
 {
-    struct shim_texture *texture = lock_texture(context, address, true);
+    struct shim_texture *texture = shim_lock_texture(context, address, true);
     if (texture) {
         if (!texture->sampled.image)
             publish(context, texture);
@@ -179,7 +158,7 @@ void shim_make_known(struct shim_context *context, struct shim_address address)
 void shim_hide_texture(struct shim_context *context, struct shim_address address,
                        enum cap_image_event why)
 {
-    struct shim_texture *texture = lock_texture(context, address, true);
+    struct shim_texture *texture = shim_lock_texture(context, address, true);
     if (texture) {
         shim_image_hide(texture->image, why);
         unlock(context);
@@ -194,7 +173,7 @@ struct shim_address shim_named_texture(struct shim_context *context, GLuint name
         address.kind = atomic_load_explicit(&group->texture_kinds[name], memory_order_relaxed);
         return address;
     }
-    const struct shim_texture *texture = lock_texture(context, address, false);
+    const struct shim_texture *texture = shim_lock_texture(context, address, false);
     if (texture) {
         address.kind = texture->address.kind;
         unlock(context);
@@ -211,7 +190,7 @@ struct shim_address shim_texture_of_type(struct shim_context *context, GLenum ty
 
 struct shim_texture *shim_texture_hold(struct shim_context *context, struct shim_address address)
 {
-    struct shim_texture *texture = lock_texture(context, address, true);
+    struct shim_texture *texture = shim_lock_texture(context, address, true);
     if (texture) {
         texture->references++;
         unlock(context);
@@ -245,7 +224,7 @@ void shim_texture_view(struct shim_context *context, const struct shim_texture *
 void shim_address_view(struct shim_context *context, struct shim_address address, GLint level,
                        struct shim_view *view)
 {
-    const struct shim_texture *texture = lock_texture(context, address, false);
+    const struct shim_texture *texture = shim_lock_texture(context, address, false);
     if (texture) {
         take_view(texture, level, view);
         unlock(context);
@@ -261,34 +240,13 @@ void shim_address_view(struct shim_context *context, struct shim_address address
 void shim_mipmap_range(struct shim_context *context, struct shim_address address, uint32_t *base,
                        uint32_t *last)
 {
-    const struct shim_texture *texture = lock_texture(context, address, false);
+    const struct shim_texture *texture = shim_lock_texture(context, address, false);
     *base = *last = 0;
     if (!texture)
         return;
     *last = CAP_MIN(texture->max_level, texture->fixed_levels - 1);
     *base = CAP_MIN(texture->base_level, *last);
     unlock(context);
-}
-
-struct shim_level shim_level_of(enum shim_kind kind, const struct shim_format *format,
-                                GLsizei width, GLsizei height, GLsizei depth)
-{
-    return (struct shim_level){
-        .format = format,
-        .width = (uint32_t)width,
-        .height = kind == SHIM_1D_ARRAY ? 1 : (uint32_t)height,
-        .layers = kind == SHIM_CUBE ? 6 : (uint32_t)(kind == SHIM_1D_ARRAY ? height : depth),
-        .samples = 1,
-    };
-}
-
-struct shim_level shim_next_level(enum shim_kind kind, struct shim_level size)
-{
-    size.width = CAP_MAX(size.width / 2, 1);
-    size.height = CAP_MAX(size.height / 2, 1);
-    if (kind == SHIM_3D)
-        size.layers = CAP_MAX(size.layers / 2, 1);
-    return size;
 }
 
 static void set_kind(struct shim_group *group, GLuint name, enum shim_kind kind)
@@ -303,7 +261,7 @@ void shim_create_textures(struct shim_context *context, GLenum target, GLsizei c
     for (GLsizei i = 0; names && i < count; i++) {
         struct shim_address address = {names[i], shim_kind_of(target), SHIM_ALL_LAYERS};
         set_kind(context->group, address.name, address.kind);
-        if (lock_texture(context, address, true))
+        if (shim_lock_texture(context, address, true))
             unlock(context);
     }
 }
@@ -342,7 +300,7 @@ void shim_delete_textures(struct shim_context *context, GLenum type, GLsizei cou
             unbind(&context->units, address);
             set_kind(context->group, address.name, SHIM_NO_KIND);
         }
-        struct shim_texture *texture = lock_texture(context, address, false);
+        struct shim_texture *texture = shim_lock_texture(context, address, false);
         if (!texture)
             continue;
         if (address.kind != SHIM_RENDERBUFFER && context->group->references > 1 &&
@@ -359,7 +317,7 @@ void shim_delete_textures(struct shim_context *context, GLenum type, GLsizei cou
 void shim_label_texture(struct shim_context *context, struct shim_address address,
                         const char *label)
 {
-    struct shim_texture *texture = lock_texture(context, address, true);
+    struct shim_texture *texture = shim_lock_texture(context, address, true);
     if (!texture)
         return;
     shim_keep_label(context, &texture->label, label);
@@ -395,87 +353,9 @@ void shim_set_texture_parameter(struct shim_context *context, struct shim_addres
         shim_set_filter(context, &texture->sampled.filter, which, value);
         return;
     }
-    texture = value >= 0 ? lock_texture(context, address, true) : NULL;
+    texture = value >= 0 ? shim_lock_texture(context, address, true) : NULL;
     if (texture) {
         shim_set_filter(context, &texture->sampled.filter, which, value);
         limit_sampling(context, texture, which, value);
     }
-}
-
-static bool replace_image(struct shim_texture *texture, struct shim_image *image)
-{
-    if (!image)
-        return false;
-    shim_image_release(texture->image);
-    texture->image = image;
-    texture->shared_format = NULL;
-    texture->first_level = texture->first_layer = 0;
-    return true;
-}
-
-void shim_define_level(struct shim_context *context, struct shim_address address, GLint level,
-                       struct shim_level size, enum cap_contents contents)
-{
-    struct shim_texture *texture = lock_texture(context, address, true);
-    if (!texture)
-        return;
-    /* New storage parts a texture from its EGLImage. */
-    bool enough_memory =
-        texture->fixed_levels ||
-        ((!texture->shared_format || replace_image(texture, shim_image_new(CAP_MEMORY_IMAGE))) &&
-         shim_image_define(texture->image, (uint32_t)level, size, address.face, contents));
-    unlock_defined(context, texture);
-    if (!enough_memory)
-        cap_stream_out_of_memory(context->stream);
-}
-
-void shim_define_storage(struct shim_context *context, struct shim_address address, GLsizei levels,
-                         struct shim_level size, enum cap_contents contents)
-{
-    struct shim_texture *texture = lock_texture(context, address, true);
-    if (!texture)
-        return;
-    bool enough_memory = replace_image(texture, shim_image_new(CAP_MEMORY_IMAGE));
-    texture->fixed_levels = (uint32_t)levels;
-    if (contents == CAP_CONTENTS_DEFINED)
-        shim_image_hide(texture->image, CAP_HIDDEN_EXTERNAL);
-    for (uint32_t level = 0; level < texture->fixed_levels; level++) {
-        enough_memory &= shim_image_define(texture->image, level, size, SHIM_ALL_LAYERS, contents);
-        size = shim_next_level(address.kind, size);
-    }
-    unlock_defined(context, texture);
-    if (!enough_memory)
-        cap_stream_out_of_memory(context->stream);
-}
-
-void shim_share_storage(struct shim_context *context, struct shim_address address,
-                        const struct shim_view *view, uint32_t levels)
-{
-    struct shim_texture *texture = lock_texture(context, address, true);
-    if (!texture)
-        return;
-    if (replace_image(texture, shim_image_hold(view->image))) {
-        texture->shared_format = view->size.format;
-        texture->first_level = view->level;
-        texture->first_layer = view->first_layer;
-        texture->layers = view->layers;
-        texture->fixed_levels = levels;
-    }
-    unlock_defined(context, texture);
-}
-
-void shim_define_view(struct shim_context *context, GLuint name, GLenum target, GLuint original,
-                      GLenum format, GLuint first_level, GLuint levels, GLuint first_layer,
-                      GLuint layers)
-{
-    struct shim_view view;
-    shim_create_textures(context, target, 1, &name);
-    shim_address_view(context, shim_named_texture(context, original), (GLint)first_level, &view);
-    shim_image_hide(view.image, CAP_HIDDEN_ALIASED);
-    view.size.format = shim_format_of(format, 0);
-    view.first_layer += first_layer;
-    if (shim_kind_of(target) != SHIM_3D)
-        view.layers = CAP_MIN(layers, view.layers - first_layer);
-    shim_share_storage(context, shim_named_texture(context, name), &view, levels);
-    shim_view_finish(&view);
 }

@@ -41,10 +41,5 @@ void shim_plan_copy_image(struct shim_context *context, struct shim_address from
                           struct shim_box from_box, struct shim_address to, GLint to_level,
                           struct shim_box to_box);
 
-/* The corners are x0, y0, x1 and y1. */
-void shim_plan_blit(struct shim_context *context, const struct shim_framebuffer *from,
-                    const struct shim_framebuffer *to, const GLint from_corners[4],
-                    const GLint to_corners[4], GLbitfield mask);
-
 void shim_plan_mipmap(struct shim_context *context, struct shim_address address);
 void shim_finish_mipmap(struct shim_context *context, struct shim_address address);

@@ -2,13 +2,8 @@
 
 #include "capture/trial/trial.h"
 
-#include <stdlib.h>
-
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* guards the lists and references */
-static struct shim_resource *contexts, *surfaces;
 static _Atomic(struct cap_stream *) latest_stream;
 static _Atomic bool ran_out_of_memory; /* and no stream has been told */
-static uint32_t surfaces_after_sweep;  /* the lock guards it too */
 
 static _Thread_local struct thread {
     struct shim_resource *context, *draw, *read; /* held */
@@ -69,199 +64,17 @@ static void use_stream(struct cap_stream *stream)
         cap_stream_out_of_memory(stream);
 }
 
-static void take_lock(void)
-{
-    pthread_mutex_lock(&lock);
-}
-
-static void drop_lock(void)
-{
-    pthread_mutex_unlock(&lock);
-}
-
-static void guard_fork(void)
-{
-    pthread_atfork(take_lock, drop_lock, drop_lock);
-}
-
-static bool is_named(const struct shim_resource *resource, const void *display, uintptr_t value)
-{
-    return resource ? resource->handle.display == display && resource->handle.value == value
-                    : value == 0;
-}
-
-static struct shim_resource **link_to(struct shim_resource **list, struct shim_handle handle)
-{
-    while (*list && !is_named(*list, handle.display, handle.value))
-        list = &(*list)->next;
-    return list;
-}
-
-static struct shim_resource *hold(struct shim_resource **list, struct shim_handle handle)
-{
-    take_lock();
-    struct shim_resource *resource = *link_to(list, handle);
-    if (resource)
-        resource->references++;
-    drop_lock();
-    return resource;
-}
-
-static void release(struct shim_resource *resource)
-{
-    if (!resource)
-        return;
-    take_lock();
-    bool last = --resource->references == 0;
-    drop_lock();
-    if (!last)
-        return;
-    shim_context_free(resource->context);
-    shim_surface_finish(&resource->surface);
-    free(resource);
-}
-
-/* A `value` of 0 takes any handle of the display. False if there was none. */
-static bool remove_one(struct shim_resource **list, struct shim_handle handle)
-{
-    take_lock();
-    while (*list && ((*list)->handle.display != handle.display ||
-                     (handle.value && (*list)->handle.value != handle.value)))
-        list = &(*list)->next;
-    struct shim_resource *resource = *list;
-    if (resource)
-        *list = resource->next;
-    drop_lock();
-    bool found = resource != NULL;
-    release(resource);
-    return found;
-}
-
-static struct shim_resource *add(struct shim_resource **list, struct shim_handle handle,
-                                 struct shim_context *context)
-{
-    static pthread_once_t fork_once = PTHREAD_ONCE_INIT;
-    pthread_once(&fork_once, guard_fork);
-    /* Closing an X connection destroys its contexts and windows without a call that we see. */
-    remove_one(list, handle);
-    struct shim_resource *resource = malloc(sizeof(*resource));
-    if (!resource) {
-        shim_context_free(context);
-        shim_out_of_memory();
-        return NULL;
-    }
-    take_lock();
-    *resource = (struct shim_resource){.handle = handle,
-                                       .references = 1,
-                                       .next = *list,
-                                       .context = context,
-                                       .surface.lock = PTHREAD_MUTEX_INITIALIZER};
-    *list = resource;
-    drop_lock();
-    return resource;
-}
-
-struct shim_resource *shim_add_context(struct shim_handle handle, uintptr_t shared)
-{
-    struct shim_resource *other = hold(&contexts, (struct shim_handle){handle.display, shared});
-    struct shim_context *context = shim_context_new(other ? other->context : NULL);
-    release(other);
-    if (!context)
-        shim_out_of_memory();
-    return context ? add(&contexts, handle, context) : NULL;
-}
-
-struct shim_resource *shim_add_surface(struct shim_handle handle)
-{
-    return add(&surfaces, handle, NULL);
-}
-
-static struct shim_resource *find(struct shim_resource **list, struct shim_handle handle)
-{
-    take_lock();
-    struct shim_resource *resource = *link_to(list, handle);
-    drop_lock();
-    return resource;
-}
-
-struct shim_resource *shim_find_context(struct shim_handle handle)
-{
-    return find(&contexts, handle);
-}
-
-/* A current surface can have lost its handle already. */
 struct shim_resource *shim_find_surface(struct shim_handle handle)
 {
-    return is_named(thread.draw, handle.display, handle.value) ? thread.draw
-                                                               : find(&surfaces, handle);
+    return shim_is_named(thread.draw, handle.display, handle.value) ? thread.draw
+                                                                    : shim_listed_surface(handle);
 }
 
 const struct shim_surface *shim_drawn_surface(struct shim_handle handle)
 {
-    return thread.draw && is_named(thread.draw, handle.display, handle.value)
+    return thread.draw && shim_is_named(thread.draw, handle.display, handle.value)
                ? &thread.draw->surface
                : NULL;
-}
-
-void shim_remove_context(struct shim_handle handle)
-{
-    if (handle.value)
-        remove_one(&contexts, handle);
-}
-
-void shim_remove_surface(struct shim_handle handle)
-{
-    if (handle.value)
-        remove_one(&surfaces, handle);
-}
-
-void shim_remove_display(const void *display)
-{
-    struct shim_handle any = {display, 0};
-    while (remove_one(&contexts, any) || remove_one(&surfaces, any))
-        ;
-}
-
-typedef CAP_ARRAY(struct shim_resource *) resource_list;
-
-/* Holds each. Asking the server takes too long to keep the lock meanwhile. */
-static resource_list idle_x_drawables(void)
-{
-    resource_list idle = {0};
-    take_lock();
-    uint32_t count = 0;
-    for (const struct shim_resource *surface = surfaces; surface; surface = surface->next)
-        count++;
-    if (count > 2 * surfaces_after_sweep && CAP_RESERVE(&idle, count)) {
-        surfaces_after_sweep = count;
-        for (struct shim_resource *surface = surfaces; surface; surface = surface->next)
-            if (!surface->handle.display && surface->x_drawable && surface->references == 1) {
-                surface->references++;
-                idle.items[idle.count++] = surface;
-            }
-    }
-    drop_lock();
-    return idle;
-}
-
-void shim_sweep_x_drawables(bool (*exists)(void *display, uintptr_t drawable), void *display)
-{
-    resource_list idle = idle_x_drawables();
-    for (uint32_t i = 0; i < idle.count; i++) {
-        struct shim_resource *surface = idle.items[i];
-        bool is_gone = !exists(display, surface->x_drawable);
-        take_lock();
-        struct shim_resource **link = link_to(&surfaces, surface->handle);
-        /* Since we asked, another thread may have taken up a new drawable with the same ID. */
-        if (is_gone && *link == surface && surface->references == 2) {
-            *link = surface->next;
-            surface->references--;
-            surfaces_after_sweep -= surfaces_after_sweep > 0;
-        }
-        drop_lock();
-        release(surface);
-    }
-    free(idle.items);
 }
 
 const void *shim_current_display(void)
@@ -271,9 +84,9 @@ const void *shim_current_display(void)
 
 static bool is_current(struct shim_binding binding)
 {
-    return is_named(thread.context, binding.display, binding.context) &&
-           is_named(thread.draw, binding.display, binding.draw) &&
-           is_named(thread.read, binding.display, binding.read);
+    return shim_is_named(thread.context, binding.display, binding.context) &&
+           shim_is_named(thread.draw, binding.display, binding.draw) &&
+           shim_is_named(thread.read, binding.display, binding.read);
 }
 
 void shim_begin_switch(struct shim_binding binding)
@@ -290,21 +103,21 @@ void shim_begin_switch(struct shim_binding binding)
 static struct shim_resource *hold_surface(const void *display, uintptr_t value)
 {
     struct shim_handle handle = {display, value};
-    struct shim_resource *surface = hold(&surfaces, handle);
+    struct shim_resource *surface = shim_hold_surface(handle);
     if (surface || !value || !(surface = shim_add_surface(handle)))
         return surface;
     surface->surface.is_window = true;
     surface->surface.is_shown = display != NULL; /* EGL's can be anything, such as a stream */
     surface->x_drawable = value;
-    return hold(&surfaces, handle);
+    return shim_hold_surface(handle);
 }
 
 static struct shim_resource *hold_context(struct shim_handle handle)
 {
-    struct shim_resource *resource = hold(&contexts, handle);
+    struct shim_resource *resource = shim_hold_context(handle);
     bool is_strange = !resource && handle.value;
     if (is_strange && shim_add_context(handle, 0))
-        resource = hold(&contexts, handle);
+        resource = shim_hold_context(handle);
     if (!resource || resource->started)
         return resource;
 
@@ -329,9 +142,9 @@ static void rebind(struct shim_binding binding)
     thread.draw = hold_surface(binding.display, binding.draw);
     thread.read = hold_surface(binding.display, binding.read);
     shim_current = followed_context();
-    release(before.context);
-    release(before.draw);
-    release(before.read);
+    shim_release_resource(before.context);
+    shim_release_resource(before.draw);
+    shim_release_resource(before.read);
 }
 
 void shim_end_switch(struct shim_binding binding, bool succeeded, shim_measure *measure,

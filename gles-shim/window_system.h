@@ -1,44 +1,13 @@
-/* What EGL and GLX have in common: the handles of contexts and surfaces, switching and swapping.
+/* What EGL and GLX have in common: what is current on a thread, switching and swapping.
  * Thread-safe. Functions without "begin" are for after a call that succeeded. */
 #pragma once
-#include "gles-shim/context.h"
+#include "gles-shim/resources.h"
 
-/* GLX handles are the same on every connection, so their `display` is NULL. */
-struct shim_handle {
-    const void *display;
-    uintptr_t value; /* 0 for none */
-};
-
-/* A context or a surface. It outlives its handle while it is current. */
-struct shim_resource {
-    struct shim_handle handle;
-    uint32_t references;
-    struct shim_resource *next;
-
-    struct shim_context *context; /* NULL for a surface */
-    bool started, followed;
-    bool has_config; /* in GLX: `surface` has the configuration that it was made with */
-
-    struct shim_surface surface; /* of a GLX context, only the configuration counts */
-    uintptr_t x_drawable;        /* whose size a GLX surface has; 0 if that is fixed */
-};
-
-/* These may return NULL. The result is valid until the app destroys it. */
-struct shim_resource *shim_add_context(struct shim_handle handle, uintptr_t shared);
-struct shim_resource *shim_add_surface(struct shim_handle handle);
-struct shim_resource *shim_find_context(struct shim_handle handle);
+/* Like shim_listed_surface(), but also finds a current one that the app has destroyed. */
 struct shim_resource *shim_find_surface(struct shim_handle handle);
 
 /* NULL unless the thread's context draws to it. */
 const struct shim_surface *shim_drawn_surface(struct shim_handle handle);
-
-void shim_remove_context(struct shim_handle handle);
-void shim_remove_surface(struct shim_handle handle);
-void shim_remove_display(const void *display);
-
-/* An X window or pixmap ends without a call that we see. Whenever their number has doubled, this
- * forgets those that are not current and for which `exists` is false. */
-void shim_sweep_x_drawables(bool (*exists)(void *display, uintptr_t drawable), void *display);
 
 /* For where there may be no stream yet: the next one is told. */
 void shim_out_of_memory(void);

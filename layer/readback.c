@@ -2,36 +2,14 @@
 
 #include "capture/platform.h"
 #include "capture/reserve.h"
-#include "layer/counters/survey.h"
 #include "layer/device.h"
+#include "layer/result_copy.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     COPIES_PER_FENCE = 16,
     MAX_COPIES = 4096, /* in flight on one queue; after that, queries are only reset */
-    FLAG_BYTES = 8,    /* the flag comes first, and keeps the results aligned */
-    /* Large results that the ring has no room for get a buffer of their own. These two leave the
-     * app most of the 4,096 allocations that a device may be limited to. */
-    LEAST_OWN_BYTES = 128 << 10,
-    MOST_OWN_BYTES = 64 << 20, /* in flight on one queue */
-};
-
-struct layer_copy {
-    struct layer_copy *next;
-    VkCommandBuffer commands, prologue;
-    struct layer_survey *survey;          /* like the prologue, made when first needed */
-    bool is_surveyed, only_resets;        /* the latter has no flag, and nothing to read */
-    const struct layer_host_buffer *host; /* the ring's, or `own` */
-    struct layer_host_buffer own;
-    uint32_t own_bytes, offset;
-    uint64_t ring_end;
-    CAP_ARRAY(bool) measured; /* for each execution */
-    uint32_t results;         /* how many are */
-    uint64_t first_execution; /* CAP_UNKNOWN if the submit was not recorded */
-    uint64_t submitted_ns;
-    struct cap_gpu_clock calibration;
 };
 
 static void push(struct layer_copies *list, struct layer_copy *copy)
@@ -49,59 +27,12 @@ static struct layer_copy *pop(struct layer_copies *list)
     return copy;
 }
 
-static _Atomic uint32_t *flag_of(const struct layer_copy *copy)
-{
-    return (_Atomic uint32_t *)(copy->host->mapped + copy->offset);
-}
-
-static bool has_arrived(const struct layer_copy *copy)
-{
-    return copy->only_resets || atomic_load_explicit(flag_of(copy), memory_order_acquire);
-}
-
-static void read_times(struct layer_readback *readback, const struct layer_copy *copy)
-{
-    struct cap_stream *stream = readback->device->stream;
-    const struct cap_ticks *ticks =
-        (const struct cap_ticks *)(copy->host->mapped + copy->offset + FLAG_BYTES);
-    if (!CAP_RESERVE(&readback->times, copy->measured.count)) {
-        cap_stream_out_of_memory(stream);
-        return;
-    }
-
-    const struct cap_gpu_clock *clock = &copy->calibration;
-    if (!clock->anchored) {
-        cap_gpu_clock_estimate(&readback->estimate,
-                               (struct cap_ticks){ticks[0].start, ticks[copy->results - 1].end},
-                               copy->submitted_ns, cap_monotonic_ns());
-        clock = &readback->estimate;
-    }
-    for (uint32_t i = 0; i < copy->measured.count; i++)
-        readback->times.items[i] =
-            copy->measured.items[i] ? cap_gpu_clock_convert(clock, *ticks++) : (struct cap_time){0};
-    cap_stream_times(stream, copy->first_execution, readback->times.items, copy->measured.count);
-}
-
-static uint64_t time_bytes(const struct layer_copy *copy)
-{
-    return copy->results * (uint64_t)sizeof(struct cap_ticks);
-}
-
-static uint64_t *counters_of(const struct layer_copy *copy)
-{
-    return (uint64_t *)(copy->host->mapped + copy->offset + FLAG_BYTES + time_bytes(copy));
-}
-
 /* With the lock held, on any thread. */
 static void read_arrivals(struct layer_readback *readback)
 {
-    for (struct layer_copy *copy = readback->unread; copy && has_arrived(copy);
-         copy = readback->unread = copy->next) {
-        if (copy->first_execution != CAP_UNKNOWN && copy->results)
-            read_times(readback, copy);
-        if (copy->is_surveyed)
-            layer_survey_read(copy->survey, counters_of(copy), copy->first_execution);
-    }
+    for (struct layer_copy *copy = readback->unread; copy && layer_copy_has_arrived(copy);
+         copy = readback->unread = copy->next)
+        layer_copy_read(readback, copy);
 }
 
 static void poll_arrivals(void *context)
@@ -128,18 +59,10 @@ void layer_readback_init(struct layer_readback *readback, struct layer_device *d
     pthread_mutex_init(&readback->lock, NULL);
 }
 
-static void free_own_buffer(struct layer_readback *readback, struct layer_copy *copy)
-{
-    layer_host_buffer_finish(&copy->own, readback->device);
-    readback->own_bytes -= copy->own_bytes;
-    copy->own = (struct layer_host_buffer){0};
-    copy->own_bytes = 0;
-}
-
 static void free_copies(struct layer_readback *readback, struct layer_copies *list)
 {
     for (struct layer_copy *copy; (copy = pop(list));) {
-        free_own_buffer(readback, copy);
+        layer_copy_free_own_buffer(readback, copy);
         layer_survey_free(copy->survey);
         free(copy->measured.items);
         cap_reserve_free(copy);
@@ -202,7 +125,7 @@ static void drop(struct layer_readback *readback, struct layer_copy *copy)
         layer_survey_cancel(copy->survey);
     /* Once broken, a copy may still be running. */
     if (!readback->broken)
-        free_own_buffer(readback, copy);
+        layer_copy_free_own_buffer(readback, copy);
     push(&readback->spare, copy);
 }
 
@@ -250,7 +173,7 @@ void layer_readback_prepare(struct layer_readback *readback, uint64_t now_ns)
         for (struct layer_readback *any = device->counters->readbacks; any; any = any->older)
             poll_arrivals(any);
 
-    if (readback->fenced && has_arrived(readback->fenced) &&
+    if (readback->fenced && layer_copy_has_arrived(readback->fenced) &&
         vk->GetFenceStatus(device->handle, readback->fence) == VK_SUCCESS) {
         recycle_fenced(readback);
         readback->fence_needs_reset = true;
@@ -274,12 +197,6 @@ void layer_readback_prepare(struct layer_readback *readback, uint64_t now_ns)
         calibrate(readback, now_ns);
 }
 
-static bool allocate_commands(const struct layer_readback *readback, VkCommandBuffer *commands)
-{
-    *commands = layer_own_command_buffer(readback->device, readback->pool);
-    return *commands != VK_NULL_HANDLE;
-}
-
 static struct layer_copy *take_copy(struct layer_readback *readback, bool is_essential)
 {
     if (readback->broken)
@@ -289,110 +206,14 @@ static struct layer_copy *take_copy(struct layer_readback *readback, bool is_ess
     struct layer_copy *copy = is_essential ? cap_reserve_allocate(sizeof(*copy))
                               : readback->copy_count < MAX_COPIES ? calloc(1, sizeof(*copy))
                                                                   : NULL;
-    if (!copy || !allocate_commands(readback, &copy->commands)) {
+    if (copy)
+        copy->commands = layer_own_command_buffer(readback->device, readback->pool);
+    if (!copy || !copy->commands) {
         cap_reserve_free(copy);
         return NULL;
     }
     readback->copy_count++;
     return copy;
-}
-
-static bool begin_commands(const struct layer_readback *readback, VkCommandBuffer commands)
-{
-    const VkCommandBufferBeginInfo begin = {
-        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
-        .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT,
-    };
-    return readback->device->next.BeginCommandBuffer(commands, &begin) == VK_SUCCESS;
-}
-
-static bool record_prologue(struct layer_readback *readback, struct layer_copy *copy,
-                            const struct layer_ledger *ledger)
-{
-    struct layer_device *device = readback->device;
-    if (!copy->survey)
-        copy->survey = layer_object_new(device, sizeof(*copy->survey));
-    if (!copy->survey || (!copy->prologue && !allocate_commands(readback, &copy->prologue)) ||
-        !layer_survey_plan(copy->survey, device, readback->queue, readback->family, ledger) ||
-        !begin_commands(readback, copy->prologue))
-        return false;
-    layer_survey_record_before(copy->survey, ledger, copy->prologue);
-    return device->next.EndCommandBuffer(copy->prologue) == VK_SUCCESS;
-}
-
-static void copy_results(const struct layer_readback *readback, const struct layer_copy *copy,
-                         const struct cap_pass *passes, uint32_t count)
-{
-    struct layer_query_run run = {readback->device, copy->commands, copy->host->buffer,
-                                  .offset = copy->offset + FLAG_BYTES};
-    for (uint32_t i = 0; i < count; i++)
-        for (int edge = 0; edge < 2 && layer_is_measured(&passes[i]); edge++)
-            layer_query_run_add(&run, &readback->device->queries, passes[i].timers[edge] - 1, 1);
-    layer_query_run_flush(&run);
-    if (copy->is_surveyed)
-        layer_survey_record_after(copy->survey, &run);
-}
-
-static void show_to_host(const struct layer_readback *readback, const struct layer_copy *copy,
-                         VkDeviceSize offset, VkDeviceSize size, VkPipelineStageFlags also_before)
-{
-    const VkBufferMemoryBarrier barrier = {
-        .sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER,
-        .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
-        .dstAccessMask = VK_ACCESS_HOST_READ_BIT,
-        .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-        .buffer = copy->host->buffer,
-        .offset = offset,
-        .size = size,
-    };
-    readback->device->next.CmdPipelineBarrier(copy->commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
-                                              VK_PIPELINE_STAGE_HOST_BIT | also_before, 0, 0, NULL,
-                                              1, &barrier, 0, NULL);
-}
-
-static bool take_room(struct layer_readback *readback, struct layer_copy *copy, uint64_t size)
-{
-    copy->host = &readback->ring.host;
-    if (layer_result_ring_take(&readback->ring, size, &copy->offset))
-        return true;
-    if (size < LEAST_OWN_BYTES || readback->own_bytes + size > MOST_OWN_BYTES)
-        return false;
-    copy->host = &copy->own;
-    copy->offset = 0;
-    readback->own_bytes += copy->own_bytes = (uint32_t)size;
-    return layer_host_buffer_init(&copy->own, readback->device, size);
-}
-
-static bool record_copy(struct layer_readback *readback, struct layer_copy *copy,
-                        const struct cap_pass *passes, uint32_t count)
-{
-    copy->measured.count = 0;
-    if (!CAP_RESERVE(&copy->measured, count))
-        return false;
-    copy->results = 0;
-    for (uint32_t i = 0; i < count; i++)
-        if (!(passes[i].flags & CAP_PASS_SEGMENT))
-            copy->results += copy->measured.items[copy->measured.count++] =
-                layer_is_measured(&passes[i]);
-    uint64_t result_bytes = time_bytes(copy) + (copy->is_surveyed ? copy->survey->result_bytes : 0);
-    if (!take_room(readback, copy, FLAG_BYTES + result_bytes))
-        return false;
-    copy->ring_end = readback->ring.taken;
-    *flag_of(copy) = 0;
-    /* Lavapipe 22 writes nothing for the queries of any view but the first. */
-    memset(counters_of(copy), 0, (size_t)(result_bytes - time_bytes(copy)));
-
-    const struct layer_dispatch *vk = &readback->device->next;
-    if (!begin_commands(readback, copy->commands))
-        return false;
-    copy_results(readback, copy, passes, count);
-    if (result_bytes)
-        show_to_host(readback, copy, copy->offset + FLAG_BYTES, result_bytes,
-                     VK_PIPELINE_STAGE_TRANSFER_BIT);
-    vk->CmdFillBuffer(copy->commands, copy->host->buffer, copy->offset, sizeof(uint32_t), 1);
-    show_to_host(readback, copy, copy->offset, sizeof(uint32_t), 0);
-    return vk->EndCommandBuffer(copy->commands) == VK_SUCCESS;
 }
 
 struct layer_bracket layer_readback_stage(struct layer_readback *readback,
@@ -405,12 +226,9 @@ struct layer_bracket layer_readback_stage(struct layer_readback *readback,
     if (!copy)
         return (struct layer_bracket){0};
     uint64_t taken = readback->ring.taken;
-    copy->is_surveyed = ledger != NULL;
-    copy->only_resets = false;
-    if ((ledger && !record_prologue(readback, copy, ledger)) ||
-        !record_copy(readback, copy, passes, count)) {
+    if (!layer_copy_record(readback, copy, passes, count, ledger)) {
         readback->ring.taken = taken;
-        free_own_buffer(readback, copy);
+        layer_copy_free_own_buffer(readback, copy);
         push(&readback->spare, copy);
         return (struct layer_bracket){0};
     }
@@ -427,16 +245,7 @@ VkCommandBuffer layer_readback_stage_resets(struct layer_readback *readback,
     struct layer_copy *copy = set_up(readback) ? take_copy(readback, true) : NULL;
     if (!copy)
         return VK_NULL_HANDLE;
-    copy->is_surveyed = false;
-    copy->only_resets = true;
-    copy->results = 0;
-    copy->ring_end = readback->ring.taken;
-    bool is_recorded = begin_commands(readback, copy->commands);
-    if (is_recorded) {
-        layer_record_resets_alone(readback->device, readback->family, &ledger->marks,
-                                  copy->commands);
-        is_recorded = readback->device->next.EndCommandBuffer(copy->commands) == VK_SUCCESS;
-    }
+    bool is_recorded = layer_copy_record_resets(readback, copy, &ledger->marks);
     push(is_recorded ? &readback->staged : &readback->spare, copy);
     return is_recorded ? copy->commands : VK_NULL_HANDLE;
 }
