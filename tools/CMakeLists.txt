@@ -15,7 +15,7 @@ add_library(tool_parts STATIC
   capture_request.c files.c pool.c program.c progress.c text_file.c
   command_counters.c command_export.c analysis/replay.c compare/diff_counters.c
   findings/rules_counters.c report/counters_csv.c report/counters_json.c report/counters_text.c
-  report/csv.c
+  report/csv.c report/digits.c
   analysis/capture.c analysis/distribution.c analysis/estimate.c analysis/frames.c
   analysis/gpu_estimate.c analysis/gpu_profiles.c analysis/pass.c analysis/pass_ids.c
   analysis/pass_work.c analysis/spill.c

@@ -32,15 +32,19 @@ static void add_text_cells(struct rows *rows, const struct exported *each)
         csv_text(known->rest, each->shaders);
         csv_stream(known->rest, rows->stream);
     }
-    g_string_append_len(rows->row, known->label->str, (gssize)known->label->len);
-    g_string_append_len(rows->row, known->rest->str, (gssize)known->rest->len);
+    csv_append(rows->row, known->label);
+    csv_append(rows->row, known->rest);
 }
 
-static double value_named(const GArray *values, const char *interned_name)
+/* Values mostly come in the order of the columns, so `likely` is tried first. */
+static double value_named(const GArray *values, const char *interned_name, guint likely)
 {
+    const struct replayed_value *all = values ? (const struct replayed_value *)values->data : NULL;
+    if (values && likely < values->len && all[likely].series->counter.name == interned_name)
+        return all[likely].value;
     for (guint i = 0; values && i < values->len; i++)
-        if (g_array_index(values, struct replayed_value, i).series->counter.name == interned_name)
-            return g_array_index(values, struct replayed_value, i).value;
+        if (all[i].series->counter.name == interned_name)
+            return all[i].value;
     return NAN;
 }
 
@@ -65,8 +69,8 @@ static void print_row(void *context, const struct exported *exported)
     add_text_cells(rows, exported);
     for (guint c = 0; c < rows->counters->len; c++)
         csv_real(row, value_named(each->values,
-                                  ((struct series *)rows->counters->pdata[c])->counter.name));
-    csv_print_row(row);
+                                  ((struct series *)rows->counters->pdata[c])->counter.name, c));
+    csv_end_row(row);
 }
 
 void export_csv(const struct capture *capture, struct frame_range frames)
@@ -78,7 +82,7 @@ void export_csv(const struct capture *capture, struct frame_range frames)
         "store_bytes,resolve_bytes,msaa_writeback_bytes,label,kind,shaders,process,pid,api,");
     for (guint c = 0; c < counters->len; c++)
         csv_counter_heading(row, ((struct series *)counters->pdata[c])->counter.name);
-    csv_print_row(row);
+    csv_end_row(row);
 
     for (guint s = 0; s < capture->streams->len; s++) {
         const struct stream *stream = capture->streams->pdata[s];
@@ -92,4 +96,5 @@ void export_csv(const struct capture *capture, struct frame_range frames)
         }
         g_free(rows.passes);
     }
+    csv_flush(row);
 }

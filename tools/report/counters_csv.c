@@ -5,24 +5,45 @@
 #include "tools/report/csv.h"
 #include "tools/report/words.h"
 
+/* The last cells of a row, which the values of one sample share. */
+struct ending {
+    const struct pass *pass; /* NULL for what is unattributed */
+    uint64_t frame;
+    const char *source;
+    GString *cells;
+};
+
 struct shares_csv {
     const struct capture *capture;
     bool has_header;
-    GString *row, *start; /* the latter: the cells that the rows of one value share */
-    GHashTable *cells;    /* from a pass, or an interned text, to its cells */
-    const char *source;   /* the last cell of the value's rows */
+    GString *rows, *start; /* the latter: the cells that the rows of one value share */
+    GHashTable *cells;     /* from a pass, or an interned text, to a GString of its cells */
+    GArray *endings;       /* struct ending, of the latest value's rows */
+    const char *source;    /* of that value */
 };
+
+static void free_cells(void *cells)
+{
+    g_string_free(cells, TRUE);
+}
+
+static void clear_ending(void *ending)
+{
+    free_cells(((struct ending *)ending)->cells);
+}
 
 struct shares_csv *shares_csv_new(const struct capture *capture)
 {
     progress_yield_to_output();
     struct shares_csv *csv = g_new(struct shares_csv, 1);
-    *csv = (struct shares_csv){capture,
-                               false,
-                               g_string_new(NULL),
-                               g_string_new(NULL),
-                               g_hash_table_new_full(NULL, NULL, NULL, g_free),
-                               NULL};
+    *csv = (struct shares_csv){
+        .capture = capture,
+        .rows = g_string_new(NULL),
+        .start = g_string_new(NULL),
+        .cells = g_hash_table_new_full(NULL, NULL, NULL, free_cells),
+        .endings = g_array_new(FALSE, FALSE, sizeof(struct ending)),
+    };
+    g_array_set_clear_func(csv->endings, clear_ending);
     return csv;
 }
 
@@ -38,28 +59,30 @@ void shares_csv_finish(struct shares_csv *csv, bool succeeded)
 {
     if (succeeded)
         print_header(csv);
-    g_string_free(csv->row, TRUE);
+    csv_flush(csv->rows);
+    g_string_free(csv->rows, TRUE);
+    g_array_unref(csv->endings);
     g_string_free(csv->start, TRUE);
     g_hash_table_unref(csv->cells);
     g_free(csv);
 }
 
-static const char *cells_of(struct shares_csv *csv, const char *text, const struct stream *stream,
-                            const struct pass *pass)
+static const GString *cells_of(struct shares_csv *csv, const char *text,
+                               const struct stream *stream, const struct pass *pass)
 {
     void *key = pass ? (void *)pass : (void *)text;
-    char *known = g_hash_table_lookup(csv->cells, key);
-    if (known)
-        return known;
-    GString *cells = g_string_new(NULL);
+    GString *cells = g_hash_table_lookup(csv->cells, key);
+    if (cells)
+        return cells;
+    cells = g_string_new(NULL);
     csv_text(cells, text);
     if (pass) {
         g_autofree char *label = pass_label(pass);
         csv_text(cells, label);
         csv_stream(cells, stream);
     }
-    g_hash_table_insert(csv->cells, key, known = g_string_free(cells, FALSE));
-    return known;
+    g_hash_table_insert(csv->cells, key, cells);
+    return cells;
 }
 
 /* After its two times. */
@@ -67,23 +90,38 @@ static void start_value(struct shares_csv *csv, const struct counter *counter, d
                         enum method method)
 {
     print_header(csv);
-    csv->source = cells_of(csv, counter->source, NULL, NULL);
-    g_string_append(csv->start, cells_of(csv, counter->name, NULL, NULL));
+    csv->source = counter->source;
+    csv_append(csv->start, cells_of(csv, counter->name, NULL, NULL));
     csv_real(csv->start, value);
     g_string_append_c(g_string_append(csv->start, method_name(method)), ',');
 }
 
-/* `pass` is NULL for what is unattributed. */
-static void print_share(struct shares_csv *csv, double share, double amount, uint64_t frame,
-                        const struct stream *stream, const struct pass *pass)
+/* For the value's row of this number. `pass` is NULL for what is unattributed. */
+static const GString *ending_of(struct shares_csv *csv, guint row, uint64_t frame,
+                                const struct stream *stream, const struct pass *pass)
 {
-    g_string_append_len(csv->row, csv->start->str, (gssize)csv->start->len);
-    csv_real(csv->row, share);
-    csv_real(csv->row, amount);
-    csv_figure(csv->row, frame, pass);
-    g_string_append(csv->row, pass ? cells_of(csv, pass->id, stream, pass) : "unattributed,,,,,");
-    g_string_append(csv->row, csv->source);
-    csv_print_row(csv->row);
+    if (row == csv->endings->len)
+        g_array_append_vals(csv->endings, &(struct ending){.cells = g_string_new(NULL)}, 1);
+    struct ending *ending = &g_array_index(csv->endings, struct ending, row);
+    if (ending->pass == pass && ending->frame == frame && ending->source == csv->source)
+        return ending->cells;
+    *ending = (struct ending){pass, frame, csv->source, g_string_truncate(ending->cells, 0)};
+    csv_figure(ending->cells, frame, pass);
+    if (pass)
+        csv_append(ending->cells, cells_of(csv, pass->id, stream, pass));
+    else
+        g_string_append(ending->cells, "unattributed,,,,,");
+    csv_append(ending->cells, cells_of(csv, csv->source, NULL, NULL));
+    return ending->cells;
+}
+
+static void print_share(struct shares_csv *csv, double share, double amount, const GString *ending)
+{
+    csv_append(csv->rows, csv->start);
+    csv_real(csv->rows, share);
+    csv_real(csv->rows, amount);
+    csv_append(csv->rows, ending);
+    csv_end_row(csv->rows);
 }
 
 static void add_time(GString *row, int64_t ns)
@@ -103,12 +141,13 @@ void shares_csv_sample(void *context, const struct sharing *sharing)
     start_value(csv, sharing->counter, sharing->value, METHOD_OVERLAPPED);
     for (uint32_t i = 0; i < overlap->count; i++) {
         const struct slice *slice = overlap->parts[i].slice;
-        print_share(csv, sharing->shares[i], sharing->amounts[i], slice->frame,
-                    csv->capture->streams->pdata[slice->stream], slice->pass);
+        print_share(csv, sharing->shares[i], sharing->amounts[i],
+                    ending_of(csv, i, slice->frame, csv->capture->streams->pdata[slice->stream],
+                              slice->pass));
     }
     if (overlap->idle_ns)
-        print_share(csv, sharing->shares[overlap->count], sharing->amounts[overlap->count], 0, NULL,
-                    NULL);
+        print_share(csv, sharing->shares[overlap->count], sharing->amounts[overlap->count],
+                    ending_of(csv, overlap->count, 0, NULL, NULL));
 }
 
 static void print_execution(struct shares_csv *csv, const struct stream *stream,
@@ -121,7 +160,7 @@ static void print_execution(struct shares_csv *csv, const struct stream *stream,
         csv_figure(csv->start, each->time.start_ns, each->time.start_ns);
         start_value(csv, &value->series->counter, value->value,
                     value->series->figures[each->pass->index].method);
-        print_share(csv, 1, value->value, each->frame, stream, each->pass);
+        print_share(csv, 1, value->value, ending_of(csv, 0, each->frame, stream, each->pass));
     }
 }
 

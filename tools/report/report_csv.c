@@ -52,13 +52,14 @@ void report_csv(const struct capture *capture)
         csv_counter_heading(row, name);
         csv_text(row, method);
     }
-    csv_print_row(row);
+    csv_end_row(row);
     for (guint s = 0; s < capture->streams->len; s++) {
         const struct stream *stream = capture->streams->pdata[s];
         for (guint p = 0; p < stream->passes->len; p++) {
             add_pass(row, stream, stream->passes->pdata[p]);
             add_counters(row, counters, stream, stream->passes->pdata[p]);
-            csv_print_row(row);
+            csv_end_row(row);
         }
     }
+    csv_flush(row);
 }
