@@ -100,15 +100,20 @@ static struct cap_values get_set(struct cap_visit *visit)
 static void get_values(struct cap_cursor *cursor, struct cap_values *values,
                        double items[CAP_MAX_COUNTERS])
 {
+    struct cap_cursor own = *cursor; /* which can stay in registers */
     for (uint32_t i = 0; i < values->count; i++) {
-        uint64_t number = cap_get_number(cursor);
-        items[i] = number == CAP_VALUE_UNKNOWN ? NAN : (double)(number - CAP_VALUE_WHOLE);
-        if (number == CAP_VALUE_DOUBLE) {
-            number = cap_get_number(cursor);
+        uint64_t number = cap_get_number(&own);
+        if (number >= CAP_VALUE_WHOLE) {
+            items[i] = (double)(number - CAP_VALUE_WHOLE);
+        } else if (number == CAP_VALUE_DOUBLE) {
+            number = cap_get_number(&own);
             memcpy(&items[i], &number, sizeof(number));
-            cursor->bad |= !isfinite(items[i]);
+            own.bad |= !isfinite(items[i]);
+        } else {
+            items[i] = NAN;
         }
     }
+    *cursor = own;
     values->items = items;
 }
 

@@ -15,10 +15,8 @@ static inline size_t cap_cursor_left(const struct cap_cursor *cursor)
     return (size_t)(cursor->end - cursor->next);
 }
 
-static inline uint64_t cap_get_number(struct cap_cursor *cursor)
+static inline uint64_t cap_get_long_number(struct cap_cursor *cursor)
 {
-    if (__builtin_expect(cursor->next < cursor->end && *cursor->next < 0x80, 1))
-        return *cursor->next++;
     uint64_t number = 0;
     for (int shift = 0; shift < 64 && cursor->next < cursor->end; shift += 7) {
         uint8_t byte = *cursor->next++;
@@ -28,6 +26,23 @@ static inline uint64_t cap_get_number(struct cap_cursor *cursor)
     }
     cursor->bad = true;
     return 0;
+}
+
+static inline uint64_t cap_get_number(struct cap_cursor *cursor)
+{
+    if (__builtin_expect(cursor->next < cursor->end && *cursor->next < 0x80, 1))
+        return *cursor->next++;
+    /* Sizes, times and counts mostly take two or three bytes. */
+    const uint8_t *next = cursor->next;
+    if (cursor->end - next >= 2 && next[1] < 0x80) {
+        cursor->next += 2;
+        return (next[0] & 0x7fU) | (uint32_t)next[1] << 7;
+    }
+    if (cursor->end - next >= 3 && next[2] < 0x80) {
+        cursor->next += 3;
+        return (next[0] & 0x7fU) | (next[1] & 0x7fU) << 7 | (uint32_t)next[2] << 14;
+    }
+    return cap_get_long_number(cursor);
 }
 
 /* Wraps, so that it can be added to an unsigned base. */

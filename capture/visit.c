@@ -93,7 +93,11 @@ static void visit_definition(struct cap_visit *visit)
     struct cap_definition **slots = visit->reader->slots;
     uint32_t slot = cap_get_below(&visit->cursor, CAP_SLOTS);
     /* Writers reuse the slots in order, and what those hold has long left the cache. */
-    __builtin_prefetch(slots[(slot + 2) % CAP_SLOTS]);
+    const struct cap_definition *soon = slots[(slot + 4) % CAP_SLOTS];
+    if (soon) {
+        __builtin_prefetch(soon);
+        __builtin_prefetch(&soon->derived);
+    }
     cap_definition_release(slots[slot]);
     slots[slot] = NULL;
     struct cap_cursor kind = visit->cursor;

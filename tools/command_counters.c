@@ -155,7 +155,7 @@ int command_counters(int argc, char **argv)
         (struct import_options){offset, markers, time_column, time_unit, decimal, averaged, summed};
     const char *directory = directory_operand(&usage, argc, argv);
     struct capture *capture =
-        directory && check_request(&request) ? capture_load_work(directory, run) : NULL;
+        directory && check_request(&request) ? capture_load_passes(directory, run) : NULL;
     if (!capture)
         return EXIT_BAD_INPUT;
     int status = show_counters(capture, &request);

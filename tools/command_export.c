@@ -78,7 +78,7 @@ int command_export(int argc, char **argv)
         return EXIT_BAD_INPUT;
     if (csv == (trace != NULL))
         return complain("choose one of --perfetto FILE and --csv");
-    struct capture *capture = capture_load_work(directory, run);
+    struct capture *capture = capture_load_passes(directory, run);
     if (!capture)
         return EXIT_BAD_INPUT;
     capture_complain_of_notes(capture);

@@ -1,6 +1,8 @@
 #include "tests/support/test.h"
 #include "tools/analysis/distribution.h"
 
+#include <glib.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 
 static void an_even_count_gives_the_lower_median(void **state)
@@ -70,9 +72,42 @@ static void and_stay_exact_without_a_temporary_file(void **state)
     require(bins > 100003);
 }
 
+static int compare_values(const void *left, const void *right)
+{
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* Few values fill their tallies many times over, and those of all sizes push each other out. */
+static void medians_agree_with_sorting(void **state)
+{
+    (void)state;
+    enum { ADDED = 40001 };
+    static uint64_t values[ADDED];
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int bits = 2; bits <= 62; bits += 6) {
+        struct distribution exact = {0}, approximate = {.approximate = true};
+        for (size_t i = 0; i < ADDED;) {
+            uint64_t value = ((uint64_t)g_rand_int(random) << 32 | g_rand_int(random)) >>
+                             (64 - g_rand_int_range(random, 1, bits + 1));
+            uint64_t count = i / 3 == 333 ? 5000 : MIN(i % 3 + 1, ADDED - i);
+            distribution_add(&exact, value, count);
+            distribution_add(&approximate, value, count);
+            while (count--)
+                values[i++] = value;
+        }
+        qsort(values, ADDED, sizeof(*values), compare_values);
+        uint64_t median = values[ADDED / 2];
+        assert_int_equal(distribution_reduce(&exact), median);
+        assert_in_range(distribution_reduce(&approximate), median - median / 128,
+                        median + median / 128);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(medians_agree_with_sorting),
         cmocka_unit_test(an_even_count_gives_the_lower_median),
         cmocka_unit_test(counts_weigh_values),
         cmocka_unit_test(approximate_medians_are_within_one_percent_in_bounded_memory),

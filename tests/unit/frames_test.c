@@ -17,7 +17,8 @@ static void assert_frames(const char *submits, enum frame_source source, uint64_
     struct shader_catalog catalog;
     shader_catalog_init(&catalog, directory.chars);
     char problem[CAP_PROBLEM_SIZE];
-    struct stream *stream = stream_load(path.chars, CAP_UNKNOWN, &catalog, NULL, problem);
+    struct stream *stream = stream_load(
+        path.chars, (struct stream_request){.only_frame = CAP_UNKNOWN}, &catalog, problem);
     require(stream);
     assert_int_equal(stream->frame_rule.source, source);
     assert_int_equal(stream->frames, frames);

@@ -94,8 +94,10 @@ static void choose_run(struct capture *capture, const GArray *files, const char 
         capture->run = g_ptr_array_steal_index(runs, index);
 }
 
+enum depth { PASSES, PASSES_AND_READS, EVERYTHING };
+
 static void load_streams(struct capture *capture, const GArray *files,
-                         const uint64_t *loading_frames)
+                         const uint64_t *loading_frames, enum depth depth)
 {
     guint with_passes = 0;
     for (guint i = 0; i < files->len; i++) {
@@ -104,8 +106,8 @@ static void load_streams(struct capture *capture, const GArray *files,
             continue;
         char problem[CAP_PROBLEM_SIZE];
         struct timeline *timeline = loading_frames ? timeline_new(*loading_frames) : NULL;
-        struct stream *stream =
-            stream_load(file->path, capture->only_frame, &capture->catalog, timeline, problem);
+        struct stream_request request = {capture->only_frame, timeline, depth == PASSES};
+        struct stream *stream = stream_load(file->path, request, &capture->catalog, problem);
         if (stream) {
             g_ptr_array_insert(capture->streams, stream->passes->len ? (int)with_passes++ : -1,
                                stream);
@@ -128,8 +130,9 @@ static void judge_streams(const struct capture *capture)
 
 /* Without `loading_frames`, the streams get no timelines. */
 static struct capture *load(const char *directory, const char *run, uint64_t only_frame,
-                            const uint64_t *loading_frames, bool ignores_code)
+                            const uint64_t *loading_frames, enum depth depth)
 {
+    bool ignores_code = depth != EVERYTHING;
     g_autoptr(GError) error = NULL;
     g_autoptr(GDir) listing = g_dir_open(directory, 0, &error);
     if (!listing) {
@@ -150,7 +153,7 @@ static struct capture *load(const char *directory, const char *run, uint64_t onl
     if (capture->run && !ignores_code)
         capture->catalog.statistics = store_load(directory, capture->run, NULL);
     if (capture->run)
-        load_streams(capture, files, loading_frames);
+        load_streams(capture, files, loading_frames, depth);
     if (capture->streams->len && !ignores_code)
         judge_streams(capture);
     capture->catalog.ignores_code = false;
@@ -168,18 +171,23 @@ static struct capture *load(const char *directory, const char *run, uint64_t onl
 
 struct capture *capture_load(const char *directory, const char *run, uint64_t only_frame)
 {
-    return load(directory, run, only_frame, NULL, false);
+    return load(directory, run, only_frame, NULL, EVERYTHING);
 }
 
 struct capture *capture_load_work(const char *directory, const char *run)
 {
-    return load(directory, run, CAP_UNKNOWN, NULL, true);
+    return load(directory, run, CAP_UNKNOWN, NULL, PASSES_AND_READS);
+}
+
+struct capture *capture_load_passes(const char *directory, const char *run)
+{
+    return load(directory, run, CAP_UNKNOWN, NULL, PASSES);
 }
 
 struct capture *capture_load_timelines(const char *directory, const char *run, uint64_t only_frame,
                                        uint64_t loading_frames)
 {
-    return load(directory, run, only_frame, &loading_frames, false);
+    return load(directory, run, only_frame, &loading_frames, EVERYTHING);
 }
 
 void capture_free(struct capture *capture)

@@ -26,6 +26,9 @@ struct capture *capture_load_timelines(const char *directory, const char *run, u
  * its estimates are worthless. */
 struct capture *capture_load_work(const char *directory, const char *run);
 
+/* Faster still, and without what the passes and their shaders read. */
+struct capture *capture_load_passes(const char *directory, const char *run);
+
 static inline bool capture_reports_frame(const struct capture *capture, uint64_t frame)
 {
     return capture->only_frame == CAP_UNKNOWN || capture->only_frame == frame;

@@ -62,8 +62,9 @@ struct pass {
     uint64_t gpu_ns;    /* if there are timed executions */
     struct estimate estimate;
 
+    uint64_t all_executions; /* also outside the reported frames */
+
     /* The frame graph's, which sees every frame. */
-    uint64_t all_executions;
     struct site *sites; /* one for each attachment, and a spare */
     uint32_t site_count;
     bool has_side_effects; /* or may have */

@@ -28,6 +28,7 @@ struct replay {
     struct replayed *waiting; /* a ring, by the number of an execution */
     uint64_t room, given, read;
     struct replayed current;
+    GPtrArray *spare_values; /* GArrays, since making one for each execution is slow */
 };
 
 static struct replayed *waiting_at(const struct replay *replay, uint64_t execution)
@@ -159,12 +160,16 @@ static void on_pass_counters(void *context, uint64_t execution, struct cap_value
     if (!each || why != CAP_COUNTED)
         return;
     const GPtrArray *series = replay->sets->pdata[values.set - 1];
-    if (!each->values)
-        each->values = g_array_sized_new(FALSE, FALSE, sizeof(struct replayed_value), values.count);
+    struct replayed_value known[CAP_MAX_COUNTERS];
+    guint count = 0;
     for (uint32_t i = 0; i < values.count; i++)
         if (series->pdata[i] && !isnan(values.items[i]))
-            g_array_append_vals(each->values,
-                                &(struct replayed_value){series->pdata[i], values.items[i]}, 1);
+            known[count++] = (struct replayed_value){series->pdata[i], values.items[i]};
+    GPtrArray *spare = replay->spare_values;
+    if (!each->values)
+        each->values = spare->len ? g_ptr_array_steal_index_fast(spare, spare->len - 1)
+                                  : g_array_new(FALSE, FALSE, sizeof(*known));
+    g_array_append_vals(each->values, known, count);
 }
 
 struct replay *replay_open(const struct stream *stream, enum replay_detail detail)
@@ -190,6 +195,7 @@ struct replay *replay_open(const struct stream *stream, enum replay_detail detai
         .splitter.rule = stream->frame_rule,
         .programs = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
         .sets = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
+        .spare_values = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
         .frame.frame = stream->process.first_frame,
         .waiting = g_new(struct replayed, 1),
         .room = 1,
@@ -216,6 +222,7 @@ void replay_close(struct replay *replay)
     known_ids_finish(&replay->ids);
     g_ptr_array_unref(replay->programs);
     g_ptr_array_unref(replay->sets);
+    g_ptr_array_unref(replay->spare_values);
     g_clear_pointer(&replay->reader, cap_reader_close);
     g_free(replay);
 }
@@ -232,6 +239,9 @@ static bool is_ready(const struct replay *replay, const struct replayed *each)
 
 const struct replayed *replay_next(struct replay *replay)
 {
+    if (replay->current.values)
+        g_ptr_array_add(replay->spare_values,
+                        g_array_set_size(g_steal_pointer(&replay->current.values), 0));
     clear_replayed(&replay->current);
     for (;;) {
         struct frame_end *end = g_queue_peek_head(&replay->frame_ends);

@@ -26,6 +26,7 @@ struct loader {
     struct frame_splitter splitter;
     struct depth_watch depth;
     struct graph graph;
+    bool skips_graph;
     struct measured measured;
     const char *blind;        /* why any read may be missing; or NULL */
     struct pass *last_pass;   /* NULL if the last execution is not reported */
@@ -146,7 +147,9 @@ static void on_execution(void *context, const struct cap_execution *execution)
 
     const struct target_facts *facts = target_facts_of(execution->target);
     struct pass *pass = pass_ids_next(&loader->ids, execution, loader->frame);
-    graph_add_execution(&loader->graph, pass, execution, loader->frame);
+    pass->all_executions++;
+    if (!loader->skips_graph)
+        graph_add_execution(&loader->graph, pass, execution, loader->frame);
     if (!reports_frame(loader))
         return;
 
@@ -309,8 +312,8 @@ static void clear_device(void *device)
     g_free(((struct device *)device)->name);
 }
 
-struct stream *stream_load(const char *path, uint64_t only_frame, struct shader_catalog *catalog,
-                           struct timeline *timeline, char problem[CAP_PROBLEM_SIZE])
+struct stream *stream_load(const char *path, struct stream_request request,
+                           struct shader_catalog *catalog, char problem[CAP_PROBLEM_SIZE])
 {
     static const struct cap_visitor visitor = {
         .device = on_device,
@@ -347,12 +350,13 @@ struct stream *stream_load(const char *path, uint64_t only_frame, struct shader_
     stream->findings = g_ptr_array_new_with_free_func(finding_free);
     stream->counters = g_ptr_array_new_with_free_func(series_free);
     stream->frame_rule = frame_rule_of(path);
-    stream->timeline = timeline;
+    stream->timeline = request.timeline;
 
     g_autofree struct loader *loader = g_new0(struct loader, 1);
     loader->stream = loader->measured.stream = stream;
     loader->catalog = catalog;
-    loader->only_frame = only_frame;
+    loader->only_frame = request.only_frame;
+    loader->skips_graph = request.skips_graph;
     loader->frame = stream->process.first_frame;
     loader->splitter.rule = stream->frame_rule;
     loader->devices = g_array_new(FALSE, FALSE, sizeof(struct device));

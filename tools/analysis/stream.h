@@ -43,10 +43,16 @@ struct stream {
     GPtrArray *findings;   /* struct finding, largest saving first */
 };
 
-/* `only_frame` is CAP_UNKNOWN for all. NULL if the file cannot be opened, with the reason in
- * `problem`. Otherwise it fills and takes over `timeline`, which may be NULL. */
-struct stream *stream_load(const char *path, uint64_t only_frame, struct shader_catalog *catalog,
-                           struct timeline *timeline, char problem[CAP_PROBLEM_SIZE]);
+struct stream_request {
+    uint64_t only_frame;       /* CAP_UNKNOWN for all */
+    struct timeline *timeline; /* to fill; or NULL */
+    bool skips_graph;          /* so nothing is known of what passes read */
+};
+
+/* NULL if the file cannot be opened, with the reason in `problem`. Otherwise it takes over the
+ * timeline. */
+struct stream *stream_load(const char *path, struct stream_request request,
+                           struct shader_catalog *catalog, char problem[CAP_PROBLEM_SIZE]);
 void stream_free(void *object);
 
 /* Makes `range`, which may be zero, enclose `time`. */

@@ -49,12 +49,23 @@ void timeline_free(struct timeline *timeline)
     g_free(timeline);
 }
 
+static void set_length(struct frame_record *frame, uint32_t length)
+{
+    g_array_set_size(frame->passes, length);
+    g_array_set_size(frame->bytes, length);
+}
+
 void timeline_add_execution(struct timeline *timeline, uint32_t pass,
                             const struct cap_traffic *traffic)
 {
-    uint64_t bytes = traffic->unknown ? CAP_UNKNOWN : cap_traffic_total(traffic);
-    g_array_append_val(timeline->running.passes, pass);
-    g_array_append_val(timeline->running.bytes, bytes);
+    /* Appending to a GArray is slow, so these keep the last frame's length. */
+    struct frame_record *frame = &timeline->running;
+    uint32_t index = timeline->running_count++;
+    if (index == frame->passes->len)
+        set_length(frame, index + 1);
+    g_array_index(frame->passes, uint32_t, index) = pass;
+    g_array_index(frame->bytes, uint64_t, index) =
+        traffic->unknown ? CAP_UNKNOWN : cap_traffic_total(traffic);
 }
 
 static void merge_neighbours(struct timeline *timeline)
@@ -102,6 +113,8 @@ void timeline_end_frame(struct timeline *timeline, uint64_t number,
     struct frame_record *frame = &timeline->running;
     frame->number = number;
     frame->traffic = *traffic;
+    set_length(frame, timeline->running_count);
+    timeline->running_count = 0;
 
     struct bucket *bucket = bucket_with_room(timeline, number);
     bucket->frames++;
@@ -111,6 +124,4 @@ void timeline_end_frame(struct timeline *timeline, uint64_t number,
         keep_if_heavier(&timeline->peak, frame);
         vote_for_order(timeline, frame->passes);
     }
-    g_array_set_size(frame->passes, 0);
-    g_array_set_size(frame->bytes, 0);
 }

@@ -29,7 +29,8 @@ struct timeline {
     struct frame_record peak; /* the heaviest after those; without arrays if there is none */
 
     struct frame_record running;
-    GArray *usual_order; /* of passes: the one that most frames have, if there is one */
+    uint32_t running_count; /* of its passes; its arrays can be longer */
+    GArray *usual_order;    /* of passes: the one that most frames have, if there is one */
     uint64_t usual_votes;
 };
 

@@ -15,8 +15,8 @@ struct set {
 /* One counter in one pass. */
 struct gathered {
     struct distribution whole; /* of the values that are whole counts */
+    uint64_t others;           /* how many are not */
     double sum;
-    uint64_t count;
     enum method method;
 };
 
@@ -85,31 +85,43 @@ void measured_add_values(struct measured *measured, struct pass *pass, struct ca
         g_ptr_array_set_size(measured->passes, (int)pass->index + 1);
     GArray **all = (GArray **)&measured->passes->pdata[pass->index];
     if (!*all)
-        *all = g_array_new(FALSE, TRUE, sizeof(struct gathered));
-    g_array_set_size(*all, measured->counters->len);
+        *all = g_array_new(FALSE, FALSE, sizeof(struct gathered));
+    while ((*all)->len < measured->counters->len)
+        g_array_append_vals(*all, &(struct gathered){.whole.approximate = true}, 1);
 
     const struct set *set = &g_array_index(measured->sets, struct set, values.set - 1);
+    struct gathered *of_pass = (struct gathered *)(*all)->data;
+    const enum method method = set->method;
     for (uint32_t i = 0; i < values.count; i++) {
         double value = values.items[i];
-        if (set->counters[i] < 0 || isnan(value))
+        if (set->counters[i] < 0)
             continue;
-        struct gathered *gathered = &g_array_index(*all, struct gathered, set->counters[i]);
-        gathered->count++;
+        struct gathered *gathered = &of_pass[set->counters[i]];
+        if (value >= 0 && value < 0x1p63 && value <= (double)(int64_t)value)
+            distribution_add(&gathered->whole, (uint64_t)(int64_t)value, 1);
+        else if (!isnan(value))
+            gathered->others++;
+        else
+            continue;
         gathered->sum += value;
-        gathered->method = MAX(gathered->method, set->method);
-        gathered->whole.approximate = true;
-        if (value >= 0 && value < 0x1p63 && value == floor(value))
-            distribution_add(&gathered->whole, (uint64_t)value, 1);
+        if (method != METHOD_QUERY)
+            gathered->method = method;
     }
+}
+
+static uint64_t count_of(const struct gathered *gathered)
+{
+    return gathered->whole.count + gathered->others;
 }
 
 static struct counter_figure reduce_figure(const struct counter *counter, struct gathered *gathered,
                                            struct pass *pass)
 {
     bool is_count = counter->kind == COUNTER_COUNT;
-    bool has_median = is_count && gathered->whole.count == gathered->count;
+    bool has_median = is_count && gathered->others == 0;
+    double mean = gathered->sum / (double)count_of(gathered);
     uint64_t median = distribution_reduce(&gathered->whole);
-    double value = has_median ? (double)median : gathered->sum / (double)gathered->count;
+    double value = has_median ? (double)median : mean;
     if (has_median && g_str_equal(counter->name, cap_statistics[CAP_STAT_VERTICES].name))
         pass->measured_vertices = median;
     /* A rate is no count without the pass's time, which is not yet known. */
@@ -132,7 +144,7 @@ void measured_reduce(struct measured *measured)
         struct series *series = series_new(stream, counter);
         for (guint p = 0; p < measured->passes->len; p++) {
             GArray *all = measured->passes->pdata[p];
-            if (all && c < all->len && g_array_index(all, struct gathered, c).count)
+            if (all && c < all->len && count_of(&g_array_index(all, struct gathered, c)))
                 series->figures[p] = reduce_figure(counter, &g_array_index(all, struct gathered, c),
                                                    stream->passes->pdata[p]);
         }

@@ -254,7 +254,6 @@ void graph_add_execution(struct graph *graph, struct pass *pass,
     hold_instead(&pass->latest_target, execution->target);
     follow_work(graph, pass, execution->work);
     hold_instead(&pass->latest_accesses, execution->accesses);
-    pass->all_executions++;
     pass->any_traits |= target->traits;
     pass->run_start = graph->now;
     if ((pass->latest_effects & WRITES_MEMORY) || (target->traits & CAP_TRAIT_FEEDS_APP)) {

@@ -125,7 +125,7 @@ GPtrArray *import_file(const struct capture *capture, const char *path,
 
 bool import_into_run(const char *directory, const char *run, const char *path)
 {
-    struct capture *capture = capture_load_work(directory, run);
+    struct capture *capture = capture_load_passes(directory, run);
     if (!capture)
         return false;
     g_autoptr(GPtrArray) notes =
