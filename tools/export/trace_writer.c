@@ -19,8 +19,8 @@ static char *valid_text(struct trace_writer *writer, const char *text)
     return valid;
 }
 
-static void pack(struct trace_writer *writer, cap_bytes *to, const ProtobufCMessage *message,
-                 size_t most_bytes)
+static inline void pack(struct trace_writer *writer, cap_bytes *to, const ProtobufCMessage *message,
+                        size_t most_bytes)
 {
     if (!CAP_RESERVE(to, most_bytes))
         g_error("out of memory");
@@ -142,14 +142,34 @@ void trace_annotate_text(struct trace_writer *writer, const char *name, const ch
     annotate(writer, name, &annotation);
 }
 
+/* 0 unless it is UTF-8. The same few names come for every execution. */
+static size_t valid_size(struct trace_writer *writer, const char *name)
+{
+    struct checked_name *checked = &writer->names[(uintptr_t)name % G_N_ELEMENTS(writer->names)];
+    if (checked->name != name)
+        *checked = (struct checked_name){name, g_utf8_validate(name, -1, NULL) ? strlen(name) : 0};
+    return checked->size;
+}
+
 void trace_annotate_number(struct trace_writer *writer, const char *name, double value)
 {
-    Pf__Annotation annotation = PF__ANNOTATION__INIT;
-    annotation.has_integer = is_whole(value);
-    annotation.has_real = !annotation.has_integer;
-    annotation.integer = annotation.has_integer ? (int64_t)value : 0;
-    annotation.real = value;
-    annotate(writer, name, &annotation);
+    if (!is_whole(value)) {
+        Pf__Annotation annotation = PF__ANNOTATION__INIT;
+        annotation.has_real = true;
+        annotation.real = value;
+        annotate(writer, name, &annotation);
+        return;
+    }
+    Pf__WholeAnnotation whole = PF__WHOLE_ANNOTATION__INIT;
+    whole.integer = (int64_t)value;
+    whole.name = (ProtobufCBinaryData){valid_size(writer, name), (uint8_t *)name};
+    if (whole.name.len == 0) {
+        char *valid = valid_text(writer, name);
+        whole.name = (ProtobufCBinaryData){strlen(valid), (uint8_t *)valid};
+    }
+    Pf__WholePart part = PF__WHOLE_PART__INIT;
+    part.annotation = &whole;
+    pack(writer, &writer->event, &part.base, ROOM + whole.name.len);
 }
 
 static void append(cap_bytes *to, const cap_bytes *from)
@@ -169,21 +189,10 @@ void trace_repeat(struct trace_writer *writer, const cap_bytes *saved)
     append(&writer->event, saved);
 }
 
-static void write_event(struct trace_writer *writer, Pf__TrackEvent *event, uint64_t track,
-                        enum event_type type, uint64_t time_ns)
+static void write_timed(struct trace_writer *writer, const ProtobufCMessage *trace,
+                        size_t most_bytes)
 {
-    event->track = track;
-    event->type = type;
-    pack(writer, &writer->event, &event->base, ROOM);
-    Pf__EventPacket packet = PF__EVENT_PACKET__INIT;
-    packet.timestamp = time_ns;
-    packet.sequence = SEQUENCE;
-    packet.track_event = (ProtobufCBinaryData){writer->event.count, writer->event.items};
-    packet.clock = PERFETTO_MONOTONIC;
-    Pf__EventTrace trace = PF__EVENT_TRACE__INIT;
-    trace.packet = &packet;
-    pack(writer, &writer->packets, &trace.base, ROOM + writer->event.count);
-    writer->event.count = 0;
+    pack(writer, &writer->packets, trace, most_bytes);
     if (writer->packets.count >= WRITTEN_AT_ONCE)
         flush(writer);
 }
@@ -191,15 +200,36 @@ static void write_event(struct trace_writer *writer, Pf__TrackEvent *event, uint
 void trace_event(struct trace_writer *writer, uint64_t track, enum event_type type,
                  uint64_t time_ns)
 {
-    write_event(writer, &(Pf__TrackEvent)PF__TRACK_EVENT__INIT, track, type, time_ns);
+    Pf__TrackEvent event = PF__TRACK_EVENT__INIT;
+    event.track = track;
+    event.type = type;
+    pack(writer, &writer->event, &event.base, ROOM);
+    Pf__EventPacket packet = PF__EVENT_PACKET__INIT;
+    packet.timestamp = time_ns;
+    packet.sequence = SEQUENCE;
+    packet.track_event = (ProtobufCBinaryData){writer->event.count, writer->event.items};
+    packet.clock = PERFETTO_MONOTONIC;
+    Pf__EventTrace trace = PF__EVENT_TRACE__INIT;
+    trace.packet = &packet;
+    write_timed(writer, &trace.base, ROOM + writer->event.count);
+    writer->event.count = 0;
 }
 
 void trace_value(struct trace_writer *writer, uint64_t track, uint64_t time_ns, double value)
 {
-    Pf__TrackEvent event = PF__TRACK_EVENT__INIT;
+    Pf__CounterEvent event = PF__COUNTER_EVENT__INIT;
+    event.track = track;
+    event.type = EVENT_COUNTER;
     event.has_integer = is_whole(value);
     event.has_real = !event.has_integer;
     event.integer = event.has_integer ? (int64_t)value : 0;
     event.real = value;
-    write_event(writer, &event, track, EVENT_COUNTER, time_ns);
+    Pf__CounterPacket packet = PF__COUNTER_PACKET__INIT;
+    packet.timestamp = time_ns;
+    packet.sequence = SEQUENCE;
+    packet.track_event = &event;
+    packet.clock = PERFETTO_MONOTONIC;
+    Pf__CounterTrace trace = PF__COUNTER_TRACE__INIT;
+    trace.packet = &packet;
+    write_timed(writer, &trace.base, ROOM);
 }

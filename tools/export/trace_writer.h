@@ -14,6 +14,10 @@ struct trace_writer {
     cap_bytes packets; /* that are not yet written */
     cap_bytes event;   /* the fields of the next */
     GPtrArray *texts;
+    struct checked_name {
+        const char *name;
+        size_t size;
+    } names[251];
 };
 
 void trace_writer_init(struct trace_writer *writer, FILE *out, uint64_t start_ns);
@@ -25,7 +29,7 @@ uint64_t trace_track(struct trace_writer *writer, uint64_t parent, const char *n
 uint64_t trace_counter_track(struct trace_writer *writer, uint64_t parent, const char *name,
                              const char *unit);
 
-/* For the next event. */
+/* For the next event. A number's name must last as long as the writer. */
 void trace_name(struct trace_writer *writer, const char *name);
 void trace_annotate_text(struct trace_writer *writer, const char *name, const char *text);
 void trace_annotate_number(struct trace_writer *writer, const char *name, double value);

@@ -1,4 +1,4 @@
-/* Reads a trace up to three times: for its clocks and counters, its samples, and its stages. */
+/* Reads a trace twice: for its clocks and counters, and then for its samples and stages. */
 #include "tools/import/job.h"
 
 #include "tools/cli.h"
@@ -11,9 +11,9 @@
 struct trace {
     struct job *job;
     struct trace_clocks *clocks;
-    bool (*visit)(struct trace *trace, const Pf__Packet *packet);
+    bool is_surveyed;
     struct trace_counters counters;
-    uint64_t stage_events, labelled_stages, unconverted;
+    uint64_t stage_events, unconverted;
     bool is_cut_off;
 
     /* Of the reading that is under way. */
@@ -77,11 +77,6 @@ static bool survey_packet(struct trace *trace, const Pf__Packet *packet)
         trace_clocks_add_snapshot(trace->clocks, readings, count);
         g_free(readings);
     }
-    if (packet->stage_event && packet->stage_event->duration) {
-        trace->stage_events++;
-        trace->labelled_stages +=
-            read_label(trace, packet->stage_event, &(struct stage){0}) != NULL;
-    }
     return !packet->counter_event || trace_counters_survey(&trace->counters, trace->sequence,
                                                            packet->counter_event, trace->job->path);
 }
@@ -93,13 +88,12 @@ static int64_t packet_time(struct trace *trace)
     return ns;
 }
 
-static bool add_row(struct trace *trace, const Pf__Packet *packet)
+static void add_row(struct trace *trace, const Pf__GpuCounterEvent *event)
 {
-    const Pf__GpuCounterEvent *event = packet->counter_event;
     double values[MAX_COUNTERS];
     /* Values that come with a descriptor at time 0 stand for no interval. */
-    if (!event || event->n_values == 0 || (event->counters && trace->time.ns == 0))
-        return true;
+    if (event->n_values == 0 || (event->counters && trace->time.ns == 0))
+        return;
     for (guint c = 0; c < trace->job->import->counters->len; c++)
         values[c] = NAN;
     for (size_t i = 0; i < event->n_values; i++) {
@@ -111,16 +105,21 @@ static bool add_row(struct trace *trace, const Pf__Packet *packet)
             values[described->column] = number;
     }
     import_add_row(trace->job->import, packet_time(trace), values);
-    return true;
 }
 
-static bool add_stage(struct trace *trace, const Pf__Packet *packet)
+static void add_stage(struct trace *trace, const Pf__StageEvent *event)
 {
-    const Pf__StageEvent *event = packet->stage_event;
+    const Pf__StageList *list = event->stage_list;
+    if (list && list->n_stages)
+        g_ptr_array_set_size(trace->listed_stages, 0);
+    for (size_t i = 0; list && i < list->n_stages; i++)
+        g_ptr_array_add(trace->listed_stages, g_strdup(list->stages[i]->name));
+
     struct stage stage = {0};
-    const char *name = event && event->duration ? read_label(trace, event, &stage) : NULL;
+    trace->stage_events += event->duration != 0;
+    const char *name = event->duration ? read_label(trace, event, &stage) : NULL;
     if (!name)
-        return true;
+        return;
     GPtrArray *names = trace->job->import->stage_names;
     if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, &stage.name)) {
         stage.name = MIN(names->len, MAX_STAGE_NAMES - 1);
@@ -130,48 +129,48 @@ static bool add_stage(struct trace *trace, const Pf__Packet *packet)
     stage.start_ns = packet_time(trace);
     stage.end_ns = stage.start_ns + (int64_t)MIN(event->duration, LATEST_NS);
     import_add_stage(trace->job->import, &stage);
-    return true;
 }
 
-static bool follow_packet(void *context, const Pf__Packet *packet)
+static bool follow_packet(void *context, const Pf__Packet *packet, const Pf__StageEvent *stage)
 {
     struct trace *trace = context;
-    const Pf__StageList *list = packet->stage_event ? packet->stage_event->stage_list : NULL;
     trace->sequence = sequence_follow(trace->sequences, packet, &trace->time);
     for (size_t i = 0; packet->interned && i < packet->interned->n_counter_descriptors; i++)
         trace_counters_intern(&trace->counters, trace->sequence,
                               packet->interned->counter_descriptors[i]);
-    if (list && list->n_stages)
-        g_ptr_array_set_size(trace->listed_stages, 0);
-    for (size_t i = 0; list && i < list->n_stages; i++)
-        g_ptr_array_add(trace->listed_stages, g_strdup(list->stages[i]->name));
-    return trace->visit(trace, packet);
+    if (!trace->is_surveyed)
+        return survey_packet(trace, packet);
+    if (packet->counter_event && trace->counters.sampled->len)
+        add_row(trace, packet->counter_event);
+    if (stage)
+        add_stage(trace, stage);
+    return true;
 }
 
-static bool read_with(struct trace *trace, bool (*visit)(struct trace *, const Pf__Packet *))
+static bool read_once(struct trace *trace)
 {
-    trace->visit = visit;
     trace->sequences = sequences_new();
     trace->listed_stages = g_ptr_array_new_with_free_func(g_free);
-    bool is_read = read_trace_packets(trace->job->path, follow_packet, trace, &trace->is_cut_off);
+    bool is_read = read_trace_packets(trace->job->path, trace->is_surveyed, follow_packet, trace,
+                                      &trace->is_cut_off);
     g_hash_table_unref(trace->sequences);
     g_ptr_array_set_size(trace->counters.descriptors, 0);
     g_ptr_array_unref(trace->listed_stages);
+    trace->is_surveyed = true;
     return is_read;
 }
 
 static bool read_trace(struct trace *trace)
 {
     struct job *job = trace->job;
-    if (!read_with(trace, survey_packet))
+    if (!read_once(trace))
         return false;
     trace_clocks_aim(trace->clocks, PERFETTO_MONOTONIC);
     for (guint c = 0; c < trace->counters.sampled->len; c++) {
         const struct described *described = trace->counters.sampled->pdata[c];
         job_add_counter(job, described->counter, described->looks_forward);
     }
-    if ((trace->counters.sampled->len && !read_with(trace, add_row)) ||
-        (trace->labelled_stages && !read_with(trace, add_stage)))
+    if (!read_once(trace))
         return false;
     uint64_t records = job->import->rows + job->import->stages;
     if (records == 0) {
@@ -188,7 +187,7 @@ static bool read_trace(struct trace *trace)
     job->is_monotonic = trace->unconverted == 0;
     if (trace->is_cut_off)
         job_note(job, "the trace is cut off; its whole packets are used");
-    if (trace->stage_events && !trace->labelled_stages)
+    if (trace->stage_events && !job->import->stages)
         job_note(job,
                  "none of its %" PRIu64 " render stages has our labels, so the capture's own GPU "
                  "times are used",

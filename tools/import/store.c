@@ -26,6 +26,8 @@ void import_free(void *object)
     struct import *import = object;
     if (import->out)
         fclose(import->out);
+    if (import->stages_out)
+        fclose(import->stages_out);
     if (import->is_temporary)
         unlinkat(import->folder, import_name(import), 0);
     if (import->folder >= 0)

@@ -34,6 +34,8 @@ struct import {
     int folder;
     bool is_temporary;
     FILE *out;          /* while it is written */
+    FILE *stages_out;   /* where they wait for the last row; or NULL */
+    int stages_error;   /* if that could not be created */
     const char *source; /* the name of the user's file; interned */
     int64_t imported_us;
 
@@ -75,8 +77,8 @@ struct stage_reader *stage_reader_open(const struct import *import);
 bool stage_reader_next(struct stage_reader *reader, struct stage *stage);
 void stage_reader_close(struct stage_reader *reader);
 
-/* Writing goes in this order; counters come before the first row, and rows before stages. The
- * functions that can fail complain. */
+/* Writing goes in this order; counters come before the first row, but rows and stages can be mixed.
+ * The functions that can fail complain. */
 bool import_begin(struct import *import, const struct capture *capture);
 void import_add_counter(struct import *import, struct counter counter, bool looks_forward);
 void import_add_row(struct import *import, int64_t time_ns, const double *values);

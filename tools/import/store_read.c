@@ -118,7 +118,9 @@ struct samples *import_samples(const struct import *import)
 struct stage_reader {
     const struct import *import;
     FILE *in;
-    uint64_t left;
+    uint64_t left; /* in the file */
+    size_t next, count;
+    struct stage block[2048];
 };
 
 struct stage_reader *stage_reader_open(const struct import *import)
@@ -134,9 +136,15 @@ struct stage_reader *stage_reader_open(const struct import *import)
 
 bool stage_reader_next(struct stage_reader *reader, struct stage *stage)
 {
-    if (reader->left == 0 || fread(stage, sizeof(*stage), 1, reader->in) != 1)
+    if (reader->next == reader->count) {
+        size_t wanted = MIN(reader->left, G_N_ELEMENTS(reader->block));
+        reader->next = 0;
+        reader->count = wanted ? fread(reader->block, sizeof(*stage), wanted, reader->in) : 0;
+        reader->left -= reader->count;
+    }
+    if (reader->count == 0)
         return false;
-    reader->left--;
+    *stage = reader->block[reader->next++];
     stage->start_ns = import_align(reader->import, stage->start_ns);
     stage->end_ns = import_align(reader->import, stage->end_ns);
     return stage->name < reader->import->stage_names->len && stage->start_ns <= stage->end_ns;

@@ -16,6 +16,8 @@
 
 #define UNFINISHED "importing"
 
+enum { BLOCK_SIZE = 1 << 16 };
+
 /* Those of imports that were interrupted. A running one holds a lock. */
 static void remove_unfinished(int folder, const char *path)
 {
@@ -90,26 +92,60 @@ void import_add_row(struct import *import, int64_t time_ns, const double *values
     import->rows++;
 }
 
+/* Beside the import, because /tmp is often small. It has no name. */
+static void create_stages_file(struct import *import)
+{
+    char draft[CAP_DRAFT_NAME_SIZE];
+    int file = cap_files_create_draft(import->folder, "stages", draft);
+    import->stages_out = file >= 0 ? fdopen(file, "w+b") : NULL;
+    import->stages_error = import->stages_out ? 0 : errno;
+    if (file >= 0)
+        unlinkat(import->folder, draft, 0);
+}
+
 void import_add_stage(struct import *import, const struct stage *stage)
 {
-    fwrite(stage, sizeof(*stage), 1, import->out);
-    import->stages++;
+    if (import->stages++ == 0)
+        create_stages_file(import);
+    if (import->stages_out)
+        fwrite(stage, sizeof(*stage), 1, import->stages_out);
+}
+
+static bool append_stages(struct import *import)
+{
+    FILE *stages = import->stages_out;
+    errno = import->stages_error;
+    if (!stages)
+        return import->stages == 0;
+    if (fflush(stages) != 0 || ferror(stages) || fseeko(stages, 0, SEEK_SET) != 0)
+        return false;
+    char block[BLOCK_SIZE];
+    for (size_t size; (size = fread(block, 1, sizeof(block), stages));)
+        fwrite(block, 1, size, import->out);
+    bool is_read = !ferror(stages);
+    g_clear_pointer(&import->stages_out, fclose);
+    return is_read;
 }
 
 /* Each record starts with its time. Also widens the import's range of times. */
 static bool sort_records(struct import *import, uint64_t offset, uint64_t count, size_t size)
 {
-    int64_t record[1 + MAX_COUNTERS], latest = NEVER;
+    int64_t block[BLOCK_SIZE / sizeof(int64_t)], latest = NEVER;
     bool is_sorted = true;
     if (fseeko(import->out, (off_t)offset, SEEK_SET) != 0)
         return false;
-    for (uint64_t i = 0; i < count; i++) {
-        if (fread(record, size, 1, import->out) != 1)
+    for (uint64_t left = count; left;) {
+        size_t read = fread(block, size, MIN(left, sizeof(block) / size), import->out);
+        if (read == 0)
             return false;
-        is_sorted &= record[0] >= latest;
-        latest = record[0];
-        import->first_ns = MIN(import->first_ns, latest);
-        import->last_ns = MAX(import->last_ns, latest);
+        left -= read;
+        for (size_t i = 0; i < read; i++) {
+            int64_t time_ns = block[i * (size / sizeof(*block))];
+            is_sorted &= time_ns >= latest;
+            latest = time_ns;
+            import->first_ns = MIN(import->first_ns, latest);
+            import->last_ns = MAX(import->last_ns, latest);
+        }
     }
     if (is_sorted)
         return true;
@@ -164,7 +200,7 @@ bool import_end(struct import *import)
     size_t row_size = import_row_size(import);
     import->first_ns = INT64_MAX;
     import->last_ns = NEVER;
-    if (fflush(import->out) == 0 && !ferror(import->out) &&
+    if (append_stages(import) && fflush(import->out) == 0 && !ferror(import->out) &&
         sort_records(import, 0, import->rows, row_size) &&
         sort_records(import, import->rows * row_size, import->stages, sizeof(struct stage)) &&
         measure_intervals(import))

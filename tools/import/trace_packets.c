@@ -6,6 +6,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#define UNDECODABLE "the trace is damaged: a packet cannot be decoded"
+
 enum { LARGEST_PACKET = 64 << 20, LONGEST_VARINT = 10, ARENA_SIZE = 1 << 14 };
 
 /* Holds one decoded packet, whose many small parts would cost more to allocate than to read. */
@@ -52,6 +54,7 @@ struct reading {
     struct input input;
     packet_function *each;
     void *context;
+    bool decodes_stages;
     z_stream *inflater; /* while it gives the packets, and not the file */
     bool is_cut_off, failed;
     int64_t packet_offset;
@@ -110,23 +113,35 @@ static bool read_packet(struct reading *reading, GByteArray *packet)
     return is_whole;
 }
 
+static struct arena *arena_of(struct reading *reading)
+{
+    return reading->inflater ? &reading->of_inflater : &reading->of_file;
+}
+
 static Pf__Packet *next_packet(struct reading *reading, GByteArray *bytes)
 {
     if (reading->failed || !read_packet(reading, bytes))
         return NULL;
-    struct arena *arena = reading->inflater ? &reading->of_inflater : &reading->of_file;
-    Pf__Packet *packet = pf__packet__unpack(arena_emptied(arena), bytes->len, bytes->data);
+    Pf__Packet *packet =
+        pf__packet__unpack(arena_emptied(arena_of(reading)), bytes->len, bytes->data);
     if (!packet)
-        refuse(reading, "the trace is damaged: a packet cannot be decoded");
+        refuse(reading, UNDECODABLE);
     return packet;
 }
 
 static void give_packet(struct reading *reading, Pf__Packet *packet)
 {
-    if (packet->has_zstd_packets)
+    const ProtobufCBinaryData *bytes = &packet->stage_event;
+    bool decodes = packet->has_stage_event && reading->decodes_stages;
+    const Pf__StageEvent *stage =
+        decodes ? pf__stage_event__unpack(&arena_of(reading)->allocator, bytes->len, bytes->data)
+                : NULL;
+    if (decodes && !stage)
+        refuse(reading, UNDECODABLE);
+    else if (packet->has_zstd_packets)
         refuse(reading, "the trace is compressed with zstd; record it with deflate, or unpack it "
                         "with 'traceconv decompress_packets'");
-    else if (!reading->each(reading->context, packet))
+    else if (!reading->each(reading->context, packet, stage))
         reading->failed = true;
 }
 
@@ -143,9 +158,10 @@ static void give_deflated(struct reading *reading, Pf__Packet *outer, GByteArray
     inflateEnd(&inflater);
 }
 
-bool read_trace_packets(const char *path, packet_function *each, void *context, bool *is_cut_off)
+bool read_trace_packets(const char *path, bool decodes_stages, packet_function *each, void *context,
+                        bool *is_cut_off)
 {
-    struct reading reading = {.each = each, .context = context};
+    struct reading reading = {.each = each, .context = context, .decodes_stages = decodes_stages};
     if (!input_open(&reading.input, path))
         return false;
     arena_init(&reading.of_file);

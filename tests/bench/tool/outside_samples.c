@@ -99,7 +99,9 @@ static void write_stage(FILE *out, const struct cap_pass *pass, struct cap_time 
     event.duration = time.end_ns - time.start_ns;
     event.name = label;
     Pf__Packet packet = PF__PACKET__INIT;
-    packet.stage_event = &event;
+    g_autofree uint8_t *packed = g_malloc(pf__stage_event__get_packed_size(&event));
+    packet.has_stage_event = true;
+    packet.stage_event = (ProtobufCBinaryData){pf__stage_event__pack(&event, packed), packed};
     write_packet(out, &packet, time.start_ns);
 }
 
