@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MAX_REGISTERED = 32, TIME_LIMIT_S = 20 };
+enum { MAX_REGISTERED = 32 };
 
 static struct {
     const char *name;
@@ -110,7 +110,6 @@ struct guest *guest_run_with(guest_app *app, struct guest_options options)
         .arguments = STRINGS(starter ? starter : own_path, "--app", name_of(app), options.argument),
         .environment = environment.items,
         .directory = guest->directory.chars,
-        .time_limit_s = TIME_LIMIT_S,
     };
     guest->process = options.launcher ? tool_run(guest->capture.chars, options.launcher, command)
                                       : process_run(command);

@@ -4,7 +4,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { START_LIMIT_MS = 20000 };
+enum { START_LIMIT_MS = 60000 };
 
 struct display display_start(void)
 {

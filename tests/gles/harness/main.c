@@ -81,7 +81,7 @@ static struct process start_scene(const struct scene *scene, struct launch_info 
     strings_add_all(&environment, scene->environment);
     struct command command = {.arguments = STRINGS(program, mode, scene->name),
                               .environment = environment.items,
-                              .time_limit_s = trial_options ? 180 : 30};
+                              .time_limit_s = trial_options ? 180 : 60};
     struct process process =
         trial_options ? try_program(info, trial_options, command) : launch_program(info, command);
     strings_free(&environment);

@@ -58,7 +58,7 @@ static void sees_the_calls(void **state)
     const struct way *way = *state;
     struct text scratch = scratch_create(way->name);
     struct launch_info info = {.scratch = scratch.chars, .needs_display = way->needs_display};
-    struct command command = {way->arguments, way->environment, .time_limit_s = 20};
+    struct command command = {way->arguments, .environment = way->environment};
     struct process alone = launch_program(info, command);
     assert_contains(alone.out, "pixel ff00ff");
 

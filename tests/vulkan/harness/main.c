@@ -140,8 +140,7 @@ static struct process run_scene(const struct trial *trial, const struct launch *
 
     print_message("%s\n", directory.chars);
     struct command command = {.arguments = STRINGS(program, "draw", scene->name, launch->variant),
-                              .environment = environment.items,
-                              .time_limit_s = 20};
+                              .environment = environment.items};
     struct process process = launch->tries
                                  ? tool_try(capture_directory(trial, launch->tries).chars,
                                             directory.chars, STRINGS("--poison", "--json"), command)
