@@ -153,26 +153,25 @@ static struct cap_definition *get_work(struct cap_cursor *cursor, uint32_t progr
 
 static struct cap_definition *get_accesses(struct cap_cursor *cursor, uint32_t programs)
 {
-    const size_t smallest_access = 9;
+    const size_t smallest_access = 2;
     uint32_t count = cap_get_below(cursor, cap_cursor_left(cursor) / smallest_access + 1);
     struct cap_definition *definition =
         allocate(CAP_DEFINES_ACCESSES, count * sizeof(struct cap_access));
     if (!definition)
         return NULL;
     struct cap_access *accesses = (struct cap_access *)(definition + 1);
-    for (struct cap_access *access = accesses; access < accesses + count; access++) {
-        access->image = cap_get_number(cursor);
-        access->program = cap_get_below(cursor, (uint64_t)programs + 1);
-        access->set = get_small(cursor, 256);
-        access->binding = get_u16(cursor);
-        uint8_t packed = get_small(cursor, 256);
-        access->kind = packed & 3;
-        access->aspects = packed >> 2 & 7;
-        access->filter = packed >> 5;
-        access->level = get_small(cursor, 256);
-        access->levels = get_small(cursor, 256);
-        access->base_layer = get_u16(cursor);
-        access->layers = (uint16_t)(get_u16(cursor) - 1);
+    struct cap_access access = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t image = cap_get_number(cursor);
+        uint32_t changes = cap_get_below(cursor, 1 << CAP_ACCESS_FIELD_COUNT);
+#define GET_CHANGE(bit, field, limit) \
+    if (changes >> (bit)&1)           \
+        access.field = (__typeof__(access.field))cap_get_below(cursor, limit);
+        CAP_ACCESS_FIELDS(GET_CHANGE)
+        if (access.program > programs)
+            cursor->bad = true;
+        accesses[i] = access;
+        accesses[i].image = image;
     }
     definition->accesses.count = count;
     definition->accesses.items = accesses;

@@ -251,6 +251,24 @@ static uint32_t work_slot(struct cap_encoder *encoder, const struct cap_tally *t
     return slot;
 }
 
+/* Neighbours in a list are mostly textures of one program, and alike but for their image. */
+static inline uint8_t *store_changes(uint8_t *next, const struct cap_access *access,
+                                     const struct cap_access *before)
+{
+    if (access->words[1] == before->words[1] && access->words[2] == before->words[2])
+        return cap_store_number(next, 0);
+    uint32_t changes = 0;
+#define NOTE_CHANGE(bit, field, limit) \
+    changes |= (uint32_t)(access->field != before->field) << (bit);
+    CAP_ACCESS_FIELDS(NOTE_CHANGE)
+    next = cap_store_number(next, changes);
+#define STORE_CHANGE(bit, field, limit) \
+    if (changes >> (bit)&1)             \
+        next = cap_store_number(next, access->field);
+    CAP_ACCESS_FIELDS(STORE_CHANGE)
+    return next;
+}
+
 static uint32_t accesses_slot(struct cap_encoder *encoder, const struct cap_access *accesses,
                               uint32_t count, uint64_t hash)
 {
@@ -258,12 +276,14 @@ static uint32_t accesses_slot(struct cap_encoder *encoder, const struct cap_acce
     if (find_slot(encoder, CAP_DEFINES_ACCESSES, hash, &slot))
         return slot;
     cap_add_number(encoder, count);
+    struct cap_access before = {0};
     for (const struct cap_access *access = accesses; access < accesses + count; access++) {
-        /* The sum wraps, so that the usual "all layers" takes one byte. */
-        uint16_t layers_and_one = (uint16_t)(access->layers + 1);
-        CAP_ADD_NUMBERS(encoder, access->image, access->program, access->set, access->binding,
-                        access->kind | access->aspects << 2 | access->filter << 5, access->level,
-                        access->levels, access->base_layer, layers_and_one);
+        uint8_t *next = cap_room_for_numbers(encoder, &encoder->record, 2 + CAP_ACCESS_FIELD_COUNT);
+        if (!next)
+            break;
+        next = cap_store_number(next, access->image);
+        cap_keep_numbers(&encoder->record, store_changes(next, access, &before));
+        before = *access;
     }
     cap_write_record(encoder, CAP_RECORD_DEFINITION, NULL);
     return slot;

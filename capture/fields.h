@@ -6,17 +6,35 @@
 
 enum { CAP_MAX_NUMBER_SIZE = 10 };
 
-static inline void cap_put_number(struct cap_encoder *encoder, cap_bytes *bytes, uint64_t number)
+/* Returns its end. */
+static inline uint8_t *cap_store_number(uint8_t *next, uint64_t number)
 {
-    if (!CAP_RESERVE(bytes, CAP_MAX_NUMBER_SIZE)) {
-        encoder->failed = true;
-        return;
-    }
-    uint8_t *next = bytes->items + bytes->count;
     for (; number >= 0x80; number >>= 7)
         *next++ = (uint8_t)(number | 0x80);
     *next++ = (uint8_t)number;
-    bytes->count = (uint32_t)(next - bytes->items);
+    return next;
+}
+
+/* Where up to `count` numbers can be stored, before cap_keep_numbers(). NULL on failure. */
+static inline uint8_t *cap_room_for_numbers(struct cap_encoder *encoder, cap_bytes *bytes,
+                                            size_t count)
+{
+    if (CAP_RESERVE(bytes, count * CAP_MAX_NUMBER_SIZE))
+        return bytes->items + bytes->count;
+    encoder->failed = true;
+    return NULL;
+}
+
+static inline void cap_keep_numbers(cap_bytes *bytes, const uint8_t *end)
+{
+    bytes->count = (uint32_t)(end - bytes->items);
+}
+
+static inline void cap_put_number(struct cap_encoder *encoder, cap_bytes *bytes, uint64_t number)
+{
+    uint8_t *next = cap_room_for_numbers(encoder, bytes, 1);
+    if (next)
+        cap_keep_numbers(bytes, cap_store_number(next, number));
 }
 
 static inline void cap_put_delta(struct cap_encoder *encoder, cap_bytes *bytes, int64_t delta)
@@ -50,8 +68,12 @@ static inline void cap_add_text(struct cap_encoder *encoder, const char *text)
 static inline void cap_add_numbers(struct cap_encoder *encoder, const uint64_t *numbers,
                                    size_t count)
 {
+    uint8_t *next = cap_room_for_numbers(encoder, &encoder->record, count);
+    if (!next)
+        return;
     for (size_t i = 0; i < count; i++)
-        cap_add_number(encoder, numbers[i]);
+        next = cap_store_number(next, numbers[i]);
+    cap_keep_numbers(&encoder->record, next);
 }
 
 #define CAP_ADD_NUMBERS(encoder, ...)                         \

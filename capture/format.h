@@ -8,7 +8,7 @@
 #define CAP_FILE_SUFFIX ".tmc"
 
 enum {
-    CAP_FORMAT_VERSION = 1,
+    CAP_FORMAT_VERSION = 2,
     CAP_MAGIC_SIZE = 8,
     CAP_FILE_HEADER_SIZE = CAP_MAGIC_SIZE + 4,
     CAP_BLOCK_HEADER_SIZE = 8,
@@ -92,3 +92,19 @@ struct cap_submit {
 struct cap_time {
     uint64_t start_ns, end_ns;
 };
+
+/* An access's fields, but for its image: the bit that says that it differs from the access before,
+ * and the first value that it cannot have. Those that change most come first. */
+#define CAP_ACCESS_FIELDS(X)          \
+    X(0, binding, 1 << 16)            \
+    X(1, set, 1 << 8)                 \
+    X(2, program, UINT64_C(1) << 32)  \
+    X(3, levels, 1 << 8)              \
+    X(4, filter, 1 << 3)              \
+    X(5, aspects, 1 << 3)             \
+    X(6, layers, 1 << 16)             \
+    X(7, kind, CAP_ACCESS_KIND_COUNT) \
+    X(8, level, 1 << 8)               \
+    X(9, base_layer, 1 << 16)
+
+enum { CAP_ACCESS_FIELD_COUNT = 10 };

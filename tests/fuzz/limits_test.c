@@ -23,7 +23,7 @@ static struct text sparse_file(const char *name, const char *start, off_t size)
 static void a_captures_block(void **state)
 {
     (void)state;
-    static const char start[] = CAP_MAGIC "\1\0\0\0" /* 64 MiB + 1: */ "\1\0\0\4"
+    static const char start[] = CAP_MAGIC "\2\0\0\0" /* 64 MiB + 1: */ "\1\0\0\4"
                                           "sum.";
     struct text other = scratch_create("limits");
     put_file(other.chars, "a.tmc", start, sizeof(start));
