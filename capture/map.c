@@ -9,11 +9,11 @@
 
 enum { FIRST_SIZE = 64, LARGEST_SIZE = 1 << 24 /* all that cap_map_home() can address */ };
 
-struct cap_map_table cap_map_no_table = {.slots = &(struct cap_map_slot){.key = CAP_MAP_FREE}};
+struct cap_map_empty cap_map_empty = {.slot.key = CAP_MAP_FREE};
 
 void cap_map_init(struct cap_map *map)
 {
-    atomic_init(&map->table, &cap_map_no_table);
+    atomic_init(&map->table, &cap_map_empty.table);
     map->count = 0;
     map->is_essential = false;
     pthread_mutex_init(&map->lock, NULL);
@@ -23,17 +23,17 @@ void cap_map_visit(struct cap_map *map, void (*visit)(void *value, void *context
 {
     const struct cap_map_table *table = map->table;
     for (uint32_t i = 0; i <= table->mask; i++)
-        if (table->slots[i].key != CAP_MAP_FREE)
-            visit(table->slots[i].value, context);
+        if (cap_map_slots(table)[i].key != CAP_MAP_FREE)
+            visit(cap_map_slots(table)[i].value, context);
 }
 
 void cap_map_finish(struct cap_map *map, void (*release)(void *))
 {
     struct cap_map_table *table = map->table;
     for (uint32_t i = 0; release && i <= table->mask; i++)
-        if (table->slots[i].key != CAP_MAP_FREE)
-            release(table->slots[i].value);
-    while (table != &cap_map_no_table) {
+        if (cap_map_slots(table)[i].key != CAP_MAP_FREE)
+            release(cap_map_slots(table)[i].value);
+    while (table != &cap_map_empty.table) {
         struct cap_map_table *outgrown = table->outgrown;
         cap_reserve_free(table);
         table = outgrown;
@@ -44,7 +44,7 @@ void cap_map_finish(struct cap_map *map, void (*release)(void *))
 static void place(struct cap_map_table *table, uint64_t key, void *value, uint32_t additions)
 {
     uint32_t home = cap_map_home(key), step = 0;
-    while (table->slots[(home + step) & table->mask].key != CAP_MAP_FREE)
+    while (cap_map_slots(table)[(home + step) & table->mask].key != CAP_MAP_FREE)
         step++;
     if (step > table->reach)
         table->reach = step;
@@ -52,8 +52,8 @@ static void place(struct cap_map_table *table, uint64_t key, void *value, uint32
 
     uint32_t index = (home + step) & table->mask;
     table->additions[index] = additions;
-    atomic_store_explicit(&table->slots[index].value, value, memory_order_relaxed);
-    atomic_store_explicit(&table->slots[index].key, key, memory_order_release);
+    atomic_store_explicit(&cap_map_slots(table)[index].value, value, memory_order_relaxed);
+    atomic_store_explicit(&cap_map_slots(table)[index].key, key, memory_order_release);
 }
 
 static size_t table_bytes(size_t size)
@@ -66,9 +66,9 @@ static void empty_outgrown(struct cap_map_table *table)
 {
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
     size_t bytes = table_bytes(table->mask + (size_t)1) - sizeof(*table);
-    size_t before_page = -(uintptr_t)table->slots % page;
+    size_t before_page = -(uintptr_t)cap_map_slots(table) % page;
     if (bytes >= before_page + page)
-        madvise((char *)table->slots + before_page, (bytes - before_page) / page * page,
+        madvise((char *)cap_map_slots(table) + before_page, (bytes - before_page) / page * page,
                 MADV_DONTNEED);
 }
 
@@ -87,34 +87,39 @@ static bool make_room(struct cap_map *map)
     if (!table)
         return false;
     table->mask = (uint32_t)size - 1;
-    table->slots = (struct cap_map_slot *)(table + 1);
-    table->additions = (uint32_t *)&table->slots[size];
+    table->additions = (uint32_t *)&cap_map_slots(table)[size];
     for (size_t i = 0; i < size; i++)
-        atomic_init(&table->slots[i].key, CAP_MAP_FREE);
+        atomic_init(&cap_map_slots(table)[i].key, CAP_MAP_FREE);
     table->outgrown = old;
     for (uint32_t i = 0; i < old_size; i++)
-        if (old->slots[i].key != CAP_MAP_FREE)
-            place(table, old->slots[i].key, old->slots[i].value, old->additions[i]);
+        if (cap_map_slots(old)[i].key != CAP_MAP_FREE)
+            place(table, cap_map_slots(old)[i].key, cap_map_slots(old)[i].value, old->additions[i]);
     atomic_store_explicit(&map->table, table, memory_order_release);
     empty_outgrown(old);
     return true;
 }
 
-enum cap_map_result cap_map_add(struct cap_map *map, uint64_t key, void *value)
+enum cap_map_result cap_map_add_locked(struct cap_map *map, uint64_t key, void *value)
 {
     enum cap_map_result result = CAP_MAP_NO_MEMORY;
-    pthread_mutex_lock(&map->lock);
     struct cap_map_table *table = map->table;
     struct cap_map_slot *slot = cap_map_find(table, key);
     if (slot) {
-        table->additions[slot - table->slots]++;
+        table->additions[slot - cap_map_slots(table)]++;
         result = CAP_MAP_KNOWN;
     } else if (key != 0 && make_room(map)) {
         place(map->table, key, value, 1);
         map->count++;
         result = CAP_MAP_ADDED;
     }
-    pthread_mutex_unlock(&map->lock);
+    return result;
+}
+
+enum cap_map_result cap_map_add(struct cap_map *map, uint64_t key, void *value)
+{
+    cap_map_lock(map);
+    enum cap_map_result result = cap_map_add_locked(map, key, value);
+    cap_map_unlock(map);
     return result;
 }
 
@@ -122,7 +127,8 @@ enum cap_map_result cap_map_add(struct cap_map *map, uint64_t key, void *value)
 static void vacate(struct cap_map *map, struct cap_map_slot *slot)
 {
     struct cap_map_table *table = map->table;
-    uint32_t step = ((uint32_t)(slot - table->slots) - cap_map_home(slot->key)) & table->mask;
+    uint32_t step =
+        ((uint32_t)(slot - cap_map_slots(table)) - cap_map_home(slot->key)) & table->mask;
     atomic_store_explicit(&slot->key, CAP_MAP_FREE, memory_order_release);
     map->count--;
     table->steps[CAP_MIN(step, CAP_MAP_STEPS - 1)]--;
@@ -138,7 +144,8 @@ void cap_map_prune(struct cap_map *map, bool (*drop)(uint64_t key, void *value, 
 {
     pthread_mutex_lock(&map->lock);
     const struct cap_map_table *table = map->table;
-    for (struct cap_map_slot *slot = table->slots; slot <= table->slots + table->mask; slot++)
+    for (struct cap_map_slot *slot = cap_map_slots(table);
+         slot <= cap_map_slots(table) + table->mask; slot++)
         if (slot->key != CAP_MAP_FREE && drop(slot->key, slot->value, context))
             vacate(map, slot);
     pthread_mutex_unlock(&map->lock);
@@ -159,7 +166,7 @@ void *cap_map_remove_locked(struct cap_map *map, uint64_t key)
     void *value = NULL;
     struct cap_map_table *table = map->table;
     struct cap_map_slot *slot = cap_map_find(table, key);
-    if (slot && --table->additions[slot - table->slots] == 0) {
+    if (slot && --table->additions[slot - cap_map_slots(table)] == 0) {
         value = slot->value;
         vacate(map, slot);
     }

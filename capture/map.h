@@ -21,12 +21,17 @@ struct cap_map_slot {
 /* Entries never move within a table, so a lookup cannot stop at a free slot; `reach` bounds it. */
 struct cap_map_table {
     _Alignas(8) uint32_t mask;
-    _Atomic uint32_t reach; /* the longest probe that any entry needs */
-    struct cap_map_slot *slots;
+    _Atomic uint32_t reach;         /* the longest probe that any entry needs */
     uint32_t *additions;            /* for each slot: how often its key is in the map */
     uint32_t steps[CAP_MAP_STEPS];  /* how many entries need each probe; the last, or a longer */
     struct cap_map_table *outgrown; /* a reader may still be in it, and then finds zeros */
 };
+
+/* They follow the table. */
+static inline struct cap_map_slot *cap_map_slots(const struct cap_map_table *table)
+{
+    return (struct cap_map_slot *)(table + 1);
+}
 
 struct cap_map {
     _Atomic(struct cap_map_table *) table;
@@ -35,16 +40,19 @@ struct cap_map {
     pthread_mutex_t lock;
 };
 
-extern struct cap_map_table cap_map_no_table;
+extern struct cap_map_empty {
+    struct cap_map_table table;
+    struct cap_map_slot slot;
+} cap_map_empty;
 
-#define CAP_MAP_INIT                                                  \
-    {                                                                 \
-        .table = &cap_map_no_table, .lock = PTHREAD_MUTEX_INITIALIZER \
+#define CAP_MAP_INIT                                                     \
+    {                                                                    \
+        .table = &cap_map_empty.table, .lock = PTHREAD_MUTEX_INITIALIZER \
     }
 
-#define CAP_ESSENTIAL_MAP_INIT                                                              \
-    {                                                                                       \
-        .table = &cap_map_no_table, .is_essential = true, .lock = PTHREAD_MUTEX_INITIALIZER \
+#define CAP_ESSENTIAL_MAP_INIT                                                                 \
+    {                                                                                          \
+        .table = &cap_map_empty.table, .is_essential = true, .lock = PTHREAD_MUTEX_INITIALIZER \
     }
 
 enum cap_map_result { CAP_MAP_ADDED, CAP_MAP_KNOWN, CAP_MAP_NO_MEMORY };
@@ -69,9 +77,10 @@ enum cap_map_result cap_map_add(struct cap_map *map, uint64_t key, void *value);
 /* Returns the value at its last removal, and NULL otherwise. */
 void *cap_map_remove(struct cap_map *map, uint64_t key);
 
-/* Many removals for the price of one lock: between these two, call only cap_map_remove_locked(). */
+/* Several steps as one: between these two, only look up and call the two below. */
 void cap_map_lock(struct cap_map *map);
 void cap_map_unlock(struct cap_map *map);
+enum cap_map_result cap_map_add_locked(struct cap_map *map, uint64_t key, void *value);
 void *cap_map_remove_locked(struct cap_map *map, uint64_t key);
 
 static inline uint32_t cap_map_home(uint64_t key)
@@ -82,13 +91,13 @@ static inline uint32_t cap_map_home(uint64_t key)
 static inline struct cap_map_slot *cap_map_find(struct cap_map_table *table, uint64_t key)
 {
     uint32_t home = cap_map_home(key);
-    struct cap_map_slot *slot = &table->slots[home & table->mask];
+    struct cap_map_slot *slot = &cap_map_slots(table)[home & table->mask];
     for (uint32_t step = 1;
          __builtin_expect(atomic_load_explicit(&slot->key, memory_order_acquire) != key, 0);
          step++) {
         if (step > atomic_load_explicit(&table->reach, memory_order_relaxed))
             return NULL;
-        slot = &table->slots[(home + step) & table->mask];
+        slot = &cap_map_slots(table)[(home + step) & table->mask];
     }
     return slot;
 }
@@ -109,19 +118,18 @@ static inline void *cap_map_get(struct cap_map *map, uint64_t key)
     }
 }
 
-/* Ahead of a change to this key. */
+/* Ahead of a lookup. */
 static inline void cap_map_prefetch(struct cap_map *map, uint64_t key)
 {
     const struct cap_map_table *table = atomic_load_explicit(&map->table, memory_order_acquire);
-    __builtin_prefetch(&table->slots[cap_map_home(key) & table->mask], 1);
-    __builtin_prefetch(&table->additions[cap_map_home(key) & table->mask], 1);
+    __builtin_prefetch(&cap_map_slots(table)[cap_map_home(key) & table->mask]);
 }
 
 /* One probe, which finds most keys. After false, ask cap_map_get(). */
 static inline bool cap_map_get_nearby(struct cap_map *map, uint64_t key, void **value)
 {
     const struct cap_map_table *table = atomic_load_explicit(&map->table, memory_order_acquire);
-    struct cap_map_slot *slot = &table->slots[cap_map_home(key) & table->mask];
+    struct cap_map_slot *slot = &cap_map_slots(table)[cap_map_home(key) & table->mask];
     if (__builtin_expect(atomic_load_explicit(&slot->key, memory_order_acquire) != key, 0))
         return false;
     *value = atomic_load_explicit(&slot->value, memory_order_relaxed);

@@ -13,8 +13,7 @@ static inline uint64_t cap_hash_mix(uint64_t hash, uint64_t value)
 static inline uint64_t cap_hash_fold(uint64_t a, uint64_t b)
 {
 #ifdef __SIZEOF_INT128__
-    __uint128_t product = (__uint128_t)a * b;
-    return (uint64_t)product ^ (uint64_t)(product >> 64);
+    return a * b ^ (uint64_t)((__uint128_t)a * b >> 64); /* GCC spills a product that is kept */
 #else
     return cap_hash_mix(cap_hash_mix(cap_hash_mix(0, a), b), 0);
 #endif

@@ -29,8 +29,10 @@ void cap_recording_clear(struct cap_recording *recording)
     recording->open = recording->failed = false;
 }
 
-void cap_recording_reuse(struct cap_recording *recording)
+void cap_recording_reuse(struct cap_recording *recording, cap_expander *expand, void *context)
 {
+    recording->expand = expand;
+    recording->expand_context = context;
     uint32_t kept = recording->accesses.count;
     cap_recording_clear(recording);
     if (!recording->known)
@@ -239,9 +241,11 @@ void cap_recording_relabel(struct cap_recording *recording, uint32_t depth)
 static void copy_accesses(struct cap_recording *recording, const struct cap_recording *later,
                           struct cap_range range, uint64_t hash)
 {
-    if (recording->known) {
-        for (uint32_t i = 0; i < range.count; i++)
-            cap_recording_access(recording, &later->accesses.items[range.first + i]);
+    if (range.count == 0)
+        return;
+    if (recording->expand) {
+        recording->expand(recording->expand_context, recording, later->accesses.items + range.first,
+                          range.count);
         return;
     }
     recording->access_hash += hash;
@@ -295,7 +299,7 @@ static void join_work(struct cap_recording *recording, const struct cap_recordin
         pass->inner_draws = part->inner_draws;
     }
     for (uint32_t i = 0; i < part->tallies.count; i++)
-        cap_recording_add_tally(recording, later->tallies.items[part->tallies.first + i]);
+        cap_recording_add_tally(recording, &later->tallies.items[part->tallies.first + i]);
     pass->traits |= part->traits;
     copy_accesses(recording, later, part->accesses, part->access_hash);
 }

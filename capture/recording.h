@@ -34,6 +34,15 @@ struct cap_pass {
 };
 
 struct cap_known_lists;
+struct cap_recording;
+
+/* As a kind of access: it stands for others, in a way that only its front end knows. Whoever adds
+ * one also adds a hash of them to the recording's `access_hash`. */
+enum { CAP_ACCESS_REFERENCE = 0xff };
+
+/* Notes each of `accesses` in `recording`, or for a reference all that it stands for. */
+typedef void cap_expander(void *context, struct cap_recording *recording,
+                          const struct cap_access *accesses, uint32_t count);
 
 struct cap_recording {
     struct cap_tally pending; /* work since cap_recording_tally(); front ends add to it directly */
@@ -49,17 +58,19 @@ struct cap_recording {
     uint32_t first_access; /* of the open pass, or the next */
     uint32_t next_traits;  /* for the next render pass */
     bool open, failed;
-    struct cap_known_lists *known; /* see cap_recording_reuse() */
+    cap_expander *expand;          /* see cap_recording_reuse() */
     uint16_t recent_tallies[64];   /* by program: a guess at its tally in the current pass */
     uint16_t recent_accesses[512]; /* likewise, by a hash of the access */
+    void *expand_context;
+    struct cap_known_lists *known;
 };
 
 /* Forgets the passes; the open labels stay. */
 void cap_recording_clear(struct cap_recording *recording);
 
 /* The same, for a recording that others are appended to again and again. It keeps their passes'
- * lists of accesses, each without repeats, so that an equal list need not even be read. */
-void cap_recording_reuse(struct cap_recording *recording);
+ * lists of accesses, expanded and without repeats, so that an equal list need not even be read. */
+void cap_recording_reuse(struct cap_recording *recording, cap_expander *expand, void *context);
 void cap_recording_finish(struct cap_recording *recording);
 
 /* Starts a pass, ending any that is open. Then add its attachments and call
@@ -78,30 +89,31 @@ uint16_t cap_recording_name(struct cap_recording *recording, const char *name);
 void cap_recording_identify(struct cap_recording *recording);
 
 /* Adds work to the current pass, whose tallies are the last in the array. A wrong guess only costs
- * a second tally for the same program, which readers add up. */
-static inline void cap_recording_add_tally(struct cap_recording *recording, struct cap_tally work)
+ * a second tally for the same program, which readers add up. The work is read field by field, as it
+ * was just written: a wider load would stall. */
+static inline void cap_recording_add_tally(struct cap_recording *recording,
+                                           const struct cap_tally *work)
 {
     struct cap_pass *pass = &recording->passes.items[recording->current];
-    uint16_t *guess = &recording->recent_tallies[(work.program + 31U * work.state) %
+    uint16_t *guess = &recording->recent_tallies[(work->program + 31U * work->state) %
                                                  CAP_COUNT(recording->recent_tallies)];
-    pass->draws += work.draws;
-    if (*guess < pass->tallies.count) {
-        struct cap_tally *tally = &recording->tallies.items[pass->tallies.first + *guess];
-        if (tally->program == work.program && tally->state == work.state &&
-            tally->vertex_size == work.vertex_size) {
-            tally->items += work.items;
-            tally->draws += work.draws;
-            tally->uncounted += work.uncounted;
+    struct cap_tally *tally = pass->tallies.count && *guess < pass->tallies.count
+                                  ? &recording->tallies.items[pass->tallies.first + *guess]
+                                  : NULL;
+    if (!tally || tally->program != work->program || tally->state != work->state ||
+        tally->vertex_size != work->vertex_size) {
+        if (!(tally = CAP_PUSH(&recording->tallies))) {
+            recording->failed = true;
             return;
         }
+        *tally = (struct cap_tally){
+            .program = work->program, .state = work->state, .vertex_size = work->vertex_size};
+        *guess = (uint16_t)pass->tallies.count++;
     }
-    struct cap_tally *tally = CAP_PUSH(&recording->tallies);
-    if (!tally) {
-        recording->failed = true;
-        return;
-    }
-    *tally = work;
-    *guess = (uint16_t)pass->tallies.count++;
+    pass->draws += work->draws;
+    tally->items += work->items;
+    tally->draws += work->draws;
+    tally->uncounted += work->uncounted;
 }
 
 /* Credits the pending work to `program`. Call before the program changes, and before the pass ends.
@@ -110,7 +122,7 @@ static inline void cap_recording_tally(struct cap_recording *recording, uint32_t
 {
     recording->pending.program = program;
     if (recording->open)
-        cap_recording_add_tally(recording, recording->pending);
+        cap_recording_add_tally(recording, &recording->pending);
     recording->pending = (struct cap_tally){0};
 }
 
@@ -148,19 +160,6 @@ static inline void cap_recording_access(struct cap_recording *recording,
                                         const struct cap_access *access)
 {
     cap_recording_access_words(recording, access->words[0], access->words[1], access->words[2]);
-}
-
-/* Room for `count` accesses that the caller writes and counts itself, repeats or not. `hash` must
- * tell them from any others. NULL on failure. */
-static inline struct cap_access *cap_recording_more_accesses(struct cap_recording *recording,
-                                                             uint32_t count, uint64_t hash)
-{
-    if (__builtin_expect(!CAP_RESERVE(&recording->accesses, count), 0)) {
-        recording->failed = true;
-        return NULL;
-    }
-    recording->access_hash += hash;
-    return &recording->accesses.items[recording->accesses.count];
 }
 
 void cap_recording_end(struct cap_recording *recording);

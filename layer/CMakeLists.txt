@@ -12,8 +12,8 @@ target_link_libraries(layer_tables PUBLIC vulkan_headers)
 add_interposer(VkLayer_tilemeter
   app_queries.c barriers.c bindings.c command_buffer.c descriptor_sets.c descriptor_writes.c
   device.c device_masks.c dispatch.c draw_state.c draws.c entry.c images.c instance.c labels.c
-  objects.c own_objects.c pass_edges.c pipelines.c query_pools.c queue.c readback.c
-  render_passes.c rendering.c result_copy.c result_ring.c shaders.c submit.c swapchains.c
+  objects.c own_objects.c pass_edges.c pipelines.c query_pools.c queue.c readback.c render_passes.c
+  rendering.c result_copy.c result_ring.c set_layouts.c set_uses.c shaders.c submit.c swapchains.c
   transfers.c workloads.c)
 target_link_libraries(VkLayer_tilemeter PRIVATE layer_tables)
 if(TILEMETER_ANDROID)

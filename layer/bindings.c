@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { FEW_ACCESSES = 16 };
+enum { FEW_USES = 16, NOTED_BITS = 9 };
 
 void layer_note_descriptor_memory(struct layer_device *device)
 {
@@ -12,132 +12,95 @@ void layer_note_descriptor_memory(struct layer_device *device)
         cap_stream_image_event(device->stream, 0, CAP_HIDDEN_DESCRIPTOR_MEMORY);
 }
 
-static inline bool is_reached(const struct cap_access *access, enum layer_bind_point point)
-{
-    return access->image && (access->kind != CAP_ACCESS_BUFFER || point != LAYER_GRAPHICS);
-}
-
-__attribute__((noinline)) static void note_pushed(struct layer_command_buffer *buffer,
-                                                  enum layer_bind_point point, uint64_t user)
-{
-    const struct layer_bindings *bindings = &buffer->bindings[point];
-    for (uint32_t i = 0; i < bindings->pushed.count; i++) {
-        const struct cap_access *access = &bindings->pushed.items[i].access;
-        if (is_reached(access, point))
-            cap_recording_access_words(&buffer->recording, access->words[0],
-                                       access->words[1] | user, access->words[2]);
-    }
-}
-
-/* Draws come back to the same materials, in the same sets or in new ones. A repeat that is missed
- * here is dropped at the submit. */
-static inline bool is_repeat(struct layer_command_buffer *buffer, uint64_t hash)
-{
-    struct layer_set_history *history = &buffer->set_history;
-    if (__builtin_expect(!history->noted, 0) &&
-        (buffer->recording.accesses.count - buffer->recording.first_access < FEW_ACCESSES ||
-         !(history->noted = calloc(LAYER_NOTED_SETS, sizeof(*history->noted)))))
-        return false;
-    uint64_t *noted = &history->noted[hash % LAYER_NOTED_SETS];
-    if (*noted == hash + history->epoch)
-        return true;
-    *noted = hash + history->epoch;
-    return false;
-}
-
-__attribute__((always_inline)) static inline void note_set(struct layer_command_buffer *buffer,
-                                                           enum layer_bind_point point,
-                                                           VkDescriptorSet handle, uint32_t number,
-                                                           uint32_t program)
-{
-    const struct layer_descriptor_set *set = layer_set_of(buffer->device, handle);
-    uint64_t user = cap_access_user(program, number);
-    if (!set) {
-        if (!handle)
-            note_pushed(buffer, point, user);
-        return;
-    }
-    uint64_t contents = set->image_hash + (point == LAYER_GRAPHICS ? 0 : set->buffer_hash);
-    uint64_t hash = cap_hash_fold(contents, user ^ UINT64_C(0xa0761d6478bd642f));
-    if (!contents || is_repeat(buffer, hash))
-        return;
-
-    struct cap_recording *recording = &buffer->recording;
-    struct cap_access *next = cap_recording_more_accesses(recording, set->count, hash);
-    if (!next)
-        return;
-    uint32_t added = 0;
-    for (const struct layer_descriptor *each = set->descriptors, *end = each + set->count;
-         each < end; each++) {
-        const uint64_t *words = each->access.words;
-        if (is_reached(&each->access, point))
-            next[added++] = (struct cap_access){.words = {words[0], words[1] | user, words[2]}};
-    }
-    recording->accesses.count += added;
-}
-
 void layer_note_bindings(struct layer_command_buffer *buffer, enum layer_bind_point point,
                          uint32_t program)
 {
     const struct layer_bindings *bindings = &buffer->bindings[point];
-    for (uint32_t number = 0; buffer->recording.open && number < bindings->count; number++)
-        note_set(buffer, point, bindings->sets[number], number, program);
+    struct layer_set_use uses[LAYER_MAX_SETS];
+    for (uint32_t number = 0; number < bindings->count; number++)
+        uses[number] = (struct layer_set_use){bindings->sets[number], {{program, number}}};
+    layer_note_uses(buffer, point, uses, bindings->count);
 }
 
-__attribute__((noinline)) static void note_replaced(struct layer_command_buffer *buffer,
-                                                    uint32_t program)
+/* Draws come back to the same materials. That is as hard to predict as a scene, so repeats are
+ * dropped without a branch. The submit drops any that are left. Returns how many uses stay. */
+static uint32_t drop_repeats(struct layer_set_history *history)
+{
+    uint64_t *noted = history->noted, epoch = history->epoch;
+    struct layer_set_use *kept = history->uses;
+    for (const struct layer_set_use *each = kept, *end = each + history->count; each < end;
+         each++) {
+        struct layer_set_use use = *each;
+        uint64_t hash = (LAYER_KEY(use.set) + use.user * UINT64_C(0xc2b2ae3d27d4eb4f)) *
+                        UINT64_C(0x9e3779b97f4a7c15);
+        uint64_t *place = &noted[hash >> (64 - NOTED_BITS)];
+        *kept = use;
+        kept += *place != hash + epoch;
+        *place = hash + epoch;
+    }
+    return (uint32_t)(kept - history->uses);
+}
+
+void layer_empty_history(struct layer_command_buffer *buffer)
 {
     struct layer_set_history *history = &buffer->set_history;
-    for (uint32_t i = 0, count = buffer->recording.open ? history->count : 0; i < count; i++)
-        note_set(buffer, LAYER_GRAPHICS, history->replaced[i].set,
-                 (uint32_t)history->replaced[i].number, program);
+    if (!history->noted && history->count >= FEW_USES)
+        history->noted = calloc(1 << NOTED_BITS, sizeof(*history->noted));
+    layer_note_uses(buffer, LAYER_GRAPHICS, history->uses,
+                    history->noted ? drop_repeats(history) : history->count);
     history->count = 0;
 }
 
-static inline bool was_drawn_with(const struct layer_command_buffer *buffer, uint32_t number)
+static inline bool history_has_room(const struct layer_command_buffer *buffer, uint32_t count)
 {
-    return buffer->recording.pending.draws != buffer->set_history.bound_after[number];
+    return buffer->set_history.count <= CAP_COUNT(buffer->set_history.uses) - count;
+}
+
+/* The history must have room, and `number` must be below the bindings' count. */
+static inline void remember_if_drawn_with(struct layer_command_buffer *buffer, uint32_t number,
+                                          uint32_t program)
+{
+    struct layer_set_history *history = &buffer->set_history;
+    if (buffer->recording.pending.draws != history->bound_after[number])
+        history->uses[history->count++] = (struct layer_set_use){
+            buffer->bindings[LAYER_GRAPHICS].sets[number], {{program, number}}};
 }
 
 void layer_credit_draws(struct layer_command_buffer *buffer, uint32_t program)
 {
-    struct cap_recording *recording = &buffer->recording;
-    const struct layer_bindings *bindings = &buffer->bindings[LAYER_GRAPHICS];
-    if (buffer->set_history.count)
-        note_replaced(buffer, program);
-    for (uint32_t number = 0; number < bindings->count; number++) {
-        if (recording->open && was_drawn_with(buffer, number))
-            note_set(buffer, LAYER_GRAPHICS, bindings->sets[number], number, program);
+    uint32_t count = buffer->bindings[LAYER_GRAPHICS].count;
+    if (!history_has_room(buffer, count))
+        layer_empty_history(buffer);
+    for (uint32_t number = 0; number < count; number++) {
+        remember_if_drawn_with(buffer, number, program);
         buffer->set_history.bound_after[number] = 0;
     }
-    cap_recording_tally(recording, program);
+    cap_recording_tally(&buffer->recording, program);
 }
 
-/* The history must have room, and `number` must be below the bindings' count. */
-static inline void replace_set(struct layer_command_buffer *buffer, enum layer_bind_point point,
-                               uint32_t number, VkDescriptorSet set)
+/* Likewise, and shader objects must be linked if there was a draw. */
+static inline void replace_graphics_set(struct layer_command_buffer *buffer, uint32_t number,
+                                        VkDescriptorSet set)
 {
-    struct layer_bindings *bindings = &buffer->bindings[point];
-    struct layer_set_history *history = &buffer->set_history;
-    if (point == LAYER_GRAPHICS) {
-        if (was_drawn_with(buffer, number)) {
-            history->replaced[history->count++] =
-                (struct layer_set_use){bindings->sets[number], number};
-        }
-        history->bound_after[number] = buffer->recording.pending.draws;
+    remember_if_drawn_with(buffer, number, buffer->programs[LAYER_GRAPHICS]);
+    buffer->set_history.bound_after[number] = buffer->recording.pending.draws;
+    buffer->bindings[LAYER_GRAPHICS].sets[number] = set;
+}
+
+static inline void replace_sets(struct layer_command_buffer *buffer, enum layer_bind_point point,
+                                uint32_t first, uint32_t count, const VkDescriptorSet *sets)
+{
+    if (point != LAYER_GRAPHICS) {
+        for (uint32_t i = 0; i < count; i++)
+            buffer->bindings[point].sets[first + i] = sets[i];
+        return;
     }
-    bindings->sets[number] = set;
-}
-
-static inline bool history_is_full(const struct layer_command_buffer *buffer)
-{
-    return buffer->set_history.count == CAP_COUNT(buffer->set_history.replaced);
-}
-
-static void empty_history(struct layer_command_buffer *buffer)
-{
-    if (buffer->set_history.count)
-        note_replaced(buffer, layer_program(buffer, LAYER_GRAPHICS));
+    if (buffer->stages_changed && buffer->recording.pending.draws)
+        layer_link_stages(buffer);
+    if (!history_has_room(buffer, count))
+        layer_empty_history(buffer);
+    for (uint32_t i = 0; i < count; i++)
+        replace_graphics_set(buffer, first + i, sets[i]);
 }
 
 /* False if sets up to this number cannot be followed. */
@@ -162,12 +125,8 @@ __attribute__((always_inline)) static inline void bind_sets(struct layer_command
                                                             uint32_t first, uint32_t count,
                                                             const VkDescriptorSet *sets)
 {
-    for (uint32_t i = 0, end = reach_sets(buffer, point, (uint64_t)first + count) ? count : 0;
-         i < end; i++) {
-        if (history_is_full(buffer))
-            empty_history(buffer);
-        replace_set(buffer, point, first + i, sets[i]);
-    }
+    if (reach_sets(buffer, point, (uint64_t)first + count))
+        replace_sets(buffer, point, first, count, sets);
 }
 
 /* A push keeps the descriptors that it does not write. */
@@ -176,10 +135,11 @@ static void push_write(struct layer_command_buffer *buffer, enum layer_bind_poin
 {
     if (!reach_sets(buffer, point, (uint64_t)set + 1))
         return;
+    replace_sets(buffer, point, set, 1, &(const VkDescriptorSet){VK_NULL_HANDLE});
     /* The history holds no copy of pushed descriptors, so they are noted before they change. */
-    empty_history(buffer);
-    replace_set(buffer, point, set, VK_NULL_HANDLE);
-    empty_history(buffer);
+    if (buffer->set_history.count)
+        layer_empty_history(buffer);
+    layer_forget_noted_sets(&buffer->set_history);
 
     struct layer_bindings *bindings = &buffer->bindings[point];
     for (uint32_t i = 0; i < write.count; i++) {
@@ -220,9 +180,12 @@ static void push_template(struct layer_command_buffer *buffer, VkDescriptorUpdat
                    layer_template_write(&template->entries[i], data));
 }
 
+/* Without `volatile`, GCC stores 32 bits back to the stack for the tail call, and a caller that
+ * then pops all 64 stalls for longer than the whole hook takes. */
 #define BIND_PARAMETERS                                                                          \
     (VkCommandBuffer handle, VkPipelineBindPoint point, VkPipelineLayout layout, uint32_t first, \
-     uint32_t count, const VkDescriptorSet *sets, uint32_t offset_count, const uint32_t *offsets)
+     uint32_t count, const VkDescriptorSet *sets, volatile uint32_t offset_count,                \
+     const uint32_t *offsets)
 #define BIND_ARGUMENTS (handle, point, layout, first, count, sets, offset_count, offsets)
 
 __attribute__((noinline)) static VKAPI_ATTR void VKAPI_CALL bind_any_sets BIND_PARAMETERS
@@ -239,9 +202,9 @@ VKAPI_ATTR void VKAPI_CALL layer_CmdBindDescriptorSets BIND_PARAMETERS
     bool is_known = layer_command_buffer_nearby(handle, &buffer);
     if (__builtin_expect(is_known && point == VK_PIPELINE_BIND_POINT_GRAPHICS && count == 1 &&
                              first < buffer->bindings[LAYER_GRAPHICS].count &&
-                             !history_is_full(buffer),
+                             history_has_room(buffer, 1) && !buffer->stages_changed,
                          1)) {
-        replace_set(buffer, LAYER_GRAPHICS, first, sets[0]);
+        replace_graphics_set(buffer, first, sets[0]);
     } else if (!is_known || !buffer->ignored) {
         bind_any_sets BIND_ARGUMENTS;
         return;

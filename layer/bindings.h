@@ -1,11 +1,7 @@
 /* The descriptors that are bound in a command buffer. A bind only stores handles, and a draw does
- * nothing. What the sets hold is copied to the pass when its draws are tallied. */
+ * nothing. The sets that were drawn with go to the pass in batches. */
 #pragma once
-#include "layer/descriptors.h"
-
-struct layer_command_buffer;
-
-enum layer_bind_point { LAYER_GRAPHICS, LAYER_COMPUTE, LAYER_RAYTRACING, LAYER_BIND_POINTS };
+#include "layer/set_uses.h"
 
 enum { LAYER_MAX_SETS = 32 };
 
@@ -16,23 +12,20 @@ struct layer_bindings {
         sets[LAYER_MAX_SETS]; /* null where descriptors were pushed, or nothing is bound */
 };
 
-struct layer_set_use {
-    VkDescriptorSet set;
-    uint64_t number;
-};
-
-enum { LAYER_NOTED_SETS = 512 };
-
+/* The graphics sets that draws have used, and that the open pass is yet to get. */
 struct layer_set_history {
-    /* The contents of some sets that the open pass has already, each as a hash that `epoch` is
-     * added to. NULL until a pass has many: most secondary buffers never do. */
-    uint64_t *noted;
-    uint64_t epoch; /* rises with each pass */
-    /* The graphics sets that the pending draws have used. */
+    /* Some uses that it has already, each as a hash that `epoch` is added to. NULL until a pass has
+     * many: most secondary buffers never do. */
+    uint64_t *noted, epoch;
     uint32_t count;
-    uint32_t bound_after[LAYER_MAX_SETS]; /* how many of those draws came before each bind */
-    struct layer_set_use replaced[64];
+    uint32_t bound_after[LAYER_MAX_SETS]; /* how many of the pending draws came before each bind */
+    struct layer_set_use uses[64];
 };
+
+static inline void layer_forget_noted_sets(struct layer_set_history *history)
+{
+    history->epoch++;
+}
 
 /* LAYER_BIND_POINTS for any other. */
 static inline enum layer_bind_point layer_bind_point_of(VkPipelineBindPoint point)
@@ -43,8 +36,11 @@ static inline enum layer_bind_point layer_bind_point_of(VkPipelineBindPoint poin
                                                              : LAYER_BIND_POINTS;
 }
 
-/* Credits the pending draws to `program`, and adds what they could reach to the open pass. */
+/* Credits the pending draws to `program`, with the sets that they could reach. */
 void layer_credit_draws(struct layer_command_buffer *buffer, uint32_t program);
+
+/* Before the pass ends. */
+void layer_empty_history(struct layer_command_buffer *buffer);
 
 /* Adds everything that is bound. */
 void layer_note_bindings(struct layer_command_buffer *buffer, enum layer_bind_point point,

@@ -132,9 +132,19 @@ static enum cap_timing choose_timing(const struct layer_command_buffer *buffer,
     return CAP_TIMING_MEASURED;
 }
 
+/* With thousands of buffers, each has left the cache since it was last recorded. */
+static void prefetch_state(const struct layer_command_buffer *buffer)
+{
+    __builtin_prefetch(buffer->recording.passes.items, 1);
+    __builtin_prefetch(buffer->recording.tallies.items, 1);
+    __builtin_prefetch(buffer->recording.accesses.items, 1);
+    __builtin_prefetch(buffer->set_history.uses, 1);
+}
+
 /* Every other way to reset a buffer is followed by this one before the buffer can run again. */
 static void restart(struct layer_command_buffer *buffer, VkCommandBufferUsageFlags usage)
 {
+    prefetch_state(buffer);
     cap_recording_clear(&buffer->recording);
     cap_label_stack_reset(&buffer->recording.labels);
     memset(buffer->programs, 0, sizeof(buffer->programs));

@@ -1,149 +1,43 @@
-/* The lives of descriptor set layouts, pools and sets. */
+/* The lives of descriptor pools and sets. Many apps allocate sets anew for each draw, and drivers
+ * give out the same handles again. So a set that is freed is only *parked*: it stays in its map,
+ * and takes no lock to come back. Whoever else is given its handle *displaces* it from the map. */
 #include "layer/descriptors.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-/* A larger set costs too much to copy for each program, and its shaders read little of it. */
-enum { MOST_FOLLOWED = 256, SIZE_CLASSES = 9 };
+enum { FEW_PARKED = 64 };
 
-/* All that a reset needs, so that it does not touch thousands of cold sets. */
 struct pooled_set {
-    VkDescriptorSet handle;
+    uint64_t key;
     struct layer_descriptor_set *set;
-    uint32_t size_class; /* it has room for 2^N descriptors */
 };
 
 struct layer_descriptor_pool {
     struct layer_object object;
     struct layer_device *device;
     CAP_ARRAY(struct pooled_set) sets;
-    CAP_ARRAY(void *) spare[SIZE_CLASSES]; /* many apps allocate their sets anew for each draw */
+    uint32_t allocated; /* the first of `sets`; the rest are parked */
 };
 
-static bool holds_images(VkDescriptorType type)
+static void drop_parked(struct layer_descriptor_pool *pool)
 {
-    return layer_follows_descriptors(type) && !layer_is_buffer_descriptor(type);
-}
-
-/* Whether descriptors can change after a command buffer that uses them is recorded. */
-static bool changes_late(const VkDescriptorSetLayoutCreateInfo *info, uint32_t index)
-{
-    const VkDescriptorSetLayoutBindingFlagsCreateInfo *flags = layer_find_struct(
-        info->pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO);
-    return flags && index < flags->bindingCount &&
-           (flags->pBindingFlags[index] & (VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT |
-                                           VK_DESCRIPTOR_BINDING_UPDATE_UNUSED_WHILE_PENDING_BIT));
-}
-
-static int compare_descriptors(const void *left, const void *right)
-{
-    const struct layer_descriptor *a = left, *b = right;
-    if (a->binding != b->binding)
-        return a->binding < b->binding ? -1 : 1;
-    return (a->element > b->element) - (a->element < b->element);
-}
-
-static size_t set_size(uint64_t count)
-{
-    return sizeof(struct layer_descriptor_set) + (size_t)count * sizeof(struct layer_descriptor);
-}
-
-/* A layout with nothing that we follow is not tracked, and nor are its sets. */
-static void track_layout(struct layer_device *device, VkDescriptorSetLayout handle,
-                         const VkDescriptorSetLayoutCreateInfo *info)
-{
-    uint64_t count = 0;
-    bool is_bindless = false;
-    for (uint32_t i = 0; i < info->bindingCount; i++) {
-        const VkDescriptorSetLayoutBinding *binding = &info->pBindings[i];
-        count += layer_follows_descriptors(binding->descriptorType) ? binding->descriptorCount : 0;
-        is_bindless |= count > MOST_FOLLOWED ||
-                       (holds_images(binding->descriptorType) && changes_late(info, i));
-    }
-    struct layer_descriptor_set *layout =
-        count ? layer_object_new(device, set_size(is_bindless ? 0 : count)) : NULL;
-    if (!layout)
-        return;
-    layout->is_bindless = is_bindless;
-    for (uint32_t i = 0; i < info->bindingCount && !is_bindless; i++) {
-        const VkDescriptorSetLayoutBinding *binding = &info->pBindings[i];
-        for (uint32_t element = 0; layer_follows_descriptors(binding->descriptorType) &&
-                                   element < binding->descriptorCount;
-             element++)
-            layout->descriptors[layout->count++] =
-                (struct layer_descriptor){.binding = binding->binding, .element = element};
-    }
-    qsort(layout->descriptors, layout->count, sizeof(layout->descriptors[0]), compare_descriptors);
-    layer_track(device, LAYER_SET_LAYOUT, LAYER_KEY(handle), layout);
-}
-
-VKAPI_ATTR VkResult VKAPI_CALL layer_CreateDescriptorSetLayout(
-    VkDevice handle, const VkDescriptorSetLayoutCreateInfo *info,
-    const VkAllocationCallbacks *allocator, VkDescriptorSetLayout *layout)
-{
-    struct layer_device *device = layer_device_of(handle);
-    VkResult result = device->next.CreateDescriptorSetLayout(handle, info, allocator, layout);
-    if (result == VK_SUCCESS)
-        track_layout(device, *layout, info);
-    return result;
-}
-
-LAYER_DESTROY_HOOK(DestroyDescriptorSetLayout, VkDescriptorSetLayout, LAYER_SET_LAYOUT)
-
-static uint32_t size_class(uint32_t count)
-{
-    _Static_assert(1 << (SIZE_CLASSES - 1) == MOST_FOLLOWED, "");
-    return count > 1 ? 32 - __builtin_clz(count - 1) : 0;
-}
-
-/* Holds the lock of `map` instead of that of `*locked`. Either may be NULL. */
-static void change_lock(struct cap_map **locked, struct cap_map *map)
-{
-    if (*locked == map)
-        return;
-    if (*locked)
-        cap_map_unlock(*locked);
-    if ((*locked = map))
+    while (pool->sets.count > pool->allocated) {
+        struct pooled_set parked = pool->sets.items[--pool->sets.count];
+        struct cap_map *map = layer_sets_near(pool->device, parked.key);
         cap_map_lock(map);
-}
-
-static void retire_set(struct layer_descriptor_pool *pool, struct pooled_set pooled,
-                       struct cap_map **locked)
-{
-    change_lock(locked, layer_sets_near(pool->device, pooled.handle));
-    /* A handle that a driver gave out twice is in the map twice. */
-    while (!cap_map_remove_locked(*locked, LAYER_KEY(pooled.handle)))
-        ;
-    void **spare = CAP_PUSH(&pool->spare[pooled.size_class]);
-    if (spare)
-        *spare = pooled.set;
-    else
-        free(pooled.set);
-}
-
-static void empty_pool(struct layer_descriptor_pool *pool)
-{
-    for (uint32_t i = 0; i < pool->sets.count; i++) {
-        VkDescriptorSet handle = pool->sets.items[i].handle;
-        cap_map_prefetch(layer_sets_near(pool->device, handle), LAYER_KEY(handle));
+        if (!parked.set->is_displaced)
+            cap_map_remove_locked(map, parked.key);
+        cap_map_unlock(map);
+        free(parked.set);
     }
-    struct cap_map *locked = NULL;
-    while (pool->sets.count)
-        retire_set(pool, pool->sets.items[--pool->sets.count], &locked);
-    change_lock(&locked, NULL);
 }
 
 static void finish_pool(struct layer_object *object)
 {
     struct layer_descriptor_pool *pool = (struct layer_descriptor_pool *)object;
-    empty_pool(pool);
+    pool->allocated = 0;
+    drop_parked(pool);
     free(pool->sets.items);
-    for (size_t i = 0; i < SIZE_CLASSES; i++) {
-        while (pool->spare[i].count)
-            free(pool->spare[i].items[--pool->spare[i].count]);
-        free(pool->spare[i].items);
-    }
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL layer_CreateDescriptorPool(VkDevice handle,
@@ -171,29 +65,102 @@ VKAPI_ATTR VkResult VKAPI_CALL layer_ResetDescriptorPool(VkDevice handle,
 {
     struct layer_device *device = layer_device_of(handle);
     struct layer_descriptor_pool *pool = LAYER_FIND(device, LAYER_DESCRIPTOR_POOL, pool_handle);
-    if (pool)
-        empty_pool(pool);
+    if (pool) {
+        drop_parked(pool); /* those that have not come back since the last reset */
+        pool->allocated = 0;
+    }
     return device->next.ResetDescriptorPool(handle, pool_handle, flags);
 }
 
-static void track_set(struct layer_device *device, struct layer_descriptor_pool *pool,
-                      VkDescriptorSet handle, const struct layer_descriptor_set *layout)
+static void move_set(struct layer_descriptor_pool *pool, uint32_t from, uint32_t to)
 {
-    uint32_t class = size_class(layout->count);
-    struct layer_descriptor_set *set = pool->spare[class].count
-                                           ? pool->spare[class].items[--pool->spare[class].count]
-                                           : malloc(set_size(1U << class));
-    if (set) {
-        memcpy(set, layout, set_size(layout->count));
-        set->place = pool->sets.count;
-    }
+    struct pooled_set *sets = pool->sets.items, moved = sets[from];
+    sets[from] = sets[to];
+    sets[from].set->place = from;
+    sets[to] = moved;
+    moved.set->place = to;
+}
+
+/* With the map's lock, which keeps another pool from freeing the set. */
+static void displace(struct cap_map *map, uint64_t key)
+{
+    struct layer_descriptor_set *set = cap_map_remove_locked(map, key);
+    if (set)
+        set->is_displaced = true;
+}
+
+/* Likewise. NULL if memory ran out. */
+static struct layer_descriptor_set *add_parked(struct layer_descriptor_pool *pool,
+                                               struct cap_map *map, uint64_t key, uint32_t room)
+{
+    struct layer_descriptor_set *set = malloc(sizeof(*set) + room * sizeof(set->descriptors[0]));
     if (!set || !CAP_RESERVE(&pool->sets, 1) ||
-        cap_map_add(layer_sets_near(device, handle), LAYER_KEY(handle), set) != CAP_MAP_ADDED) {
+        cap_map_add_locked(map, key, set) != CAP_MAP_ADDED) {
         free(set);
-        cap_stream_gap(device->stream, "a descriptor set could not be followed");
+        return NULL;
+    }
+    set->pool = pool;
+    set->place = pool->sets.count;
+    set->room = (uint16_t)room;
+    atomic_init(&set->is_displaced, false);
+    pool->sets.items[pool->sets.count++] = (struct pooled_set){key, set};
+    return set;
+}
+
+/* The pool's first parked set, once that has this key and enough room. NULL if memory ran out. */
+static struct layer_descriptor_set *next_parked(struct layer_descriptor_pool *pool, uint64_t key,
+                                                uint32_t room)
+{
+    if (pool->allocated < pool->sets.count && pool->sets.items[pool->allocated].key == key) {
+        struct layer_descriptor_set *set = pool->sets.items[pool->allocated].set;
+        if (!set->is_displaced && set->room >= room)
+            return set;
+    }
+    struct cap_map *map = layer_sets_near(pool->device, key);
+    cap_map_lock(map);
+    struct layer_descriptor_set *set = cap_map_get(map, key);
+    if (!set || set->pool != pool || set->place < pool->allocated || set->room < room) {
+        displace(map, key);
+        set = add_parked(pool, map, key, room);
+    }
+    cap_map_unlock(map);
+    if (set)
+        move_set(pool, set->place, pool->allocated);
+    return set;
+}
+
+static void track_set(struct layer_descriptor_pool *pool, uint64_t key,
+                      const struct layer_set_layout *layout)
+{
+    struct layer_descriptor_set *set = next_parked(pool, key, layout->count);
+    if (!set) {
+        cap_stream_gap(pool->device->stream, "a descriptor set could not be followed");
         return;
     }
-    pool->sets.items[pool->sets.count++] = (struct pooled_set){handle, set, class};
+    pool->allocated++;
+    set->image_hash = set->buffer_hash = 0;
+    set->count = (uint16_t)layout->count;
+    set->is_bindless = layout->is_bindless;
+    for (uint32_t i = 0; i < layout->count; i++)
+        set->descriptors[i] = layout->descriptors[i];
+
+    /* Thousands of sets do not stay in the cache from frame to frame. */
+    if (pool->allocated < pool->sets.count) {
+        struct pooled_set next = pool->sets.items[pool->allocated];
+        cap_map_prefetch(layer_sets_near(pool->device, next.key), next.key);
+        __builtin_prefetch(next.set, 1);
+    }
+}
+
+/* A set that we do not follow must not pass for a parked one. */
+static void ignore_set(struct layer_device *device, uint64_t key)
+{
+    struct cap_map *map = layer_sets_near(device, key);
+    if (!cap_map_get(map, key))
+        return;
+    cap_map_lock(map);
+    displace(map, key);
+    cap_map_unlock(map);
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL layer_AllocateDescriptorSets(VkDevice handle,
@@ -204,11 +171,13 @@ VKAPI_ATTR VkResult VKAPI_CALL layer_AllocateDescriptorSets(VkDevice handle,
     VkResult result = device->next.AllocateDescriptorSets(handle, info, sets);
     struct layer_descriptor_pool *pool =
         LAYER_FIND(device, LAYER_DESCRIPTOR_POOL, info->descriptorPool);
-    for (uint32_t i = 0; result == VK_SUCCESS && pool && i < info->descriptorSetCount; i++) {
-        const struct layer_descriptor_set *layout =
+    for (uint32_t i = 0; result == VK_SUCCESS && i < info->descriptorSetCount; i++) {
+        const struct layer_set_layout *layout =
             LAYER_FIND(device, LAYER_SET_LAYOUT, info->pSetLayouts[i]);
-        if (layout)
-            track_set(device, pool, sets[i], layout);
+        if (pool && layout)
+            track_set(pool, LAYER_KEY(sets[i]), layout);
+        else
+            ignore_set(device, LAYER_KEY(sets[i]));
     }
     return result;
 }
@@ -219,17 +188,12 @@ VKAPI_ATTR VkResult VKAPI_CALL layer_FreeDescriptorSets(VkDevice handle,
 {
     struct layer_device *device = layer_device_of(handle);
     struct layer_descriptor_pool *pool = LAYER_FIND(device, LAYER_DESCRIPTOR_POOL, pool_handle);
-    struct cap_map *locked = NULL;
+    if (pool && pool->sets.count - pool->allocated > pool->allocated + FEW_PARKED)
+        drop_parked(pool);
     for (uint32_t i = 0; pool && i < count; i++) {
         const struct layer_descriptor_set *set = layer_set_of(device, sets[i]);
-        uint32_t place = set ? set->place : UINT32_MAX;
-        if (place >= pool->sets.count || pool->sets.items[place].set != set)
-            continue;
-        struct pooled_set freed = pool->sets.items[place];
-        pool->sets.items[place] = pool->sets.items[--pool->sets.count];
-        pool->sets.items[place].set->place = place;
-        retire_set(pool, freed, &locked);
+        if (set && set->pool == pool && set->place < pool->allocated)
+            move_set(pool, set->place, --pool->allocated);
     }
-    change_lock(&locked, NULL);
     return device->next.FreeDescriptorSets(handle, pool_handle, count, sets);
 }

@@ -106,64 +106,79 @@ static uint64_t buffer_size(struct layer_device *device, const void *data)
 }
 
 /* A template's data need not be aligned. */
-static VkDescriptorImageInfo image_info(const struct layer_write *write, uint32_t index)
+static VkDescriptorImageInfo image_info(const char *data)
 {
     VkDescriptorImageInfo info;
-    memcpy(&info, write->data + index * write->stride,
-           offsetof(VkDescriptorImageInfo, imageLayout));
+    memcpy(&info, data, offsetof(VkDescriptorImageInfo, imageLayout));
     return info;
+}
+
+/* The writes of one call mostly share their sampler. */
+struct last_sampler {
+    VkSampler handle;
+    uint8_t filter;
+};
+
+static inline uint8_t filter_of(struct layer_device *device, struct last_sampler *last,
+                                VkSampler handle)
+{
+    if (handle != last->handle) {
+        /* With an immutable sampler, this handle is junk that we almost surely do not know. */
+        const struct layer_sampler *sampler = LAYER_FIND(device, LAYER_SAMPLER, handle);
+        *last = (struct last_sampler){handle, sampler ? sampler->filter : 0};
+    }
+    return last->filter;
 }
 
 /* Inlined into the loop over a write, which keeps the access in registers. */
 __attribute__((always_inline)) static inline struct cap_access
-resolve(struct layer_device *device, const struct layer_write *write, uint32_t index,
-        uint32_t binding)
+resolve(struct layer_device *device, struct last_sampler *last, VkDescriptorType type,
+        const char *data, uint32_t binding)
 {
     uint16_t known_binding = (uint16_t)CAP_MIN(binding, CAP_ANY_BINDING);
-    if (layer_is_buffer_descriptor(write->type)) {
-        uint64_t size = buffer_size(device, write->data + index * write->stride);
-        return cap_access_bound((struct cap_access){.words = {size}}, known_binding,
-                                CAP_ACCESS_BUFFER, 0);
-    }
-    VkDescriptorImageInfo info = image_info(write, index);
+    if (layer_is_buffer_descriptor(type))
+        return cap_access_bound((struct cap_access){.words = {buffer_size(device, data)}},
+                                known_binding, CAP_ACCESS_BUFFER, 0);
+    VkDescriptorImageInfo info = image_info(data);
     const struct layer_view *view = LAYER_FIND(device, LAYER_VIEW, info.imageView);
-    /* With an immutable sampler, this handle is junk that we almost surely do not know. */
-    const struct layer_sampler *sampler = write->type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER
-                                              ? LAYER_FIND(device, LAYER_SAMPLER, info.sampler)
-                                              : NULL;
-    return cap_access_bound(view ? view->access : (struct cap_access){0}, known_binding,
-                            write->type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE ? CAP_ACCESS_STORAGE
-                                                                            : CAP_ACCESS_SAMPLED,
-                            sampler ? sampler->filter : 0);
+    if (!view)
+        return (struct cap_access){0};
+    return cap_access_bound(
+        view->access, known_binding,
+        type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE ? CAP_ACCESS_STORAGE : CAP_ACCESS_SAMPLED,
+        type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER ? filter_of(device, last, info.sampler)
+                                                          : 0);
 }
 
 struct cap_access layer_resolve_descriptor(struct layer_device *device,
                                            const struct layer_write *write, uint32_t index,
                                            uint32_t binding)
 {
-    return resolve(device, write, index, binding);
+    return resolve(device, &(struct last_sampler){0}, write->type,
+                   write->data + index * write->stride, binding);
 }
 
-/* `sign` is 1 or -1. */
-static inline void add_to_hashes(struct layer_descriptor_set *set, struct cap_access access,
-                                 int sign)
+static inline uint64_t *hash_for(struct layer_descriptor_set *set, bool is_buffer)
 {
+    return is_buffer ? &set->buffer_hash : &set->image_hash;
+}
+
+static inline void store(struct layer_descriptor_set *set, struct cap_access *old,
+                         struct cap_access access, bool is_buffer)
+{
+    if (old->image)
+        *hash_for(set, old->kind == CAP_ACCESS_BUFFER) -=
+            cap_access_hash(old->words[0], old->words[1], old->words[2]);
     if (access.image)
-        *(access.kind == CAP_ACCESS_BUFFER ? &set->buffer_hash : &set->image_hash) +=
-            sign * cap_access_hash(access.words[0], access.words[1], access.words[2]);
-}
-
-static inline void store(struct layer_descriptor_set *set, uint32_t index, struct cap_access access)
-{
-    add_to_hashes(set, set->descriptors[index].access, -1);
-    add_to_hashes(set, access, 1);
-    set->descriptors[index].access = access;
+        *hash_for(set, is_buffer) +=
+            cap_access_hash(access.words[0], access.words[1], access.words[2]);
+    *old = access;
 }
 
 /* The index of a descriptor, or the set's count. Those after it continue into the next bindings,
  * as a write that overruns its binding does. */
-static uint32_t find_descriptor(const struct layer_descriptor_set *set, uint32_t binding,
-                                uint32_t element)
+static inline uint32_t find_descriptor(const struct layer_descriptor_set *set, uint32_t binding,
+                                       uint32_t element)
 {
     uint32_t low = 0, high = set->count && set->descriptors[0].binding < binding ? set->count : 0;
     while (low < high) {
@@ -178,20 +193,41 @@ static uint32_t find_descriptor(const struct layer_descriptor_set *set, uint32_t
     return found ? low + element : set->count;
 }
 
-static inline void apply_write(struct layer_device *device, struct layer_descriptor_set *set,
-                               struct layer_write write)
+__attribute__((noinline)) static void hide_reads(struct layer_device *device, const char *data,
+                                                 size_t stride, uint32_t count)
 {
-    for (uint32_t i = 0;
-         set->is_bindless && !layer_is_buffer_descriptor(write.type) && i < write.count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         const struct layer_view *view =
-            LAYER_FIND(device, LAYER_VIEW, image_info(&write, i).imageView);
+            LAYER_FIND(device, LAYER_VIEW, image_info(data + i * stride).imageView);
         if (view)
             layer_hide_reads(device, LAYER_FIND(device, LAYER_IMAGE, view->image),
                              CAP_HIDDEN_BINDLESS);
     }
+}
+
+__attribute__((always_inline)) static inline void
+store_all(struct layer_device *device, struct last_sampler *last, struct layer_descriptor_set *set,
+          struct layer_write write, VkDescriptorType type)
+{
     uint32_t first = find_descriptor(set, write.binding, write.element);
-    for (uint32_t i = 0, count = CAP_MIN(write.count, set->count - first); i < count; i++)
-        store(set, first + i, resolve(device, &write, i, set->descriptors[first + i].binding));
+    struct layer_descriptor *each = set->descriptors + first;
+    for (const struct layer_descriptor *end = each + CAP_MIN(write.count, set->count - first);
+         each < end; each++, write.data += write.stride)
+        store(set, &each->access, resolve(device, last, type, write.data, each->binding),
+              layer_is_buffer_descriptor(type));
+}
+
+__attribute__((always_inline)) static inline void apply_write(struct layer_device *device,
+                                                              struct last_sampler *last,
+                                                              struct layer_descriptor_set *set,
+                                                              struct layer_write write)
+{
+    if (set->is_bindless && !layer_is_buffer_descriptor(write.type))
+        hide_reads(device, write.data, write.stride, write.count);
+    else if (write.type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER) /* gets a loop of its own */
+        store_all(device, last, set, write, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER);
+    else
+        store_all(device, last, set, write, write.type);
 }
 
 /* What comes from a bindless set is hidden already. */
@@ -214,7 +250,8 @@ static void apply_copy(struct layer_device *device, const VkCopyDescriptorSet *c
         } else if (i < to->count - destination) {
             access.binding =
                 (uint16_t)CAP_MIN(to->descriptors[destination + i].binding, CAP_ANY_BINDING);
-            store(to, destination + i, access);
+            store(to, &to->descriptors[destination + i].access, access,
+                  access.kind == CAP_ACCESS_BUFFER);
         }
     }
 }
@@ -225,12 +262,13 @@ VKAPI_ATTR void VKAPI_CALL layer_UpdateDescriptorSets(VkDevice handle, uint32_t 
                                                       const VkCopyDescriptorSet *copies)
 {
     struct layer_device *device = layer_device_of(handle);
+    struct last_sampler last = {0};
     for (uint32_t i = 0; i < write_count; i++) {
         struct layer_write write = layer_write_of(&writes[i]);
         struct layer_descriptor_set *set =
             write.count ? layer_set_of(device, writes[i].dstSet) : NULL;
         if (set)
-            apply_write(device, set, write);
+            apply_write(device, &last, set, write);
     }
     for (uint32_t i = 0; i < copy_count; i++)
         apply_copy(device, &copies[i]);
@@ -269,7 +307,8 @@ layer_UpdateDescriptorSetWithTemplate(VkDevice handle, VkDescriptorSet set_handl
     struct layer_descriptor_set *set = layer_set_of(device, set_handle);
     const struct layer_update_template *template =
         LAYER_FIND(device, LAYER_UPDATE_TEMPLATE, template_handle);
+    struct last_sampler last = {0};
     for (uint32_t i = 0; set && template && i < template->count; i++)
-        apply_write(device, set, layer_template_write(&template->entries[i], data));
+        apply_write(device, &last, set, layer_template_write(&template->entries[i], data));
     device->next.UpdateDescriptorSetWithTemplate(handle, set_handle, template_handle, data);
 }

@@ -8,29 +8,42 @@ struct layer_descriptor {
     uint32_t binding, element;
 };
 
-/* Also the contents of a set layout, from which its sets start. */
-struct layer_descriptor_set {
+struct layer_set_layout {
     struct layer_object object;
-    uint64_t image_hash, buffer_hash; /* sums over the written descriptors; 0 without any */
     uint32_t count;
-    uint32_t place;   /* in its pool's list */
-    bool is_bindless; /* its contents are not followed; the reads of its images are hidden */
+    bool
+        is_bindless; /* its sets' contents are not followed; the reads of their images are hidden */
     struct layer_descriptor descriptors[]; /* by binding, then element */
+};
+
+struct layer_descriptor_set {
+    uint64_t image_hash, buffer_hash; /* sums over the written descriptors; 0 without any */
+    struct layer_descriptor_pool *pool;
+    uint32_t place; /* in that pool's list */
+    uint16_t count, room;
+    bool is_bindless;
+    _Atomic bool is_displaced; /* another set has its handle */
+    struct layer_descriptor descriptors[];
 };
 
 /* Threads allocate sets for each draw, so they must not share a lock. Each has pools of its own,
  * and the sets of a pool usually lie together in memory. */
-static inline struct cap_map *layer_sets_near(struct layer_device *device, VkDescriptorSet handle)
+static inline struct cap_map *layer_sets_near(struct layer_device *device, uint64_t key)
 {
-    return &device->objects
-                .maps[LAYER_DESCRIPTOR_SETS + (LAYER_KEY(handle) >> 14) % LAYER_SET_MAPS];
+    return &device->objects.sets[(key >> 14) % LAYER_SET_MAPS].map;
 }
 
 /* NULL if unknown, or if it holds nothing that we follow. */
+static inline struct layer_descriptor_set *layer_set_with_key(struct layer_device *device,
+                                                              uint64_t key)
+{
+    return cap_map_get(layer_sets_near(device, key), key);
+}
+
 static inline struct layer_descriptor_set *layer_set_of(struct layer_device *device,
                                                         VkDescriptorSet handle)
 {
-    return cap_map_get(layer_sets_near(device, handle), LAYER_KEY(handle));
+    return layer_set_with_key(device, LAYER_KEY(handle));
 }
 
 /* Consecutive descriptors to write, from a VkWriteDescriptorSet or a template's entry. */

@@ -29,8 +29,8 @@ void layer_read_state(struct layer_device *device, struct layer_pipeline_state *
 static inline void layer_bind_state(struct layer_draw_state *state,
                                     const struct layer_pipeline_state *pipeline)
 {
-    state->flags = (state->flags & pipeline->dynamic_flags) |
-                   (pipeline->fixed.flags & ~pipeline->dynamic_flags);
-    if (!pipeline->dynamic_vertex_size)
-        state->vertex_size = pipeline->fixed.vertex_size;
+    *state = (struct layer_draw_state){(state->flags & pipeline->dynamic_flags) |
+                                           (pipeline->fixed.flags & ~pipeline->dynamic_flags),
+                                       pipeline->dynamic_vertex_size ? state->vertex_size
+                                                                     : pipeline->fixed.vertex_size};
 }

@@ -10,15 +10,19 @@ void layer_objects_init(struct layer_objects *objects)
 {
     for (size_t type = 0; type < LAYER_TYPE_COUNT; type++)
         cap_map_init(&objects->maps[type]);
+    for (size_t i = 0; i < LAYER_SET_MAPS; i++)
+        cap_map_init(&objects->sets[i].map);
     pthread_mutex_init(&objects->names_lock, NULL);
     pthread_mutex_init(&objects->lock, NULL);
 }
 
 void layer_objects_finish(struct layer_objects *objects)
 {
-    /* Backwards, because a swapchain forgets its images, and a pool its descriptor sets. */
+    /* Backwards, because a swapchain forgets its images. */
     for (size_t type = LAYER_TYPE_COUNT; type-- > 0;)
         cap_map_finish(&objects->maps[type], layer_object_free);
+    for (size_t i = 0; i < LAYER_SET_MAPS; i++)
+        cap_map_finish(&objects->sets[i].map, NULL);
     pthread_mutex_destroy(&objects->names_lock);
     pthread_mutex_destroy(&objects->lock);
 }

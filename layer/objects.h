@@ -30,8 +30,6 @@ enum layer_type {
     LAYER_SAMPLER,
     LAYER_STORAGE_BUFFER,
     LAYER_SET_LAYOUT,
-    LAYER_DESCRIPTOR_SETS, /* the first of several maps: see layer_sets_near() */
-    LAYER_LAST_DESCRIPTOR_SETS = LAYER_DESCRIPTOR_SETS + LAYER_SET_MAPS - 1,
     LAYER_DESCRIPTOR_POOL,
     LAYER_UPDATE_TEMPLATE,
     LAYER_TYPE_COUNT
@@ -45,6 +43,10 @@ struct layer_object {
 
 struct layer_objects {
     struct cap_map maps[LAYER_TYPE_COUNT];
+    union {
+        struct cap_map map;
+        char cache_line[64];
+    } sets[LAYER_SET_MAPS]; /* of descriptor sets, which their pools own: see layer_sets_near() */
     pthread_mutex_t names_lock; /* an image can be renamed while a view of it is being recorded */
     pthread_mutex_t lock;       /* for what is learnt after creation: places, and late handles */
     _Atomic bool any_named;

@@ -19,6 +19,8 @@ void layer_close_pass(struct layer_command_buffer *buffer)
     if (!buffer->recording.open)
         return;
     layer_tally_draws(buffer);
+    if (buffer->set_history.count)
+        layer_empty_history(buffer);
     cap_recording_end(&buffer->recording);
     layer_close_label(buffer);
 }
@@ -29,7 +31,7 @@ struct cap_pass *layer_begin_pass(struct layer_command_buffer *buffer, enum cap_
     if (buffer->ignored)
         return NULL;
     layer_close_pass(buffer);
-    buffer->set_history.epoch++;
+    layer_forget_noted_sets(&buffer->set_history);
     struct cap_pass *pass = cap_recording_begin(&buffer->recording, operation, flags);
     if (pass && buffer->app_queries)
         pass->traits |= CAP_TRAIT_FEEDS_APP;

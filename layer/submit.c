@@ -304,7 +304,7 @@ static VkResult submit_batches(const struct layout *layout, VkQueue handle, uint
     struct submit submit = {.queue = queue, .layout = layout, .wanted = wanted};
     if (wanted || device->counters)
         layer_readback_prepare(&queue->readback, facts.host_ns);
-    cap_recording_reuse(&queue->recording);
+    cap_recording_reuse(&queue->recording, layer_expand_uses, device);
     const void *patched = gather(&submit, batches, count);
     cap_recording_label_rest(&queue->recording, cap_label_stack_top(&queue->labels, 0));
 

@@ -23,3 +23,9 @@ target_compile_definitions(registry_test PRIVATE
   REGISTRY="${TILEMETER_VULKAN_INCLUDE}/../share/vulkan/registry/vk.xml")
 target_link_libraries(registry_test PRIVATE xml_registry layer_tables)
 add_test(NAME unit.registry COMMAND registry_test)
+
+add_executable(descriptor_sets_test descriptor_sets_test.c
+               ${PROJECT_SOURCE_DIR}/layer/descriptor_sets.c ${PROJECT_SOURCE_DIR}/layer/objects.c)
+target_compile_options(descriptor_sets_test PRIVATE -Wno-unused-parameter)
+target_link_libraries(descriptor_sets_test PRIVATE test_support capture vulkan_headers)
+add_test(NAME unit.descriptor_sets COMMAND descriptor_sets_test)

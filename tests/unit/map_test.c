@@ -82,7 +82,7 @@ static void an_outgrown_table_is_emptied(void **state)
     for (size_t i = 0; i < KEYS; i++)
         cap_map_add(&map, handle(i), &values[i]);
     const struct cap_map_table *outgrown = ((struct cap_map_table *)map.table)->outgrown;
-    assert_int_equal(outgrown->slots[outgrown->mask / 2].key, 0);
+    assert_int_equal(cap_map_slots(outgrown)[outgrown->mask / 2].key, 0);
     cap_map_finish(&map, NULL);
 }
 

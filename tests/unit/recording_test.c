@@ -123,6 +123,14 @@ static void expect_reads(const struct cap_recording *queue, uint32_t pass, uint6
     assert_int_equal(range.count, __builtin_popcountll(images));
 }
 
+static void note_each(void *context, struct cap_recording *recording,
+                      const struct cap_access *accesses, uint32_t count)
+{
+    (void)context;
+    for (uint32_t i = 0; i < count; i++)
+        cap_recording_access(recording, &accesses[i]);
+}
+
 /* Lists that repeat, that never do, that follow loose accesses and that a later segment adds to. */
 static void a_reused_recording_gives_each_pass_its_own_accesses(void **state)
 {
@@ -131,7 +139,7 @@ static void a_reused_recording_gives_each_pass_its_own_accesses(void **state)
     struct cap_recording queue = {0};
     for (uint64_t round = 0; round < 3000; round++) {
         uint64_t unique = cap_hash_mix(1, round) & all & ~same, carried = round % 2 ? loose : 0;
-        cap_recording_reuse(&queue);
+        cap_recording_reuse(&queue, note_each, NULL);
         append_reading_pass(&queue, 0, unique, carried);
         append_reading_pass(&queue, 0, same, 0);
         append_reading_pass(&queue, 0, 0, 0);
