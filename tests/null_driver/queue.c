@@ -25,7 +25,7 @@ static void spend(struct null_queue *queue, uint64_t ticks)
     if (ticks && null_settings.work && !null_settings.work(ticks))
         null_lose_device(queue->device);
     if (null_settings.steady) {
-        if (ticks)
+        if (ticks && (null_settings.work || null_settings.threads))
             null_sleep_until(queue->ticks);
         return;
     }
@@ -127,6 +127,9 @@ void null_execute(struct null_queue *queue, const struct null_commands *primary)
     queue->performance_pool = NULL;
     if (!queue->device->is_lost)
         execute(queue, primary);
+    /* Only here where nobody can tell, or a benchmark would count a sleep for each timestamp. */
+    if (null_settings.steady)
+        null_sleep_until(queue->ticks);
 }
 
 static void run(struct null_queue *queue, VkCommandBuffer handle, bool protected_batch)
