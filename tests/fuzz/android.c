@@ -141,8 +141,9 @@ static void prepare(const char *directory, GPtrArray *seeds)
     }
 }
 
-static bool record(char *counters)
+static bool record(bool names_counters)
 {
+    char *counters = names_counters ? (char[]){"write*, busy"} : NULL;
     /* One look at the app. */
     const struct android_options options = {.seconds = 1.5e-6, .perfetto = {TRUE, counters}};
     struct android_session session = {0};
@@ -179,10 +180,26 @@ static bool run(const char *directory, const GString *input)
     struct text around = text_format("%s/around", directory);
     INSIST(mkdir(around.chars, 0700) == 0);
     bool done = way == PULL ? COMMAND("android", "pull", PACKAGE, "-o", output.chars) == 0
-                            : record(way == RUN ? NULL : (char[]){"write*, busy"});
+                            : record(way == RUN_WITH_COUNTER_NAMES);
     INSIST(nftw(around.chars, check_and_remove, 8, FTW_DEPTH | FTW_PHYS) == 0);
     g_string_free(given, TRUE);
     return done || replaced->fails;
+}
+
+/* GLib compares most of these, where libFuzzer cannot learn them. */
+static void mutate_answer(GString *input, GRand *random)
+{
+    static const char *const phrases[] = {
+        "\tunauthorized\n",        "\toffline\n", "\tno permissions ",
+        " primaryCpuAbi=armeabi ", "\nError: ",   "unknown package",
+        "not an application",      "'",           "\r\n"};
+    if (random_below(random, 4)) {
+        mutate_text(input, random);
+        return;
+    }
+    size_t at = 1 + random_below(random, input->len);
+    g_string_insert(g_rand_boolean(random) ? g_string_truncate(input, at) : input, (gssize)at,
+                    phrases[random_below(random, COUNT_OF(phrases))]);
 }
 
 static void mutate(GString *input, GRand *random)
@@ -190,7 +207,7 @@ static void mutate(GString *input, GRand *random)
     unsigned answer = input_choice(input, COUNT_OF(answers));
     (answer == ARCHIVE         ? tar_mutate
      : answer == SERVICE_STATE ? mutate_protobuf
-                               : mutate_text)(input, random);
+                               : mutate_answer)(input, random);
 }
 
 const struct harness android_harness = {"android", prepare, run, mutate};

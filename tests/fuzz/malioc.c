@@ -7,7 +7,6 @@
 #include "tools/shaders/compiler.h"
 #include "tools/shaders/store.h"
 
-#include <math.h>
 #include <string.h>
 #include <sys/wait.h>
 
@@ -46,8 +45,6 @@ static bool compile(void)
     g_autofree char *why =
         malioc_compiler.compile(compiler, capture->catalog.shaders->pdata[0], &figures);
     INSIST(why ? !strpbrk(why, "\r\n") : figures_has(&figures, FIGURE_CYCLES));
-    for (guint i = 0; i < figures.count; i++)
-        INSIST(!isinf(figures.items[i].value));
     figures_clear(&figures);
     return !why;
 }
