@@ -18,7 +18,7 @@ add_library(tool_parts STATIC
   report/csv.c report/digits.c
   analysis/capture.c analysis/distribution.c analysis/estimate.c analysis/frames.c
   analysis/gpu_estimate.c analysis/gpu_profiles.c analysis/pass.c analysis/pass_ids.c
-  analysis/pass_work.c analysis/spill.c
+  analysis/pass_work.c analysis/read_ahead.c analysis/spill.c
   analysis/roles.c analysis/shader_catalog.c analysis/stream.c analysis/stream_summary.c
   analysis/timeline.c analysis/typical.c
   findings/finding.c findings/gl_advice.c findings/graph.c findings/image.c findings/links.c

@@ -33,8 +33,7 @@ static bool serve_job(int channel, void *context)
         return false;
     g_autoptr(GByteArray) reply = g_byte_array_new();
     jobs->run(jobs->context, job, reply);
-    return worker_send(channel, &reply->len, sizeof reply->len) &&
-           worker_send(channel, reply->data, reply->len);
+    return worker_send_bytes(channel, reply);
 }
 
 static void finish(struct pool *pool, struct slot *slot, struct pool_result result)
@@ -72,15 +71,13 @@ static void begin(struct pool *pool, struct slot *slot, size_t job)
 
 static void collect(struct pool *pool, struct slot *slot)
 {
-    guint size;
-    if (worker_receive(slot->worker.channel, &size, sizeof size)) {
-        g_autofree char *reply = g_malloc0((size_t)size + 1);
-        if (worker_receive(slot->worker.channel, reply, size)) {
-            if (pool->jobs->process_per_job)
-                worker_stop(&slot->worker);
-            finish(pool, slot, (struct pool_result){.reply = reply, .size = size});
-            return;
-        }
+    size_t size;
+    g_autofree char *reply = worker_receive_bytes(slot->worker.channel, &size);
+    if (reply) {
+        if (pool->jobs->process_per_job)
+            worker_stop(&slot->worker);
+        finish(pool, slot, (struct pool_result){.reply = reply, .size = size});
+        return;
     }
     int status = worker_stop(&slot->worker);
     if (!slot->fresh) /* An earlier job may have done the harm. */

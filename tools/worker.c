@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <glib.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -35,6 +34,22 @@ bool worker_send(int channel, const void *data, size_t size)
 bool worker_receive(int channel, void *data, size_t size)
 {
     return transfer(channel, false, data, size);
+}
+
+bool worker_send_bytes(int channel, const GByteArray *bytes)
+{
+    return worker_send(channel, &bytes->len, sizeof bytes->len) &&
+           worker_send(channel, bytes->data, bytes->len);
+}
+
+char *worker_receive_bytes(int channel, size_t *size)
+{
+    guint length;
+    if (!worker_receive(channel, &length, sizeof length))
+        return NULL;
+    g_autofree char *bytes = g_malloc0((size_t)length + 1);
+    *size = length;
+    return worker_receive(channel, bytes, length) ? g_steal_pointer(&bytes) : NULL;
 }
 
 static void end_group(int number)

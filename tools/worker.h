@@ -2,6 +2,7 @@
  * the caller's memory, so the caller must have only one thread. It ends, with all that it has
  * started, when its parent does. */
 #pragma once
+#include <glib.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <sys/types.h>
@@ -25,3 +26,7 @@ char *describe_wait_status(int status);
 /* For either end. False if the other is gone. */
 bool worker_send(int channel, const void *data, size_t size);
 bool worker_receive(int channel, void *data, size_t size);
+
+/* The same with the size first. The result has a NUL after it, and is for g_free(); or NULL. */
+bool worker_send_bytes(int channel, const GByteArray *bytes);
+char *worker_receive_bytes(int channel, size_t *size);

@@ -76,9 +76,12 @@ static void of_many_shaders_the_first_are_read_unless_all_are_asked_for(void **s
     struct material materials[COUNT];
     g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func(g_free);
     for (int i = 0; i < COUNT; i++) {
-        g_ptr_array_add(sources, g_strdup_printf("void main() { gl_FragColor = vec4(%d); }", i));
-        materials[i] =
-            (struct material){.fragment = sources->pdata[i], .pass = "all", .draws = 1 + i};
+        g_ptr_array_add(
+            sources,
+            g_strdup_printf("uniform sampler2D t; void main() { gl_FragColor = %s; } // %d",
+                            i % 2 ? "texture2D(t, vec2(0))" : "vec4(0)", i));
+        materials[i] = (struct material){
+            .fragment = sources->pdata[i], .pass = i < READ ? "first" : "rest", .draws = 1 + i};
     }
     struct text directory = game_capture((struct game){materials, COUNT, .api = CAP_API_GLES});
     json_t *list = TILEMETER_JSON(0, "shaders", "list", directory.chars);
@@ -86,11 +89,22 @@ static void of_many_shaders_the_first_are_read_unless_all_are_asked_for(void **s
     assert_json_null(least, "facts");
     assert_contains(string_of(least, "why_no_facts"), "--all");
     assert_json_null(least, "pass_ns");
-    assert_integer(member(element(list, "shaders", READ - 1), "facts"), "samplers", 0);
+    assert_integer(member(element(list, "shaders", READ - 1), "facts"), "samplers",
+                   (COUNT - READ) % 2);
     json_decref(list);
     list = TILEMETER_JSON(0, "shaders", "list", directory.chars, "--all");
-    assert_integer(member(shader_in(list, sources->pdata[0]), "facts"), "samplers", 0);
+    for (int i = 0; i < COUNT; i++)
+        assert_integer(member(element(list, "shaders", COUNT - 1 - i), "facts"), "samplers", i % 2);
     json_decref(list);
+
+    /* A report reads the rest ahead. No texture was seen bound, so any that is used is unknown. */
+    json_t *report = TILEMETER_JSON(0, "report", directory.chars);
+    const json_t *rest = element(only_stream(report), "passes", 1);
+    for (int i = READ; i < COUNT; i++) {
+        const json_t *estimate = member(element(rest, "shader_work", i - READ), "estimate");
+        assert_int_equal(json_is_null(member(estimate, "texture_bytes")), i % 2);
+    }
+    json_decref(report);
     scratch_remove(directory.chars);
 }
 

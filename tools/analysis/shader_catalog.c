@@ -131,19 +131,24 @@ const char *shader_why_no_code(const struct shader *shader)
                                  : "its file is empty";
 }
 
+void shader_set_reflection(struct shader *shader, struct reflection *reflection, const char *why)
+{
+    shader->reflection = reflection;
+    shader->why_not_reflected = why;
+    shader->reflected = true;
+    shader->catalog->reflected++;
+}
+
 const struct reflection *shader_reflection(struct shader *shader)
 {
     if (shader->reflected || shader->catalog->ignores_code)
         return shader->reflection;
     size_t size;
     g_autofree char *code = shader_code(shader, &size);
-    if (code)
-        shader->reflection = reflect(&shader->facts, code, size, &shader->why_not_reflected);
-    else
-        shader->why_not_reflected = shader_why_no_code(shader);
-    shader->reflected = true;
-    shader->catalog->reflected++;
-    return shader->reflection;
+    const char *why = code ? NULL : shader_why_no_code(shader);
+    struct reflection *reflection = code ? reflect(&shader->facts, code, size, &why) : NULL;
+    shader_set_reflection(shader, reflection, why);
+    return reflection;
 }
 
 const char *shader_origin_name(const struct shader *shader)

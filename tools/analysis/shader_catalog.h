@@ -68,6 +68,9 @@ const char *shader_why_no_code(const struct shader *shader);
 /* Reads the shader's file, the first time. NULL if it is missing, changed or not understood. */
 const struct reflection *shader_reflection(struct shader *shader);
 
+/* Takes what was read elsewhere: a reflection, or else why there is none. */
+void shader_set_reflection(struct shader *shader, struct reflection *reflection, const char *why);
+
 /* Its file, relative to `directory`, and that file's size; NULL if it has no code or the file is
  * missing. Returns `file`. */
 const char *shader_file(const struct shader *shader, const char *directory,

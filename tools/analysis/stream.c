@@ -1,6 +1,7 @@
 #include "tools/analysis/stream.h"
 
 #include "tools/analysis/pass_ids.h"
+#include "tools/analysis/read_ahead.h"
 #include "tools/analysis/roles.h"
 #include "tools/analysis/stream_summary.h"
 #include "tools/counters/counter.h"
@@ -27,6 +28,7 @@ struct loader {
     struct depth_watch depth;
     struct graph graph;
     bool skips_graph;
+    guint programs_read_ahead;
     struct measured measured;
     const char *blind;        /* why any read may be missing; or NULL */
     struct pass *last_pass;   /* NULL if the last execution is not reported */
@@ -134,6 +136,20 @@ static void watch_splits(struct loader *loader, struct pass *pass, const struct 
     loader->last_images = facts->images;
 }
 
+/* The graph reads each shader when it first runs. Where many may follow, it pays to read the file
+ * once more to learn which. */
+static void read_ahead_if_many(struct loader *loader)
+{
+    enum { READ_FIRST = 100, MANY_UNREAD = 1000 };
+    const struct shader_catalog *catalog = loader->catalog;
+    if (catalog->reflected < READ_FIRST ||
+        catalog->shaders->len < catalog->reflected + MANY_UNREAD ||
+        loader->programs->len <= 2 * loader->programs_read_ahead)
+        return;
+    loader->programs_read_ahead = loader->programs->len;
+    read_shaders_in_use(loader->stream->path, loader->programs);
+}
+
 static void on_execution(void *context, const struct cap_execution *execution)
 {
     struct loader *loader = context;
@@ -148,8 +164,10 @@ static void on_execution(void *context, const struct cap_execution *execution)
     const struct target_facts *facts = target_facts_of(execution->target);
     struct pass *pass = pass_ids_next(&loader->ids, execution, loader->frame);
     pass->all_executions++;
-    if (!loader->skips_graph)
+    if (!loader->skips_graph) {
         graph_add_execution(&loader->graph, pass, execution, loader->frame);
+        read_ahead_if_many(loader);
+    }
     if (!reports_frame(loader))
         return;
 

@@ -5,10 +5,13 @@
 #include "tools/worker.h"
 
 #include <signal.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#define CRASHES "it crashes the library that reads it"
 
 enum { CPU_SECONDS_PER_SHADER = 3, MAX_CODE_BYTES = 64 << 20, WORKER_BYTES = 1 << 30 };
 
@@ -19,9 +22,10 @@ struct request {
 };
 
 /* Followed by the resources and the variables. */
-struct reply {
+struct packed {
     const char *why; /* NULL on success. A fork has our constants at our addresses */
     struct reflection reflection;
+    guint resources, variables;
 };
 
 static struct worker worker;
@@ -60,19 +64,47 @@ static void confine_worker(void)
     limit(RLIMIT_NOFILE, 0); /* it can open nothing: not even what a shader #includes */
 }
 
-static bool send_array(int channel, GArray *array)
+static void append_array(GByteArray *bytes, GArray *array)
 {
-    return worker_send(channel, &array->len, sizeof array->len) &&
-           worker_send(channel, array->data, (size_t)array->len * g_array_get_element_size(array));
+    g_byte_array_append(bytes, (guint8 *)array->data, array->len * g_array_get_element_size(array));
 }
 
-static bool receive_array(int channel, GArray *array)
+void reflection_pack(const struct reflection *reflection, const char *why, GByteArray *bytes)
 {
-    guint count;
-    if (!worker_receive(channel, &count, sizeof count))
-        return false;
-    g_array_set_size(array, count);
-    return worker_receive(channel, array->data, (size_t)count * g_array_get_element_size(array));
+    struct packed packed = {.why = why};
+    if (reflection)
+        packed = (struct packed){NULL, *reflection, reflection->resources->len,
+                                 reflection->variables->len};
+    g_byte_array_append(bytes, (guint8 *)&packed, sizeof(packed));
+    if (reflection) {
+        append_array(bytes, reflection->resources);
+        append_array(bytes, reflection->variables);
+    }
+}
+
+static GArray *copy_array(const char *items, guint count, guint item_size)
+{
+    return g_array_append_vals(g_array_new(FALSE, FALSE, item_size), items, count);
+}
+
+struct reflection *reflection_unpack(const void *bytes, size_t size, const char **why)
+{
+    struct packed packed = {0};
+    memcpy(&packed, bytes, MIN(size, sizeof(packed)));
+    uint64_t resource_bytes = (uint64_t)packed.resources * sizeof(struct resource),
+             variable_bytes = (uint64_t)packed.variables * sizeof(struct stage_variable);
+    if (size != sizeof(packed) + resource_bytes + variable_bytes)
+        packed.why = CRASHES;
+    if (packed.why) {
+        *why = packed.why;
+        return NULL;
+    }
+    const char *items = (const char *)bytes + sizeof(packed);
+    struct reflection *reflection = g_memdup2(&packed.reflection, sizeof(*reflection));
+    reflection->resources = copy_array(items, packed.resources, sizeof(struct resource));
+    reflection->variables =
+        copy_array(items + resource_bytes, packed.variables, sizeof(struct stage_variable));
+    return reflection;
 }
 
 static bool serve_request(int channel)
@@ -86,18 +118,12 @@ static bool serve_request(int channel)
 
     /* Processor time, so that a busy machine changes no report. */
     setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = CPU_SECONDS_PER_SHADER}, NULL);
-    struct reply reply = {0};
-    struct reflection *reflection =
-        reflect_unguarded(&request.shader, code, request.size, &reply.why);
-    if (!reflection)
-        return worker_send(channel, &reply, sizeof reply);
-
-    reply = (struct reply){.reflection = *reflection};
-    bool sent = worker_send(channel, &reply, sizeof reply) &&
-                send_array(channel, reflection->resources) &&
-                send_array(channel, reflection->variables);
+    const char *why = NULL;
+    struct reflection *reflection = reflect_unguarded(&request.shader, code, request.size, &why);
+    g_autoptr(GByteArray) reply = g_byte_array_new();
+    reflection_pack(reflection, why, reply);
     reflection_free(reflection);
-    return sent;
+    return worker_send_bytes(channel, reply);
 }
 
 static bool serve_requests(int channel, void *context)
@@ -127,55 +153,42 @@ __attribute__((destructor)) static void leave_no_worker_behind(void)
         stop_worker();
 }
 
-/* False if the worker died. */
-static bool ask_worker(const struct request *request, const void *code, struct reply *reply)
+/* For g_free(); NULL if the worker died. */
+static char *ask_worker(const struct request *request, const void *code, size_t *size)
 {
-    if (!worker_send(worker.channel, request, sizeof *request) ||
-        !worker_send(worker.channel, code, request->size) ||
-        !worker_receive(worker.channel, reply, sizeof *reply))
-        return false;
-    if (reply->why)
-        return true;
-    g_autoptr(GArray) resources = g_array_new(FALSE, FALSE, sizeof(struct resource));
-    g_autoptr(GArray) variables = g_array_new(FALSE, FALSE, sizeof(struct stage_variable));
-    if (!receive_array(worker.channel, resources) || !receive_array(worker.channel, variables))
-        return false;
-    reply->reflection.resources = g_steal_pointer(&resources);
-    reply->reflection.variables = g_steal_pointer(&variables);
-    return true;
+    return worker_send(worker.channel, request, sizeof *request) &&
+                   worker_send(worker.channel, code, request->size)
+               ? worker_receive_bytes(worker.channel, size)
+               : NULL;
 }
 
-static struct reply reply_to(const struct request *request, const void *code)
+static struct reflection *refuse(const char **why, const char *reason)
 {
-    if (request->shader.origin != CAP_ORIGIN_SPIRV && request->shader.origin != CAP_ORIGIN_GLSL)
-        return (struct reply){.why = "it came without code"};
-    if (request->size > MAX_CODE_BYTES)
-        return (struct reply){.why = "it is too large"};
-    for (;;) {
-        bool fresh = !has_worker();
-        worker_parent = getpid();
-        if (fresh && !worker_start(&worker, serve_requests, NULL, -1))
-            return (struct reply){.why = "no process could be started to read it"};
-        struct reply reply = {0};
-        if (ask_worker(request, code, &reply))
-            return reply;
-        if (stop_worker())
-            return (struct reply){.why = "reading it takes too long"};
-        /* An earlier shader may have harmed the worker, so only a fresh one's death counts. */
-        if (fresh)
-            return (struct reply){.why = "it crashes the library that reads it"};
-    }
+    *why = reason;
+    return NULL;
 }
 
 struct reflection *reflect(const struct cap_shader *shader, const void *code, size_t size,
                            const char **why)
 {
-    struct reply reply = reply_to(&(struct request){.shader = *shader, .size = size}, code);
-    if (reply.why) {
-        *why = reply.why;
-        return NULL;
+    if (shader->origin != CAP_ORIGIN_SPIRV && shader->origin != CAP_ORIGIN_GLSL)
+        return refuse(why, "it came without code");
+    if (size > MAX_CODE_BYTES)
+        return refuse(why, "it is too large");
+    for (;;) {
+        bool fresh = !has_worker();
+        worker_parent = getpid();
+        if (fresh && !worker_start(&worker, serve_requests, NULL, -1))
+            return refuse(why, "no process could be started to read it");
+        size_t reply_size;
+        g_autofree char *reply =
+            ask_worker(&(struct request){.shader = *shader, .size = size}, code, &reply_size);
+        if (reply)
+            return reflection_unpack(reply, reply_size, why);
+        if (stop_worker())
+            return refuse(why, "reading it takes too long");
+        /* An earlier shader may have harmed the worker, so only a fresh one's death counts. */
+        if (fresh)
+            return refuse(why, CRASHES);
     }
-    struct reflection *reflection = g_new(struct reflection, 1);
-    *reflection = reply.reflection;
-    return reflection;
 }

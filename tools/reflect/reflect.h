@@ -54,3 +54,7 @@ struct reflection {
 struct reflection *reflect(const struct cap_shader *shader, const void *code, size_t size,
                            const char **why);
 void reflection_free(struct reflection *reflection); /* accepts NULL */
+
+/* What reflect() gave, as bytes between a process and its fork; and back. */
+void reflection_pack(const struct reflection *reflection, const char *why, GByteArray *bytes);
+struct reflection *reflection_unpack(const void *bytes, size_t size, const char **why);

@@ -1,4 +1,4 @@
-#include "tools/progress.h"
+#include "tools/analysis/read_ahead.h"
 #include "tools/report/json.h"
 #include "tools/report/table.h"
 #include "tools/report/text.h"
@@ -14,13 +14,7 @@ enum { FEW_SHADERS = 2000, READ_OF_MANY = 250 };
 
 static void read_code(const GPtrArray *shaders, bool all)
 {
-    guint count = all || shaders->len <= FEW_SHADERS ? shaders->len : READ_OF_MANY;
-    struct progress progress = progress_start("Reading shaders", count);
-    for (guint i = 0; i < count; i++) {
-        progress_update(&progress, i);
-        shader_reflection(shaders->pdata[i]);
-    }
-    progress_clear(&progress);
+    read_shaders(shaders, all || shaders->len <= FEW_SHADERS ? shaders->len : READ_OF_MANY);
 }
 
 static const char *precision_name(unsigned precision)
