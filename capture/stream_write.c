@@ -95,13 +95,15 @@ static int write_records(struct cap_stream *stream)
 }
 
 /* An app that has used up its file descriptors usually frees some soon. */
-static bool is_worth_retrying(const struct cap_stream *stream, int error)
+static bool is_worth_retrying(int error)
 {
-    return (error == EMFILE || error == ENFILE) && stream->users > 0 && !stream->exiting;
+    return error == EMFILE || error == ENFILE;
 }
 
 bool cap_stream_write(struct cap_stream *stream)
 {
+    /* If the app closes the stream during this turn, there is still another. */
+    bool is_last_turn = stream->users == 0 || stream->exiting;
     /* The first records make the directory. */
     int error = stream->created ? 0 : write_records(stream);
     if (!error) {
@@ -112,7 +114,7 @@ bool cap_stream_write(struct cap_stream *stream)
         error = write_records(stream);
         error = error ? error : shader_error;
     }
-    if (error && !is_worth_retrying(stream, error))
+    if (error && (is_last_turn || !is_worth_retrying(error)))
         cap_stream_stop(stream, cap_files_why(error));
     return !error && first_dump(stream, false);
 }
