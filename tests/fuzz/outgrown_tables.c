@@ -6,8 +6,8 @@
 
 enum { TABLE_STEP_BYTES = 2048 * sizeof(char *) };
 
-/* GLib's constructor makes the first table. */
-static bool may_make_table = true;
+/* GLib's constructor makes the first table. Volatile, or Clang runs ours as it compiles. */
+static volatile bool may_make_table = true;
 
 void __lsan_ignore_object(const void *object);
 __attribute__((visibility("default"))) void __sanitizer_malloc_hook(const void *block, size_t size);
