@@ -1,10 +1,7 @@
 #include "tools/analysis/pass.h"
 
 #include "capture/hash.h"
-#include "capture/key.h"
 #include "tools/analysis/pass_work.h"
-
-#include <stdio.h>
 
 void traffic_distribution_add(struct traffic_distribution *distribution,
                               const struct cap_traffic *traffic)
@@ -49,9 +46,7 @@ struct target_facts *target_facts_derive(struct cap_definition *target)
 struct pass *pass_new(const struct cap_execution *first, uint32_t ordinal)
 {
     struct pass *pass = g_new0(struct pass, 1);
-    char key_text[CAP_KEY_TEXT_SIZE];
-    cap_key_text(first->target->target.key, key_text);
-    snprintf(pass->id, sizeof(pass->id), "%s.%u", key_text, ordinal);
+    cap_pass_id(first->target->target.key, ordinal, pass->id);
     hold_instead(&pass->target, first->target);
     hold_instead(&pass->label, first->label);
     pass->role = target_facts_of(first->target)->role;

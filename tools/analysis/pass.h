@@ -1,6 +1,7 @@
 /* One pass ID: its executions are gathered, and then reduced to the figures that reports show. */
 #pragma once
 #include "capture/label.h"
+#include "capture/pass_id.h"
 #include "capture/reader.h"
 #include "capture/traffic.h"
 #include "tools/analysis/distribution.h"
@@ -42,7 +43,7 @@ struct shader_work {
 };
 
 struct pass {
-    char id[24];
+    char id[CAP_PASS_ID_SIZE];
     uint32_t index;                        /* among the stream's reported passes */
     uint64_t executions, timed_executions; /* in the frames that are reported */
     uint64_t split_executions;        /* after which rendering went on to the same attachments */

@@ -1,5 +1,7 @@
 #include "tools/findings/image.h"
 
+#include "capture/blocks.h"
+
 #include <glib.h>
 #include <stdlib.h>
 #include <string.h>
@@ -176,7 +178,7 @@ const struct write *image_last_write(const struct image *image, struct span span
 
 static uint64_t blocks_at(uint32_t size, uint32_t level, uint8_t block)
 {
-    return ((uint64_t)MAX(size >> level, 1) + MAX(block, 1) - 1) / MAX(block, 1);
+    return cap_blocks_in(MAX(size >> level, 1), block);
 }
 
 uint64_t image_bytes(const struct image *image, struct span span)
