@@ -5,7 +5,7 @@ find_library(TILEMETER_CSV_LIBRARY csv REQUIRED)
 include(${PROJECT_SOURCE_DIR}/cmake/shader_libraries.cmake)
 add_library(reflection STATIC
   reflect/glsl.c reflect/reflect.c reflect/reflect_glsl.c
-  reflect/reflect_scan.c reflect/reflect_spirv.c
+  reflect/reflect_entry_point.c reflect/reflect_scan.c reflect/reflect_spirv.c
   worker.c)
 target_link_libraries(reflection PUBLIC shader_libraries PkgConfig::GLIB)
 
@@ -19,8 +19,8 @@ add_library(tool_parts STATIC
   analysis/capture.c analysis/distribution.c analysis/estimate.c analysis/frames.c
   analysis/gpu_estimate.c analysis/gpu_profiles.c analysis/pass.c analysis/pass_ids.c
   analysis/pass_work.c analysis/read_ahead.c analysis/spill.c
-  analysis/roles.c analysis/shader_catalog.c analysis/stream.c analysis/stream_summary.c
-  analysis/timeline.c analysis/typical.c
+  analysis/roles.c analysis/shader_catalog.c analysis/stream.c analysis/stream_load.c
+  analysis/stream_summary.c analysis/timeline.c analysis/typical.c
   findings/finding.c findings/gl_advice.c findings/graph.c findings/image.c findings/links.c
   findings/rules_hints.c findings/rules_shaders.c findings/rules_traffic.c
   findings/shader_access.c findings/site.c

@@ -53,6 +53,9 @@ struct stream_request {
  * timeline. */
 struct stream *stream_load(const char *path, struct stream_request request,
                            struct shader_catalog *catalog, char problem[CAP_PROBLEM_SIZE]);
+
+/* Without passes. */
+struct stream *stream_new(const char *path, const struct cap_process *process);
 void stream_free(void *object);
 
 /* Makes `range`, which may be zero, enclose `time`. */

@@ -1,34 +1,6 @@
 #include "tools/analysis/stream_summary.h"
 
 #include "tools/analysis/roles.h"
-#include "tools/findings/rules.h"
-
-uint64_t stream_per_frame(const struct stream *stream, const struct pass *pass, uint64_t figure)
-{
-    if (stream_is_typical(stream, pass) || figure == CAP_UNKNOWN)
-        return figure;
-    return (uint64_t)((double)figure * ((double)pass->executions / (double)stream->frames) + 0.5);
-}
-
-static gboolean has_same_reason(const void *a, const void *b)
-{
-    return ((const struct site *)a)->hidden == ((const struct site *)b)->hidden;
-}
-
-GPtrArray *stream_blind_spots(const struct stream *stream)
-{
-    GPtrArray *sites = g_ptr_array_new();
-    for (guint p = 0; p < stream->passes->len; p++) {
-        const struct pass *pass = stream->passes->pdata[p];
-        for (uint32_t i = 0; i < pass->site_count && !pass->is_ambiguous; i++) {
-            struct site *site = &pass->sites[i];
-            if (site->hidden && site_fate(site, attachment_of(site)) == FATE_UNKNOWN &&
-                !g_ptr_array_find_with_equal_func(sites, site, has_same_reason, NULL))
-                g_ptr_array_add(sites, site);
-        }
-    }
-    return sites;
-}
 
 static void add_to_typical_frame(struct stream *stream, const struct pass *pass)
 {
@@ -82,4 +54,29 @@ void stream_summarize(struct stream *stream, const GPtrArray *programs, struct s
         estimate_pass(pass, programs, !doubts.has_unseen_descriptors);
         add_to_typical_frame(stream, pass);
     }
+}
+
+static bool has_draws(const struct stream *stream)
+{
+    for (guint i = 0; i < stream->passes->len; i++) {
+        const struct pass *pass = stream->passes->pdata[i];
+        if (pass->shaders->len > 0 || pass->has_unknown_shaders)
+            return true;
+    }
+    return false;
+}
+
+void stream_add_remarks(struct stream *stream, bool has_all_frames)
+{
+    if (stream->trial)
+        g_ptr_array_insert(stream->notes, 0, trial_log_note(stream->trial));
+    if (stream->is_mostly_unframed)
+        g_ptr_array_add(stream->notes, g_strdup("most passes ran after the last present, and are "
+                                                "in no frame; try --frame-on submit"));
+    if (stream->process.api != CAP_API_VULKAN && stream->frames && !has_draws(stream) &&
+        stream->frame_rule.source == FRAMES_FROM_PRESENTS && has_all_frames)
+        g_ptr_array_add(
+            stream->notes,
+            g_strdup("the shim saw frames but no draws; if the app does draw, its calls "
+                     "go around the shim (RTLD_DEEPBIND, dlmopen or its own copy of GL)"));
 }

@@ -9,3 +9,6 @@ struct stream_doubts {
 
 void stream_summarize(struct stream *stream, const GPtrArray *programs,
                       struct stream_doubts doubts);
+
+/* Notes on a summarized stream that is not what a reader would expect. */
+void stream_add_remarks(struct stream *stream, bool has_all_frames);

@@ -1,1 +1,3 @@
-target_sources(tool_parts PRIVATE executions.c export_csv.c export_perfetto.c gauge.c trace_writer.c)
+target_sources(tool_parts PRIVATE
+  executions.c export_csv.c export_perfetto.c export_samples.c
+  gauge.c trace_writer.c)
