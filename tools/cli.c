@@ -13,8 +13,7 @@ int complain(const char *format, ...)
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_autofree char *safe = text_printable(message);
-    fprintf(stderr, "tilemeter: %s\n", safe);
+    text_print_line(stderr, "tilemeter: %s", message);
     return EXIT_BAD_INPUT;
 }
 

@@ -1,12 +1,6 @@
-foreach(name damage gpu graph report run)
-  add_executable(${name}_cli_test ${name}_test.c)
-  target_link_libraries(${name}_cli_test PRIVATE synthetic_capture)
-  add_test(NAME cli.${name} COMMAND ${name}_cli_test)
-endforeach()
-
 add_library(scripted_capture STATIC script.c)
 target_link_libraries(scripted_capture PUBLIC synthetic_capture)
-foreach(name check diff html)
+foreach(name check damage diff gpu graph html report run)
   add_executable(${name}_cli_test ${name}_test.c)
   target_link_libraries(${name}_cli_test PRIVATE scripted_capture)
   add_test(NAME cli.${name} COMMAND ${name}_cli_test)

@@ -157,16 +157,6 @@ static VkCommandBuffer record_frame(const struct lane *lane)
     return commands;
 }
 
-static void present(const struct client *client)
-{
-    uint32_t image;
-    VK_CHECK(vkAcquireNextImageKHR(client->device, client->swapchain, 0, VK_NULL_HANDLE,
-                                   VK_NULL_HANDLE, &image));
-    const VkPresentInfoKHR info = {
-        VK_STRUCTURE_TYPE_PRESENT_INFO_KHR, NULL, 0, NULL, 1, &client->swapchain, &image, NULL};
-    VK_CHECK(vkQueuePresentKHR(client->queue, &info));
-}
-
 void lane_frame(struct lane *lane)
 {
     struct client *client = lane->client;
@@ -174,7 +164,7 @@ void lane_frame(struct lane *lane)
     client_finish(client, record_frame(lane));
     VK_CHECK(vkQueueWaitIdle(client->queue));
     if (lane->presents)
-        present(client);
+        client_present_next(client, NULL);
     client_release(client, lasting);
 }
 

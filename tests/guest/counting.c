@@ -89,14 +89,6 @@ void run_on_every_queue(void)
         SUBMIT(scene_queue(&scene, family, 0), .buffers = {commands});
     }
 
-    VkCommandPool pool =
-        client_pool(scene.client, NULL_FAMILY_GRAPHICS, VK_COMMAND_POOL_CREATE_PROTECTED_BIT);
-    VkCommandBuffer commands = client_allocate(scene.client, pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY);
-    client_begin(commands, 0);
-    scene_pass(&scene, commands, 3);
-    VK_CHECK(vkEndCommandBuffer(commands));
-    const VkProtectedSubmitInfo protection = {VK_STRUCTURE_TYPE_PROTECTED_SUBMIT_INFO,
-                                              .protectedSubmit = VK_TRUE};
-    VK_CHECK(client_submit(scene.client->queue, commands, &protection));
+    scene_submit_protected(&scene, 3);
     scene_close_when_idle(&scene);
 }

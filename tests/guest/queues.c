@@ -78,16 +78,7 @@ GUEST_APP(protected_queue)
     const VkDeviceQueueCreateInfo queues[] = {
         scene_queues(NULL_FAMILY_GRAPHICS, 1, VK_DEVICE_QUEUE_CREATE_PROTECTED_BIT)};
     struct scene scene = scene_open(QUEUES(queues));
-    VkCommandPool pool =
-        client_pool(scene.client, NULL_FAMILY_GRAPHICS, VK_COMMAND_POOL_CREATE_PROTECTED_BIT);
-    VkCommandBuffer commands = client_allocate(scene.client, pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY);
-    client_begin(commands, 0);
-    scene_pass(&scene, commands, 3);
-    VK_CHECK(vkEndCommandBuffer(commands));
-    const VkProtectedSubmitInfo protection = {VK_STRUCTURE_TYPE_PROTECTED_SUBMIT_INFO, NULL,
-                                              VK_TRUE};
-    VK_CHECK(client_submit(scene.client->queue, commands, &protection));
-
+    scene_submit_protected(&scene, 3);
     scene_pass(&scene, scene.commands, 6);
     scene_finish(&scene);
 }

@@ -91,15 +91,23 @@ VkResult scene_submit2(const struct scene *scene, PFN_vkQueueSubmit2 submit, con
     return submit(scene->client->queue, 1, &batch, VK_NULL_HANDLE);
 }
 
+void scene_submit_protected(const struct scene *scene, uint32_t vertices)
+{
+    VkCommandPool pool =
+        client_pool(scene->client, NULL_FAMILY_GRAPHICS, VK_COMMAND_POOL_CREATE_PROTECTED_BIT);
+    VkCommandBuffer commands =
+        client_allocate(scene->client, pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY);
+    client_begin(commands, 0);
+    scene_pass(scene, commands, vertices);
+    VK_CHECK(vkEndCommandBuffer(commands));
+    const VkProtectedSubmitInfo protection = {VK_STRUCTURE_TYPE_PROTECTED_SUBMIT_INFO,
+                                              .protectedSubmit = VK_TRUE};
+    VK_CHECK(client_submit(scene->client->queue, commands, &protection));
+}
+
 void scene_present(const struct scene *scene, const void *chain)
 {
-    const struct client *client = scene->client;
-    uint32_t image;
-    VK_CHECK(vkAcquireNextImageKHR(client->device, client->swapchain, 0, VK_NULL_HANDLE,
-                                   VK_NULL_HANDLE, &image));
-    const VkPresentInfoKHR info = {
-        VK_STRUCTURE_TYPE_PRESENT_INFO_KHR, chain, 0, NULL, 1, &client->swapchain, &image, NULL};
-    VK_CHECK(vkQueuePresentKHR(client->queue, &info));
+    client_present_next(scene->client, chain);
 }
 
 void scene_record(const struct scene *scene, uint32_t vertices)

@@ -32,6 +32,8 @@ void scene_dispatch(const struct scene *scene, VkCommandBuffer commands, uint32_
 void scene_clear(const struct scene *scene, VkCommandBuffer commands);
 
 VkResult scene_submit2(const struct scene *scene, PFN_vkQueueSubmit2 submit, const void *chain);
+/* One pass, in a protected command buffer of its own. */
+void scene_submit_protected(const struct scene *scene, uint32_t vertices);
 void scene_present(const struct scene *scene, const void *chain);
 /* Records one pass into `commands`, and ends it. */
 void scene_record(const struct scene *scene, uint32_t vertices);

@@ -5,18 +5,14 @@
 
 static xmlXPathContext *registry;
 
-bool registry_open(const char *path)
+int registry_run_tests(const char *path, const struct CMUnitTest *tests, size_t count)
 {
     xmlDoc *document = xmlReadFile(path, NULL, XML_PARSE_NONET);
     registry = document ? xmlXPathNewContext(document) : NULL;
-    return registry != NULL;
-}
-
-void registry_close(void)
-{
-    xmlDoc *document = registry->doc;
+    int failures = registry ? _cmocka_run_group_tests("tests", tests, count, NULL, NULL) : 1;
     xmlXPathFreeContext(registry);
     xmlFreeDoc(document);
+    return failures;
 }
 
 xmlNode *registry_root(void)

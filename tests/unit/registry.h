@@ -4,9 +4,8 @@
 
 #include <libxml/tree.h>
 
-/* False if the file cannot be parsed. One registry is open at a time. */
-bool registry_open(const char *path);
-void registry_close(void);
+/* Runs tests on the registry at `path`. Returns how many failed; 1 if it cannot be parsed. */
+int registry_run_tests(const char *path, const struct CMUnitTest *tests, size_t count);
 xmlNode *registry_root(void);
 
 /* The value of an XPath expression, evaluated at `node`. */

@@ -184,9 +184,5 @@ int main(void)
         cmocka_unit_test(aliases_match_the_registry),
         cmocka_unit_test(ordinary_extensions_are_known),
     };
-    if (!registry_open(REGISTRY))
-        return 1;
-    int failed = cmocka_run_group_tests(tests, NULL, NULL);
-    registry_close();
-    return failed;
+    return registry_run_tests(REGISTRY, tests, COUNT_OF(tests));
 }

@@ -155,9 +155,5 @@ int main(void)
         cmocka_unit_test(every_sized_format_of_gles_is_known),
         cmocka_unit_test(pixels_have_their_size_or_none),
     };
-    if (!registry_open(REGISTRY))
-        return 1;
-    int failed = cmocka_run_group_tests(tests, NULL, NULL);
-    registry_close();
-    return failed;
+    return registry_run_tests(REGISTRY, tests, COUNT_OF(tests));
 }

@@ -1,3 +1,4 @@
+# Beside Jansson, which cannot stream: its tree of 50,000 shaders' statistics takes seconds to build.
 pkg_check_modules(YAJL REQUIRED IMPORTED_TARGET GLOBAL yajl>=2)
 target_link_libraries(tool_parts PRIVATE PkgConfig::YAJL)
 

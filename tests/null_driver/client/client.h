@@ -73,6 +73,9 @@ void client_begin(VkCommandBuffer commands, VkCommandBufferUsageFlags usage);
 /* A primary buffer from a pool of its own, ready for commands. */
 VkCommandBuffer client_record(struct client *client, uint32_t family);
 VkResult client_submit(VkQueue queue, VkCommandBuffer commands, const void *chain);
+
+/* Acquires an image of the swapchain, and presents it as it is. */
+void client_present_next(const struct client *client, const void *chain);
 /* Ends the buffer and submits it to the client's queue. */
 void client_finish(const struct client *client, VkCommandBuffer commands);
 VkSemaphore client_semaphore(struct client *client);

@@ -228,6 +228,16 @@ VkCommandBuffer client_record(struct client *client, uint32_t family)
     return commands;
 }
 
+void client_present_next(const struct client *client, const void *chain)
+{
+    uint32_t image;
+    VK_CHECK(vkAcquireNextImageKHR(client->device, client->swapchain, 0, VK_NULL_HANDLE,
+                                   VK_NULL_HANDLE, &image));
+    const VkPresentInfoKHR info = {
+        VK_STRUCTURE_TYPE_PRESENT_INFO_KHR, chain, 0, NULL, 1, &client->swapchain, &image, NULL};
+    VK_CHECK(vkQueuePresentKHR(client->queue, &info));
+}
+
 VkResult client_submit(VkQueue queue, VkCommandBuffer commands, const void *chain)
 {
     const VkSubmitInfo batch = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
