@@ -98,6 +98,14 @@ static void an_edited_copy_pairs_with_an_original_that_stays(void **state)
     assert_counts(result, 1, 0, 0);
 }
 
+static void a_program_that_takes_over_a_pass_id_is_no_edit(void **state)
+{
+    (void)state;
+    assert_counts(compare(GAME(DRAW("first", "fma=2"), DRAW("second", "fma=9")),
+                          GAME(DRAW("first", "fma=9"))),
+                  0, 1, 0);
+}
+
 static void what_cannot_be_told_is_lost_and_gained(void **state)
 {
     (void)state;
@@ -189,6 +197,7 @@ int main(void)
         cmocka_unit_test(within_a_pass_the_program_tells_them_apart),
         cmocka_unit_test(wholly_edited_programs_pair_in_their_order),
         cmocka_unit_test(an_edited_copy_pairs_with_an_original_that_stays),
+        cmocka_unit_test(a_program_that_takes_over_a_pass_id_is_no_edit),
         cmocka_unit_test(what_cannot_be_told_is_lost_and_gained),
         cmocka_unit_test(a_heavier_shader_is_hurt_on_a_real_compiler),
         cmocka_unit_test(kept_statistics_and_files_need_no_compiler),

@@ -8,8 +8,9 @@
 
 enum { BEFORE, AFTER, SIDES };
 
-/* A round ignores the name of the shader at one place in each program, or of none, or of all. */
-enum { IGNORE_NONE = -1, IGNORE_ALL = -2, MOST_PLACES = 5 };
+/* A round ignores the name of the shader at one place in each program, or of none, or of all; or
+ * it ignores which pass draws with the program. */
+enum { IGNORE_NONE = -1, IGNORE_ALL = -2, IGNORE_PASS = -3, MOST_PLACES = 5 };
 
 struct side {
     const struct statistics *statistics;
@@ -94,7 +95,7 @@ static uint64_t mix_text(uint64_t hash, const char *text)
 static uint64_t key_of(const struct side *side, guint index, int ignored)
 {
     const struct program_use *use = use_at(side, index);
-    uint64_t key = mix_text(0, use->pass ? use->pass : "");
+    uint64_t key = mix_text(0, !use->pass ? "" : ignored == IGNORE_PASS ? "any" : use->pass);
     for (guint place = 0; place < use->count; place++) {
         const struct shader_statistics *shader = member(side, index, place);
         key = mix_text(key, shader->stage);
@@ -145,7 +146,8 @@ static void run_round(struct matcher *matcher, int ignored)
         struct open_use *second = &g_array_index(after, struct open_use, a);
         uint64_t key = MIN(first->key, second->key);
         guint before_count = group_size(before, b, key), after_count = group_size(after, a, key);
-        bool is_clear = before_count == after_count || ignored == IGNORE_NONE;
+        bool is_clear =
+            before_count == after_count || ignored == IGNORE_NONE || ignored == IGNORE_PASS;
         for (guint i = 0; is_clear && i < MIN(before_count, after_count); i++) {
             first[i].is_paired = second[i].is_paired = true;
             pair_members(matcher, first[i].index, second[i].index);
@@ -207,6 +209,8 @@ struct pairing pair_shaders(const struct statistics *before, const struct statis
     };
     pair_by_name(&matcher);
     run_round(&matcher, IGNORE_NONE);
+    /* Removing a pass gives its ID to a later one, whose program is then no edit of the first. */
+    run_round(&matcher, IGNORE_PASS);
     for (int place = MOST_PLACES - 1; place >= 0; place--)
         run_round(&matcher, place);
     run_round(&matcher, IGNORE_ALL);
