@@ -8,18 +8,23 @@
 #include <string.h>
 #include <unistd.h>
 
-static void summarize(const struct capture_request *request, const char *app)
+static void summarize(const struct capture_request *request, const char *app, int status)
 {
     const struct cap_settings *settings = &request->settings;
-    if (capture_has_run(settings->output, settings->run))
+    if (capture_has_run(settings->output, settings->run)) {
         capture_request_report(request, stderr);
+        return;
+    }
     /* If the directory cannot be written, an interposer has said so. */
-    else if (cap_files_make_directory(settings->output) == 0 && access(settings->output, W_OK) == 0)
-        complain("nothing was recorded: %s used no graphics API (it created no Vulkan device, "
-                 "and made no GL context current). "
-                 "A launcher that hands over to a running process, a sandbox or a set-uid "
-                 "program hides it too",
-                 app);
+    if (cap_files_make_directory(settings->output) != 0 || access(settings->output, W_OK) != 0)
+        return;
+    if (status)
+        complain("%s failed with status %d; does it run without tilemeter?", app, status);
+    complain("nothing was recorded: %s used no graphics API (it created no Vulkan device, "
+             "and made no GL context current). "
+             "A launcher that hands over to a running process, a sandbox or a set-uid "
+             "program hides it too",
+             app);
 }
 
 static int run(int argc, char **argv, struct capture_request *request)
@@ -38,7 +43,7 @@ static int run(int argc, char **argv, struct capture_request *request)
     if (app.signal)
         complain("%s was killed by signal %d (%s)", argv[1], app.signal, strsignal(app.signal));
     if (app.started)
-        summarize(request, argv[1]);
+        summarize(request, argv[1], app.signal ? 0 : app.status);
     return app.status;
 }
 

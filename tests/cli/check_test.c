@@ -69,6 +69,11 @@ static void growth_is_measured_from_a_baseline(void **state)
                   "-0.04 MB");
     assert_complains(TILEMETER(2, "check", now, "--baseline", now, "--max-growth-mb", "0"),
                      "run under test");
+    struct text other =
+        script_capture((struct script){STEPS({.size = 900}), .frames = 2, .process = "other"});
+    assert_prints(TILEMETER(0, "check", now, "--baseline", other.chars, "--max-growth-mb", "0"),
+                  "is another program or API: other");
+    scratch_remove(other.chars);
 
     script_add(now, (struct script){STEPS({.size = 8}), .frames = 2, .api = CAP_API_GLES});
     assert_prints(TILEMETER(1, "check", now, "--baseline", then, "--max-growth-mb", "9"),

@@ -11,6 +11,7 @@ static void the_status_and_output_are_the_apps(void **state)
     struct process app = TILEMETER(7, "run", "-o", directory.chars, "--", "sh", "-c",
                                    "echo \"$@\"; exit 7", "sh", "--help", "-o", "a b");
     assert_string_equal(app.out, "--help -o a b\n");
+    assert_contains(app.err, "sh failed with status 7");
     assert_contains(app.err, "sh used no graphics API");
     process_free(&app);
     assert_prints(TILEMETER(0, "run", "-o", directory.chars, "echo", "--frames", "--", "x"),

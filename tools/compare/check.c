@@ -148,6 +148,18 @@ static void check_growth(struct verdict *verdict, const char *check, const struc
     }
 }
 
+/* Sole streams pair whatever they are, since a build may be renamed or ported. */
+static void note_other_program(struct verdict *verdict, const struct stream_diff *pair)
+{
+    const struct cap_process *then = &pair->before->process, *now = &pair->after->process;
+    if (then->api == now->api && g_str_equal(then->name, now->name))
+        return;
+    g_autofree char *before = stream_title(pair->before), *after = stream_title(pair->after);
+    g_ptr_array_add(
+        verdict->notes,
+        g_strdup_printf("the baseline of %s is another program or API: %s", after, before));
+}
+
 static void check_pair(struct verdict *verdict, const struct stream_diff *pair,
                        const struct limits *limits)
 {
@@ -158,6 +170,7 @@ static void check_pair(struct verdict *verdict, const struct stream_diff *pair,
         add_outcome(verdict, "baseline", pair->after, false,
                     g_strdup("the baseline has no frames of this stream"));
     } else if (pair->after->frames) {
+        note_other_program(verdict, pair);
         double allowed = (double)pair->before->frame_total * limits->growth_percent / 100;
         if (limits->growth_bytes != CAP_UNKNOWN)
             check_growth(verdict, "max-growth-mb", pair, limits->growth_bytes);

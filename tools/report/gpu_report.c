@@ -171,7 +171,7 @@ static void print_passes_over_limits(const struct gpu_profile *gpu, const struct
 
 void gpu_print_totals(const struct stream *stream, const struct report_options *options, FILE *out)
 {
-    print_row(out, "Memory power", "about %.2f W, of a phone's %.1f W",
+    print_row(out, "Memory power", "about %.2f W, against a phone's %.1f W",
               memory_watts(stream->frame_total, options->fps), BUDGET_WATTS);
     const struct gpu_profile *gpu = profile_of(stream, options);
     if (!gpu)

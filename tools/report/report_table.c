@@ -48,9 +48,10 @@ static void print_totals(const struct capture *capture, const struct stream *str
         g_autofree char *attributes = text_estimate(stream->estimate.attribute_bytes);
         g_autofree char *outputs = text_estimate(stream->estimate.vertex_output_bytes);
         fprintf(out,
-                "%-15s about %s MB of attributes read, and %s MB of vertex outputs written and "
+                "%-15s besides, about %s MB of attributes read, and %s MB of vertex outputs "
+                "written and "
                 "read back\n",
-                "Geometry, apart", attributes, outputs);
+                "Geometry", attributes, outputs);
     }
     if (stream->passes_left_out) {
         g_autofree char *passes = text_count(stream->passes_left_out, "pass", "passes");
