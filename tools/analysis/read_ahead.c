@@ -75,7 +75,7 @@ static void survey_file(const char *path, struct usage_survey *survey)
 
 void read_shaders_in_use(const char *path, const GPtrArray *programs)
 {
-    g_autofree bool *has_run = g_new0(bool, programs->len + 1);
+    bool *has_run = g_new0(bool, programs->len + 1);
     survey_file(path, &(struct usage_survey){has_run, programs->len});
     g_autoptr(GPtrArray) in_use = g_ptr_array_new();
     g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
@@ -85,5 +85,6 @@ void read_shaders_in_use(const char *path, const GPtrArray *programs)
             if (g_hash_table_add(listed, shaders->pdata[s]))
                 g_ptr_array_add(in_use, shaders->pdata[s]);
     }
+    g_free(has_run);
     read_shaders(in_use, in_use->len);
 }
