@@ -238,19 +238,19 @@ void cap_recording_relabel(struct cap_recording *recording, uint32_t depth)
             keep_label(recording, cap_label_stack_top(stack, cap_label_stack_depth(stack) - depth));
 }
 
-static void copy_accesses(struct cap_recording *recording, const struct cap_recording *later,
+/* Returns whether `hash` still describes them. */
+static bool copy_accesses(struct cap_recording *recording, const struct cap_recording *later,
                           struct cap_range range, uint64_t hash)
 {
     if (range.count == 0)
-        return;
-    if (recording->expand) {
-        recording->expand(recording->expand_context, recording, later->accesses.items + range.first,
-                          range.count);
-        return;
-    }
+        return true;
+    if (recording->expand)
+        return recording->expand(recording->expand_context, recording,
+                                 later->accesses.items + range.first, range.count);
     recording->access_hash += hash;
     recording->failed |=
         !CAP_EXTEND(&recording->accesses, later->accesses.items + range.first, range.count);
+    return true;
 }
 
 /* The entry with this hash, or the free one that it would take. */
@@ -269,9 +269,10 @@ static void inherit_accesses(struct cap_recording *recording, const struct cap_r
     struct cap_pass *pass = &recording->passes.items[recording->current];
     uint64_t hash = recording->access_hash + source->access_hash;
     /* A suspended pass's list will grow, and so must be the last. */
-    struct known_list *list = recording->known && !(source->flags & CAP_PASS_SUSPENDS)
-                                  ? find_list(recording->known, hash)
-                                  : NULL;
+    struct known_list *list =
+        recording->known && !(source->flags & (CAP_PASS_SUSPENDS | CAP_PASS_BINDS_LATE))
+            ? find_list(recording->known, hash)
+            : NULL;
     if (list && list->range.count) {
         pass->accesses = list->range;
         pass->access_hash = list->hash;
@@ -279,10 +280,10 @@ static void inherit_accesses(struct cap_recording *recording, const struct cap_r
         recording->access_hash = 0;
         return;
     }
-    copy_accesses(recording, later, source->accesses, source->access_hash);
+    bool is_as_hashed = copy_accesses(recording, later, source->accesses, source->access_hash);
     pass->access_hash = pass->accesses.count = 0;
     take_accesses(recording);
-    if (list && pass->accesses.count && !recording->failed &&
+    if (list && is_as_hashed && pass->accesses.count && !recording->failed &&
         recording->known->count < MOST_KNOWN_LISTS) {
         *list = (struct known_list){hash, pass->access_hash, pass->accesses};
         recording->known->count++;

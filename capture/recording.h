@@ -10,8 +10,9 @@
 enum cap_pass_flag {
     CAP_PASS_SUSPENDS = 1, /* a later segment will resume it */
     CAP_PASS_RESUMES = 2,
-    CAP_PASS_INSIDE = 4,  /* draws for whichever pass is open where this list is appended */
-    CAP_PASS_SEGMENT = 8, /* joined to the pass that it resumes; only its serial remains */
+    CAP_PASS_INSIDE = 4,      /* draws for whichever pass is open where this list is appended */
+    CAP_PASS_SEGMENT = 8,     /* joined to the pass that it resumes; only its serial remains */
+    CAP_PASS_BINDS_LATE = 16, /* its references may stand for something else at each submit */
 };
 
 struct cap_range {
@@ -40,8 +41,9 @@ struct cap_recording;
  * one also adds a hash of them to the recording's `access_hash`. */
 enum { CAP_ACCESS_REFERENCE = 0xff };
 
-/* Notes each of `accesses` in `recording`, or for a reference all that it stands for. */
-typedef void cap_expander(void *context, struct cap_recording *recording,
+/* Notes each of `accesses` in `recording`, or for a reference all that it stands for. False
+ * if that is no longer what was hashed. */
+typedef bool cap_expander(void *context, struct cap_recording *recording,
                           const struct cap_access *accesses, uint32_t count);
 
 struct cap_recording {

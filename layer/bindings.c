@@ -135,13 +135,17 @@ static void push_write(struct layer_command_buffer *buffer, enum layer_bind_poin
 {
     if (!reach_sets(buffer, point, (uint64_t)set + 1))
         return;
+    struct layer_bindings *bindings = &buffer->bindings[point];
+    /* The set that was pushed before is still bound, and may have been drawn with. */
+    if (point == LAYER_GRAPHICS && set != bindings->pushed_set)
+        layer_tally_draws(buffer);
+    bindings->pushed_set = set;
     replace_sets(buffer, point, set, 1, &(const VkDescriptorSet){VK_NULL_HANDLE});
     /* The history holds no copy of pushed descriptors, so they are noted before they change. */
     if (buffer->set_history.count)
         layer_empty_history(buffer);
     layer_forget_noted_sets(&buffer->set_history);
 
-    struct layer_bindings *bindings = &buffer->bindings[point];
     for (uint32_t i = 0; i < write.count; i++) {
         struct layer_descriptor descriptor = {
             layer_resolve_descriptor(buffer->device, &write, i, write.binding), write.binding,

@@ -6,7 +6,7 @@
 enum { LAYER_MAX_SETS = 32 };
 
 struct layer_bindings {
-    uint32_t count;
+    uint32_t count, pushed_set;
     CAP_ARRAY(struct layer_descriptor) pushed;
     VkDescriptorSet
         sets[LAYER_MAX_SETS]; /* null where descriptors were pushed, or nothing is bound */

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { FEW_PARKED = 64 };
+enum { FEW_PARKED = 64, MOST_TAKEN = 64 };
 
 struct pooled_set {
     uint64_t key;
@@ -17,7 +17,53 @@ struct layer_descriptor_pool {
     struct layer_device *device;
     CAP_ARRAY(struct pooled_set) sets;
     uint32_t allocated; /* the first of `sets`; the rest are parked */
+    struct layer_descriptor_set *spare[LAYER_SET_SIZES]; /* lists of sets that are in no map */
 };
+
+static uint32_t size_class(uint32_t count)
+{
+    return count > 1 ? 32 - __builtin_clz(count - 1) : 0;
+}
+
+static void add_spare(struct layer_descriptor_set **list, struct layer_descriptor_set *set)
+{
+    set->next_spare = *list;
+    *list = set;
+}
+
+static struct layer_descriptor_set *take_spare(struct layer_descriptor_set **list)
+{
+    struct layer_descriptor_set *set = *list;
+    if (set)
+        *list = set->next_spare;
+    return set;
+}
+
+void layer_free_spare_sets(struct layer_objects *objects)
+{
+    for (size_t size = 0; size < LAYER_SET_SIZES; size++)
+        while (objects->spare_sets[size])
+            free(take_spare(&objects->spare_sets[size]));
+}
+
+/* NULL if memory ran out. */
+static struct layer_descriptor_set *unused_set(struct layer_descriptor_pool *pool, uint32_t count)
+{
+    struct layer_objects *objects = &pool->device->objects;
+    uint32_t size = size_class(count), room = 1U << size;
+    if (!pool->spare[size]) {
+        /* A large pool should seldom take the lock, and a small one should not hoard. */
+        uint32_t wanted = CAP_MIN(pool->sets.count + 1, MOST_TAKEN);
+        pthread_mutex_lock(&objects->lock);
+        for (; wanted && objects->spare_sets[size]; wanted--)
+            add_spare(&pool->spare[size], take_spare(&objects->spare_sets[size]));
+        pthread_mutex_unlock(&objects->lock);
+    }
+    struct layer_descriptor_set *set = take_spare(&pool->spare[size]);
+    if (!set && (set = calloc(1, sizeof(*set) + room * sizeof(set->descriptors[0]))))
+        set->room = (uint16_t)room;
+    return set;
+}
 
 static void drop_parked(struct layer_descriptor_pool *pool)
 {
@@ -28,7 +74,7 @@ static void drop_parked(struct layer_descriptor_pool *pool)
         if (!parked.set->is_displaced)
             cap_map_remove_locked(map, parked.key);
         cap_map_unlock(map);
-        free(parked.set);
+        add_spare(&pool->spare[size_class(parked.set->room)], parked.set);
     }
 }
 
@@ -38,6 +84,12 @@ static void finish_pool(struct layer_object *object)
     pool->allocated = 0;
     drop_parked(pool);
     free(pool->sets.items);
+    struct layer_objects *objects = &pool->device->objects;
+    pthread_mutex_lock(&objects->lock);
+    for (size_t size = 0; size < LAYER_SET_SIZES; size++)
+        while (pool->spare[size])
+            add_spare(&objects->spare_sets[size], take_spare(&pool->spare[size]));
+    pthread_mutex_unlock(&objects->lock);
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL layer_CreateDescriptorPool(VkDevice handle,
@@ -81,7 +133,7 @@ static void move_set(struct layer_descriptor_pool *pool, uint32_t from, uint32_t
     moved.set->place = to;
 }
 
-/* With the map's lock, which keeps another pool from freeing the set. */
+/* With the map's lock, which keeps another pool from dropping the set. */
 static void displace(struct cap_map *map, uint64_t key)
 {
     struct layer_descriptor_set *set = cap_map_remove_locked(map, key);
@@ -93,16 +145,16 @@ static void displace(struct cap_map *map, uint64_t key)
 static struct layer_descriptor_set *add_parked(struct layer_descriptor_pool *pool,
                                                struct cap_map *map, uint64_t key, uint32_t room)
 {
-    struct layer_descriptor_set *set = malloc(sizeof(*set) + room * sizeof(set->descriptors[0]));
-    if (!set || !CAP_RESERVE(&pool->sets, 1) ||
-        cap_map_add_locked(map, key, set) != CAP_MAP_ADDED) {
-        free(set);
+    struct layer_descriptor_set *set = CAP_RESERVE(&pool->sets, 1) ? unused_set(pool, room) : NULL;
+    if (!set)
+        return NULL;
+    if (cap_map_add_locked(map, key, set) != CAP_MAP_ADDED) {
+        add_spare(&pool->spare[size_class(room)], set);
         return NULL;
     }
     set->pool = pool;
     set->place = pool->sets.count;
-    set->room = (uint16_t)room;
-    atomic_init(&set->is_displaced, false);
+    atomic_store_explicit(&set->is_displaced, false, memory_order_relaxed);
     pool->sets.items[pool->sets.count++] = (struct pooled_set){key, set};
     return set;
 }
@@ -141,6 +193,7 @@ static void track_set(struct layer_descriptor_pool *pool, uint64_t key,
     set->image_hash = set->buffer_hash = 0;
     set->count = (uint16_t)layout->count;
     set->is_bindless = layout->is_bindless;
+    set->has_late_buffers = layout->has_late_buffers;
     for (uint32_t i = 0; i < layout->count; i++)
         set->descriptors[i] = layout->descriptors[i];
 

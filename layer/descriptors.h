@@ -11,17 +11,22 @@ struct layer_descriptor {
 struct layer_set_layout {
     struct layer_object object;
     uint32_t count;
-    bool
-        is_bindless; /* its sets' contents are not followed; the reads of their images are hidden */
+    bool is_bindless; /* its sets' contents are not followed; reads of their images are hidden */
+    bool has_late_buffers; /* they can change after a command buffer that uses them is recorded */
     struct layer_descriptor descriptors[]; /* by binding, then element */
 };
 
+/* An app that breaks the rules can drop a set on one thread while another reads it. So the memory
+ * stays a set, with at least `count` descriptors, for as long as the device lives. */
 struct layer_descriptor_set {
     uint64_t image_hash, buffer_hash; /* sums over the written descriptors; 0 without any */
-    struct layer_descriptor_pool *pool;
+    union {
+        struct layer_descriptor_pool *pool;
+        struct layer_descriptor_set *next_spare;
+    };
     uint32_t place; /* in that pool's list */
     uint16_t count, room;
-    bool is_bindless;
+    bool is_bindless, has_late_buffers;
     _Atomic bool is_displaced; /* another set has its handle */
     struct layer_descriptor descriptors[];
 };
@@ -45,6 +50,9 @@ static inline struct layer_descriptor_set *layer_set_of(struct layer_device *dev
 {
     return layer_set_with_key(device, LAYER_KEY(handle));
 }
+
+/* After the device's pools are gone. */
+void layer_free_spare_sets(struct layer_objects *objects);
 
 /* Consecutive descriptors to write, from a VkWriteDescriptorSet or a template's entry. */
 struct layer_write {

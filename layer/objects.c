@@ -1,7 +1,7 @@
 #include "layer/objects.h"
 
 #include "capture/label.h"
-#include "layer/device.h"
+#include "layer/descriptors.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,6 +23,7 @@ void layer_objects_finish(struct layer_objects *objects)
         cap_map_finish(&objects->maps[type], layer_object_free);
     for (size_t i = 0; i < LAYER_SET_MAPS; i++)
         cap_map_finish(&objects->sets[i].map, NULL);
+    layer_free_spare_sets(objects);
     pthread_mutex_destroy(&objects->names_lock);
     pthread_mutex_destroy(&objects->lock);
 }

@@ -9,7 +9,7 @@ struct layer_device;
 /* Handles are pointers on 64-bit targets and integers on 32-bit ones. */
 #define LAYER_KEY(handle) ((uint64_t)(handle))
 
-enum { LAYER_SET_MAPS = 64 };
+enum { LAYER_SET_MAPS = 64, LAYER_SET_SIZES = 9 /* with room for 1, 2, 4... descriptors */ };
 
 enum layer_type {
     LAYER_IMAGE_PLACE, /* keyed by a hash of memory and offset */
@@ -47,8 +47,9 @@ struct layer_objects {
         struct cap_map map;
         char cache_line[64];
     } sets[LAYER_SET_MAPS]; /* of descriptor sets, which their pools own: see layer_sets_near() */
+    struct layer_descriptor_set *spare_sets[LAYER_SET_SIZES]; /* that destroyed pools have left */
     pthread_mutex_t names_lock; /* an image can be renamed while a view of it is being recorded */
-    pthread_mutex_t lock;       /* for what is learnt after creation: places, and late handles */
+    pthread_mutex_t lock;       /* for spare sets, and what is learnt late: places and handles */
     _Atomic bool any_named;
 };
 

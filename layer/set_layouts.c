@@ -5,6 +5,7 @@
 
 /* A larger set costs too much to copy for each program, and its shaders read little of it. */
 enum { MOST_FOLLOWED = 256 };
+_Static_assert(MOST_FOLLOWED == 1 << (LAYER_SET_SIZES - 1), "");
 
 static bool holds_images(VkDescriptorType type)
 {
@@ -49,11 +50,15 @@ static void track_layout(struct layer_device *device, VkDescriptorSetLayout hand
     layout->is_bindless = is_bindless;
     for (uint32_t i = 0; i < info->bindingCount && !is_bindless; i++) {
         const VkDescriptorSetLayoutBinding *binding = &info->pBindings[i];
+        bool holds_buffers = layer_is_buffer_descriptor(binding->descriptorType);
+        layout->has_late_buffers |= holds_buffers && changes_late(info, i);
+        /* A submit may meet a late buffer's first write halfway, and must not see an image. */
+        struct cap_access unwritten = {.kind = holds_buffers ? CAP_ACCESS_BUFFER : 0};
         for (uint32_t element = 0; layer_follows_descriptors(binding->descriptorType) &&
                                    element < binding->descriptorCount;
              element++)
             layout->descriptors[layout->count++] =
-                (struct layer_descriptor){.binding = binding->binding, .element = element};
+                (struct layer_descriptor){unwritten, binding->binding, element};
     }
     qsort(layout->descriptors, layout->count, sizeof(layout->descriptors[0]), compare_descriptors);
     layer_track(device, LAYER_SET_LAYOUT, LAYER_KEY(handle), layout);

@@ -2,10 +2,9 @@
 
 #include "layer/command_buffer.h"
 
-/* A reference's words are the handle, the user with this, and the bind point. Its top byte is the
- * kind, and the rest makes the word fit to multiply by. */
-static const uint64_t reference_salt =
-    (uint64_t)CAP_ACCESS_REFERENCE << 56 | UINT64_C(0x761d6478bd642f);
+/* A reference's words are the handle; its kind, the bind point and the user; and contents_of(). */
+enum { POINT_SHIFT = 48 };
+static const uint64_t reference_kind = (uint64_t)CAP_ACCESS_REFERENCE << 56;
 
 static inline uint64_t access_user(uint64_t user)
 {
@@ -24,20 +23,38 @@ static inline void note_descriptors(struct cap_recording *recording, uint64_t po
     }
 }
 
-void layer_expand_uses(void *device, struct cap_recording *recording,
+/* A hash of what the bind point can reach and may not change; 0 if it can reach nothing. */
+static inline uint64_t contents_of(const struct layer_descriptor_set *set, uint64_t point)
+{
+    if (!set)
+        return 0;
+    return set->image_hash + (point == LAYER_GRAPHICS ? 0
+                              : set->has_late_buffers ? 1
+                                                      : set->buffer_hash);
+}
+
+bool layer_expand_uses(void *context, struct cap_recording *recording,
                        const struct cap_access *accesses, uint32_t count)
 {
+    struct layer_device *device = context;
+    bool is_as_recorded = true;
     for (const struct cap_access *each = accesses; each < accesses + count; each++) {
         if (each->kind != CAP_ACCESS_REFERENCE) {
             cap_recording_access(recording, each);
             continue;
         }
+        uint64_t word = each->words[1] ^ reference_kind, point = word >> POINT_SHIFT;
         const struct layer_descriptor_set *set = layer_set_with_key(device, each->words[0]);
+        is_as_recorded &= contents_of(set, point) == each->words[2];
         if (set)
-            note_descriptors(recording, each->words[2],
-                             access_user(each->words[1] ^ reference_salt), set->descriptors,
-                             set->count);
+            note_descriptors(recording, point, access_user(word ^ point << POINT_SHIFT),
+                             set->descriptors, set->count);
     }
+    /* A driver may have taken the descriptors at the bind, and we no longer have those. */
+    if (!is_as_recorded && cap_stream_wants_submit(device->stream))
+        cap_stream_gap(device->stream, "the app changed or freed a descriptor set between a "
+                                       "command buffer's recording and its submit");
+    return is_as_recorded;
 }
 
 /* Returns whether a use was of pushed descriptors. */
@@ -52,12 +69,14 @@ add_references(struct layer_command_buffer *buffer, enum layer_bind_point point,
     bool any_pushed = false;
     for (const struct layer_set_use *use = uses; use < uses + count; use++) {
         const struct layer_descriptor_set *set = layer_set_of(device, use->set);
-        uint64_t contents =
-            set ? set->image_hash + (point == LAYER_GRAPHICS ? 0 : set->buffer_hash) : 0;
+        uint64_t contents = contents_of(set, point);
         if (contents) {
-            uint64_t user = use->user ^ reference_salt;
-            sum += cap_hash_fold(contents, user);
-            *next++ = (struct cap_access){.words = {LAYER_KEY(use->set), user, point}};
+            uint64_t user = use->user | reference_kind | (uint64_t)point << POINT_SHIFT;
+            /* Unspread, programs 4 and 7 would at times add up to the same as 5 and 6. */
+            sum += cap_hash_fold(contents, user * UINT64_C(0x9e3779b97f4a7c15));
+            *next++ = (struct cap_access){.words = {LAYER_KEY(use->set), user, contents}};
+            if (point != LAYER_GRAPHICS && set->has_late_buffers)
+                cap_recording_open_pass(recording)->flags |= CAP_PASS_BINDS_LATE;
         } else {
             any_pushed |= !use->set;
         }

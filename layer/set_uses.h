@@ -1,6 +1,7 @@
 /* Which descriptor sets a pass used, and with which programs. A command buffer keeps only their
  * handles and a hash of what they hold. The submit reads the descriptors, and only for a list that
- * the queue has not seen: until then, Vulkan lets no set change or go. */
+ * the queue has not seen: until then, Vulkan lets no set go, and only descriptors of late bindings
+ * change. Late images make a set bindless, and late buffers are read at every submit. */
 #pragma once
 #include "layer/descriptors.h"
 
@@ -23,5 +24,5 @@ void layer_note_uses(struct layer_command_buffer *buffer, enum layer_bind_point 
                      const struct layer_set_use *uses, uint32_t count);
 
 /* A cap_expander, whose context is the device. */
-void layer_expand_uses(void *device, struct cap_recording *recording,
+bool layer_expand_uses(void *device, struct cap_recording *recording,
                        const struct cap_access *accesses, uint32_t count);

@@ -29,3 +29,12 @@ add_executable(descriptor_sets_test descriptor_sets_test.c
 target_compile_options(descriptor_sets_test PRIVATE -Wno-unused-parameter)
 target_link_libraries(descriptor_sets_test PRIVATE test_support capture vulkan_headers)
 add_test(NAME unit.descriptor_sets COMMAND descriptor_sets_test)
+
+set(use_sources bindings.c descriptor_sets.c descriptor_writes.c objects.c set_layouts.c set_uses.c)
+list(TRANSFORM use_sources PREPEND ${PROJECT_SOURCE_DIR}/layer/)
+add_executable(set_uses_test set_uses_test.c ${use_sources})
+target_compile_options(set_uses_test PRIVATE -Wno-unused-parameter)
+target_link_libraries(set_uses_test PRIVATE test_support capture layer_tables)
+target_link_options(set_uses_test PRIVATE
+  LINKER:--wrap=cap_stream_gap,--wrap=cap_stream_wants_submit)
+add_test(NAME unit.set_uses COMMAND set_uses_test)

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+/* NOLINTBEGIN(misc-unused-parameters, readability-non-const-parameter): signatures are given */
+
 enum { POOLS = 3, MOST_SETS = 8, HANDLES = POOLS * MOST_SETS, STEPS = 20000, LAYOUTS = 3 };
 
 struct cap_map layer_devices = CAP_MAP_INIT;
@@ -195,6 +197,33 @@ static void handles_that_never_come_back_do_not_pile_up(void **state)
     assert_in_range(kept, 0, 100);
 }
 
+/* What a thread sees that looked a set up just before another destroyed its pool. */
+static void a_set_outlives_its_pool_and_serves_the_next(void **state)
+{
+    enum { ROUNDS = 200 };
+    repeats_handles = false;
+    struct pool *pool = &pools[0];
+    struct cap_map seen = CAP_MAP_INIT;
+    for (uint32_t round = 0; round < ROUNDS; round++) {
+        allocate(pool);
+        struct live_set live = pool->sets[0];
+        struct layer_descriptor_set *set = layer_set_with_key(&device, live.key);
+        layer_DestroyDescriptorPool(DEVICE, pool->handle, NULL);
+        layer_CreateDescriptorPool(DEVICE, NULL, NULL, &pool->handle);
+        give_back(pool, 0);
+        assert_null(layer_set_with_key(&device, live.key));
+        if (set) {
+            assert_int_equal(set->count, layout_sizes[live.layout]);
+            assert_int_equal(set->image_hash, live.mark);
+            cap_map_add(&seen, (uintptr_t)set, set);
+        }
+    }
+    assert_int_equal(seen.count, LAYOUTS - 1);
+    cap_map_finish(&seen, NULL);
+}
+
+/* NOLINTEND(misc-unused-parameters, readability-non-const-parameter) */
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -202,6 +231,8 @@ int main(void)
                                         tear_down),
         cmocka_unit_test_setup_teardown(and_so_with_a_thread_for_each_pool, set_up, tear_down),
         cmocka_unit_test_setup_teardown(handles_that_never_come_back_do_not_pile_up, set_up,
+                                        tear_down),
+        cmocka_unit_test_setup_teardown(a_set_outlives_its_pool_and_serves_the_next, set_up,
                                         tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -123,12 +123,13 @@ static void expect_reads(const struct cap_recording *queue, uint32_t pass, uint6
     assert_int_equal(range.count, __builtin_popcountll(images));
 }
 
-static void note_each(void *context, struct cap_recording *recording,
+static bool note_each(void *context, struct cap_recording *recording,
                       const struct cap_access *accesses, uint32_t count)
 {
     (void)context;
     for (uint32_t i = 0; i < count; i++)
         cap_recording_access(recording, &accesses[i]);
+    return true;
 }
 
 /* Lists that repeat, that never do, that follow loose accesses and that a later segment adds to. */
