@@ -156,9 +156,65 @@ static void nonsense_with_a_right_checksum_is_survived(void **state)
     remove_sample(&sample);
 }
 
+enum { EXTREMES = 1 << CAP_ACCESS_FIELD_COUNT };
+
+/* Each field is 0 or the most that a front end can give it, by a bit of `choice`. */
+static struct cap_access extreme_access(uint32_t choice)
+{
+    return (struct cap_access){
+        .image = UINT64_MAX - choice,
+        .program = choice & 1,
+        .binding = choice & 2 ? CAP_ANY_BINDING : 0,
+        .set = choice & 4 ? UINT8_MAX : 0,
+        .kind = choice & 8 ? CAP_ACCESS_KIND_COUNT - 1 : 0,
+        .base_layer = choice & 16 ? UINT16_MAX : 0,
+        .layers = choice & 32 ? CAP_ALL_LAYERS : 0,
+        .level = choice & 64 ? UINT8_MAX : 0,
+        .levels = choice & 128 ? UINT8_MAX : 0,
+        .aspects = choice & 256 ? CAP_ASPECT_COLOR | CAP_ASPECT_DEPTH | CAP_ASPECT_STENCIL : 0,
+        .filter =
+            choice & 512 ? CAP_FILTER_ONE_LEVEL | CAP_FILTER_TRILINEAR | CAP_FILTER_ANISOTROPIC : 0,
+    };
+}
+
+static void count_intact_accesses(void *context, const struct cap_execution *execution)
+{
+    for (uint32_t i = 0; i < execution->accesses->accesses.count; i++) {
+        struct cap_access expected = extreme_access(i);
+        *(uint32_t *)context += memcmp(execution->accesses->accesses.items[i].words, expected.words,
+                                       sizeof(expected.words)) == 0;
+    }
+}
+
+static void every_field_of_an_access_survives_at_its_extremes(void **state)
+{
+    (void)state;
+    struct synthetic *capture = synthetic_start("run", 1);
+    synthetic_begin(&capture->recording, synthetic_color(1, 8, 8), 0, 1);
+    for (uint32_t i = 0; i < EXTREMES; i++) {
+        struct cap_access access = extreme_access(i);
+        cap_recording_access(&capture->recording, &access);
+    }
+    cap_recording_end(&capture->recording);
+    synthetic_frame(capture);
+    struct sample sample = write_sample(capture);
+
+    static const struct cap_visitor visitor = {.execution = count_intact_accesses};
+    uint32_t intact = 0;
+    struct cap_reader *reader = cap_reader_open(sample.path.chars, (char[CAP_PROBLEM_SIZE]){0});
+    require(reader);
+    while (cap_reader_step(reader, &visitor, &intact))
+        ;
+    assert_null(cap_reader_problem(reader));
+    assert_int_equal(intact, EXTREMES);
+    cap_reader_close(reader);
+    remove_sample(&sample);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_field_of_an_access_survives_at_its_extremes),
         cmocka_unit_test(slots_are_reused_inside_a_submit_without_loss),
         cmocka_unit_test(unknown_records_are_skipped),
         cmocka_unit_test(every_cut_gives_a_true_beginning),
