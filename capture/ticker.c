@@ -20,6 +20,7 @@ static void *run(void *argument)
 {
     struct cap_ticker *ticker = argument;
     pthread_setname_np(pthread_self(), "tilemeter");
+    cap_thread_step_aside();
     pthread_mutex_lock(&ticker->lock);
     for (;;) {
         uint64_t requests = ticker->requests;

@@ -2,7 +2,7 @@ add_library(synthetic_capture STATIC synthetic.c)
 target_link_libraries(synthetic_capture PUBLIC test_support capture)
 
 foreach(name csv distribution format frames gpu_clock gpu_estimate key map picture progress
-             recording settings traffic)
+             recording settings ticker traffic)
   add_executable(${name}_test ${name}_test.c)
   target_link_libraries(${name}_test PRIVATE synthetic_capture tool_parts)
   add_test(NAME unit.${name} COMMAND ${name}_test)
