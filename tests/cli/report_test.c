@@ -128,6 +128,27 @@ static void roles_follow_from_neighbouring_passes(void **state)
     scratch_remove(directory.chars);
 }
 
+static void a_role_does_not_follow_the_order_of_the_first_frame(void **state)
+{
+    (void)state;
+    struct synthetic *capture = synthetic_start("run", 1);
+    for (int frame = 0; frame < 4; frame++) {
+        synthetic_pass(capture, synthetic_color(1, 32, 32), NULL, 1);
+        if (frame > 0)
+            synthetic_pass(capture, synthetic_color(2, 32, 32), NULL, 1);
+        synthetic_pass(capture, synthetic_color(3, 128, 128), NULL, 1);
+        synthetic_frame(capture);
+    }
+    struct text directory = finish_in_scratch(capture);
+    json_t *report = tool_report(directory.chars, NULL);
+    const char *const labels[] = {"downsample 32x32 RGBA8", "post 128x128 RGBA8",
+                                  "post 32x32 RGBA8"};
+    for (size_t i = 0; i < COUNT_OF(labels); i++)
+        assert_string(element(only_stream(report), "passes", i), "label", labels[i]);
+    json_decref(report);
+    scratch_remove(directory.chars);
+}
+
 static void assert_only_label(const char *directory, const char *const *options, const char *label)
 {
     json_t *report = tool_report(directory, options);
@@ -261,6 +282,7 @@ int main(void)
         cmocka_unit_test(shaders_are_listed_with_their_total_work),
         cmocka_unit_test(an_unknown_time_is_not_zero),
         cmocka_unit_test(roles_follow_from_neighbouring_passes),
+        cmocka_unit_test(a_role_does_not_follow_the_order_of_the_first_frame),
         cmocka_unit_test(a_label_from_loading_does_not_stick),
         cmocka_unit_test(a_process_that_only_probes_does_not_follow_the_findings),
         cmocka_unit_test(the_table_has_the_order_of_a_typical_frame),

@@ -46,11 +46,12 @@ struct pass {
     char id[CAP_PASS_ID_SIZE];
     uint32_t index;                        /* among the stream's reported passes */
     uint64_t executions, timed_executions; /* in the frames that are reported */
-    uint64_t split_executions;        /* after which rendering went on to the same attachments */
-    struct cap_definition *target;    /* that most executions have */
-    struct cap_definition *label;     /* that it kept for longest; or NULL */
-    bool depth_is_reused;             /* by a later pass with colour */
-    enum cap_uncounted why_uncounted; /* if any execution has no counters */
+    uint64_t split_executions;     /* after which rendering went on to the same attachments */
+    struct cap_definition *target; /* that most executions have */
+    struct cap_definition *label;  /* that it kept for longest; or NULL */
+    const struct pass *render_before, *colored_before; /* in its last execution, or NULL */
+    bool depth_is_reused;                              /* by a later pass with colour */
+    enum cap_uncounted why_uncounted;                  /* if any execution has no counters */
 
     uint64_t measured_vertices; /* the median by pipeline statistics, or CAP_UNKNOWN */
 

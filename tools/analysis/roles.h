@@ -2,8 +2,10 @@
 #pragma once
 #include "tools/analysis/pass.h"
 
-/* Follows depth buffers from the passes that draw only depth. Zero is empty. */
-struct depth_watch {
+/* Zero is empty. */
+struct role_watch {
+    const struct pass *last_render, *last_colored;
+    /* Depth buffers, from the passes that draw only depth. */
     struct {
         uint64_t image;
         struct pass *writer;
@@ -11,8 +13,8 @@ struct depth_watch {
     uint32_t next;
 };
 
-void depth_watch_execution(struct depth_watch *watch, struct pass *pass,
-                           struct cap_definition *target);
+void role_watch_execution(struct role_watch *watch, struct pass *pass,
+                          struct cap_definition *target);
 
 /* Sets the role of each reduced pass. */
 void assign_roles(GPtrArray *passes);

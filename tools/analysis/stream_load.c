@@ -25,7 +25,7 @@ struct loader {
     GPtrArray *programs;
     struct pass_ids ids;
     struct frame_splitter splitter;
-    struct depth_watch depth;
+    struct role_watch roles;
     struct graph graph;
     bool skips_graph;
     guint programs_read_ahead;
@@ -178,7 +178,7 @@ static void on_execution(void *context, const struct cap_execution *execution)
     loader->last_pass = pass;
     pass_add_execution(pass, execution, loader->programs);
     watch_splits(loader, pass, facts);
-    depth_watch_execution(&loader->depth, pass, execution->target);
+    role_watch_execution(&loader->roles, pass, execution->target);
     if (!facts->traffic.unknown)
         cap_traffic_add(&loader->frame_traffic, &facts->traffic);
     if (loader->stream->timeline)
