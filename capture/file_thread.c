@@ -3,11 +3,29 @@
 #include "capture/thread.h"
 
 #include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 /* Android's C library keeps descriptors of its own, and their owners, by number for all threads. */
 #ifndef CAP_ANDROID
+
+/* The size of this thread's table. The limit can be half a million, and an app may be waiting. */
+static long descriptors_end(void)
+{
+    static const char field[] = "FDSize:";
+    long end = sysconf(_SC_OPEN_MAX);
+    FILE *status = fopen("/proc/thread-self/status", "re");
+    if (!status)
+        return end;
+    for (char line[128]; fgets(line, sizeof(line), status);)
+        if (strncmp(line, field, sizeof(field) - 1) == 0)
+            end = strtol(line + sizeof(field) - 1, NULL, 10);
+    fclose(status);
+    return end;
+}
 
 static void take_empty_table(void)
 {
@@ -19,7 +37,7 @@ static void take_empty_table(void)
     /* Before Linux 5.9. The copies must go, or the app's pipes would never see their end. Not
      * through close(), which sanitizers would take for closing the app's. */
     if (unshare(CLONE_FILES) == 0)
-        for (long file = 0, limit = sysconf(_SC_OPEN_MAX); file < limit; file++)
+        for (long file = 0, end = descriptors_end(); file < end; file++)
             syscall(SYS_close, file);
 }
 
