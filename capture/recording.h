@@ -99,6 +99,7 @@ static inline void cap_recording_add_tally(struct cap_recording *recording,
     struct cap_pass *pass = &recording->passes.items[recording->current];
     uint16_t *guess = &recording->recent_tallies[(work->program + 31U * work->state) %
                                                  CAP_COUNT(recording->recent_tallies)];
+    /* A first tally need not wait for the guess, which may have left the cache. */
     struct cap_tally *tally = pass->tallies.count && *guess < pass->tallies.count
                                   ? &recording->tallies.items[pass->tallies.first + *guess]
                                   : NULL;

@@ -78,7 +78,7 @@ void layer_credit_draws(struct layer_command_buffer *buffer, uint32_t program)
     cap_recording_tally(&buffer->recording, program);
 }
 
-/* Likewise, and shader objects must be linked if there was a draw. */
+/* As for remember_if_drawn_with(), and shader objects must be linked if there was a draw. */
 static inline void replace_graphics_set(struct layer_command_buffer *buffer, uint32_t number,
                                         VkDescriptorSet set)
 {

@@ -163,6 +163,7 @@ static inline uint64_t *hash_for(struct layer_descriptor_set *set, bool is_buffe
     return is_buffer ? &set->buffer_hash : &set->image_hash;
 }
 
+/* `is_buffer` repeats the kind, but is a constant in the loop over a write. */
 static inline void store(struct layer_descriptor_set *set, struct cap_access *old,
                          struct cap_access access, bool is_buffer)
 {

@@ -240,12 +240,12 @@ struct layer_bracket layer_readback_stage(struct layer_readback *readback,
 }
 
 VkCommandBuffer layer_readback_stage_resets(struct layer_readback *readback,
-                                            const struct layer_ledger *ledger)
+                                            const layer_marks *marks)
 {
     struct layer_copy *copy = set_up(readback) ? take_copy(readback, true) : NULL;
     if (!copy)
         return VK_NULL_HANDLE;
-    bool is_recorded = layer_copy_record_resets(readback, copy, &ledger->marks);
+    bool is_recorded = layer_copy_record_resets(readback, copy, marks);
     push(is_recorded ? &readback->staged : &readback->spare, copy);
     return is_recorded ? copy->commands : VK_NULL_HANDLE;
 }
@@ -278,8 +278,7 @@ void layer_readback_send_resets(struct layer_readback *readback, const layer_mar
 {
     uint64_t now_ns = cap_monotonic_ns();
     layer_readback_prepare(readback, now_ns);
-    VkCommandBuffer commands =
-        layer_readback_stage_resets(readback, &(struct layer_ledger){.marks = *marks});
+    VkCommandBuffer commands = layer_readback_stage_resets(readback, marks);
     if (!commands)
         return;
     const VkSubmitInfo batch = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,

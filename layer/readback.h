@@ -76,7 +76,7 @@ struct layer_bracket layer_readback_stage(struct layer_readback *readback,
 /* If that failed, the group's queries still run, and so need this before them. It needs no memory
  * of ours. VK_NULL_HANDLE if the driver has none even for that. */
 VkCommandBuffer layer_readback_stage_resets(struct layer_readback *readback,
-                                            const struct layer_ledger *ledger);
+                                            const layer_marks *marks);
 
 /* After the driver took the staged buffers. `first_execution` is from cap_stream_submit(). */
 void layer_readback_commit(struct layer_readback *readback, uint64_t first_execution,

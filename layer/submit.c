@@ -163,7 +163,7 @@ static void close_group(struct submit *submit)
     if (is_surveyed && !bracket.after) {
         cap_stream_gap(queue->device->stream, "some passes could not be counted");
         if (queue->ledger.has_queries)
-            bracket.before = layer_readback_stage_resets(&queue->readback, &queue->ledger);
+            bracket.before = layer_readback_stage_resets(&queue->readback, &queue->ledger.marks);
     }
     if (bracket.before || bracket.after)
         add_bracket(submit, bracket);
@@ -188,10 +188,8 @@ static void add_marks(struct submit *submit, const struct layer_counting *buffer
     if (layer_ledger_add(&queue->ledger, buffer))
         return;
     queue->recording.failed = true;
-    struct layer_bracket resets = {
-        layer_readback_stage_resets(&queue->readback,
-                                    &(struct layer_ledger){.marks = buffer->marks}),
-        VK_NULL_HANDLE};
+    struct layer_bracket resets = {layer_readback_stage_resets(&queue->readback, &buffer->marks),
+                                   VK_NULL_HANDLE};
     if (resets.before)
         send_ahead(submit, resets);
 }

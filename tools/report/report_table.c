@@ -49,8 +49,7 @@ static void print_totals(const struct capture *capture, const struct stream *str
         g_autofree char *outputs = text_estimate(stream->estimate.vertex_output_bytes);
         fprintf(out,
                 "%-15s besides, about %s MB of attributes read, and %s MB of vertex outputs "
-                "written and "
-                "read back\n",
+                "written and read back\n",
                 "Geometry", attributes, outputs);
     }
     if (stream->passes_left_out) {
